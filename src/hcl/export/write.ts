@@ -8,6 +8,7 @@ import { LOCK_FILE } from "../../terraform/schema";
 
 /** Lists what the last export wrote, with hashes. */
 const RECORD_FILE = ".mirrorform-export.json";
+const FORMAT_VERSION = 1;
 const MAX_PROBLEMS = 20;
 
 export type Content = { readonly text: string } | { readonly copyOf: string };
@@ -23,8 +24,20 @@ function readRecord(out: string): Map<string, string | undefined> {
   const file = join(out, RECORD_FILE);
   if (!existsSync(file)) return new Map();
   const record = readJson(file);
-  const files = record.get("files");
-  if (files?.type !== "object") throw record.error("this is not the record of an export.", "Delete it.");
+  const [version, files] = [record.get("formatVersion"), record.get("files")];
+  // A record that names no version has the first one.
+  const format = version ? Number(version.raw) : 1;
+  if (format > FORMAT_VERSION)
+    throw new UserError({
+      at: version?.at,
+      message: `the export here has format ${format}, and this mirrorform reads format ${FORMAT_VERSION}, so nothing was changed.`,
+      fix: "Upgrade mirrorform, or choose another --out.",
+    });
+  if (format !== FORMAT_VERSION || files?.type !== "object")
+    throw record.error(
+      "this is not the record of an export.",
+      "Restore it from version control, or delete it.",
+    );
   return new Map(
     files.entries.map(([path, hash]) => {
       if (path.split(/[/\\]/).some((step) => /^\.{0,2}$/.test(step)))
@@ -122,7 +135,8 @@ export async function writeExport(out: string, files: ReadonlyMap<string, Conten
   }
   if (problems.size > 0) throw new UserError([...problems.values()].slice(0, MAX_PROBLEMS));
 
-  const record = { files: Object.fromEntries([...hashes].sort(([a], [b]) => (a < b ? -1 : 1))) };
+  const sorted = [...hashes].sort(([a], [b]) => (a < b ? -1 : 1));
+  const record = { formatVersion: FORMAT_VERSION, files: Object.fromEntries(sorted) };
   writes.set(RECORD_FILE, { text: `${JSON.stringify(record, null, 2)}\n` });
   commit(out, writes, stale);
   return stale;
