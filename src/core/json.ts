@@ -8,6 +8,8 @@ const MAX_DEPTH = 100;
 interface Source {
   readonly file: string;
   readonly text: string;
+  /** The offset of each line, found when a position is first asked for. */
+  lineStarts?: readonly number[];
 }
 
 /** A JSON value that knows its place. Repeated keys and the digits of numbers are kept. */
@@ -62,9 +64,18 @@ export class JsonNode {
   }
 }
 
-function position({ file, text }: Source, offset: number): Position {
-  const before = text.slice(0, offset);
-  return { file, line: before.split("\n").length, column: offset - before.lastIndexOf("\n") };
+function position(source: Source, offset: number): Position {
+  const starts = (source.lineStarts ??= [
+    0,
+    ...Array.from(source.text.matchAll(/\n/g), ({ index }) => index + 1),
+  ]);
+  let [low, high] = [0, starts.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((starts[middle] ?? 0) <= offset) low = middle;
+    else high = middle;
+  }
+  return { file: source.file, line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
 }
 
 function readText(file: string): string {
