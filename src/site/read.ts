@@ -2,19 +2,15 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { UserError } from "../core/errors";
 import { LIMITS } from "./limits";
 
-const REASONS: Record<string, string> = {
-  ENOENT: "There is no such file.",
-  EISDIR: "This is a folder, not a site file.",
-  EACCES: "You have no permission to read this file.",
-};
+const SITE_FILE = "site file";
 
-/** The text of a file in UTF-8 or UTF-16, with no byte order mark and with Unix line ends. */
-export function readText(file: string): string {
-  const bytes = readStart(file, LIMITS.bytes + 1);
+/** The text of a file in UTF-8 or UTF-16, with no byte order mark and with Unix line ends. Errors call it `noun`. */
+export function readText(file: string, noun = SITE_FILE): string {
+  const bytes = readStart(file, noun, LIMITS.bytes + 1);
   if (bytes.length > LIMITS.bytes) {
     throw new UserError({
       message: `The file is larger than the limit of ${LIMITS.bytes} bytes.`,
-      fix: "Check that this is the site file.",
+      fix: `Check that this is the ${noun}.`,
       at: { file },
     });
   }
@@ -42,7 +38,7 @@ function encodingOf([first, second]: Buffer): string {
 }
 
 // Pipes and devices have no size to ask for, so the read itself is bounded.
-function readStart(file: string, limit: number): Buffer {
+function readStart(file: string, noun: string, limit: number): Buffer {
   const buffer = Buffer.allocUnsafe(limit);
   let descriptor: number | undefined;
   try {
@@ -54,9 +50,14 @@ function readStart(file: string, limit: number): Buffer {
     return buffer.subarray(0, length);
   } catch (error) {
     const { code = "unknown error" } = error as NodeJS.ErrnoException;
+    const reasons: Record<string, string> = {
+      ENOENT: "There is no such file.",
+      EISDIR: `This is a folder, not a ${noun}.`,
+      EACCES: "You have no permission to read this file.",
+    };
     throw new UserError({
-      message: REASONS[code] ?? `The file cannot be read (${code}).`,
-      fix: "Give the path of a readable site file, or start one with mirrorform init.",
+      message: reasons[code] ?? `The file cannot be read (${code}).`,
+      fix: `Give the path of a readable ${noun}${noun === SITE_FILE ? ", or start one with mirrorform init" : ""}.`,
       at: { file },
     });
   } finally {
