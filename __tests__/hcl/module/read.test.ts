@@ -74,6 +74,9 @@ test.each([
   ['try(x.y[0].id, "")', undefined],
   ["concat(local.ports, [1])", "list(number)"],
   ["x.y[*].id", "list(any)"],
+  ["x.y[*].ids[0]", "list(any)"],
+  ["x.y.*.id", "list(any)"],
+  ["x.y.*.id[0]", undefined],
 ])("the output %s has the type %s", async (value, expected) => {
   const { outputs } = await read({
     "a.tf": `variable "rules" { type = map(object({ port = number })) }
@@ -94,8 +97,9 @@ test.each([
   [{ "a.tf": 'variable "a" {}', "b.tf": '\nvariable "a" {}' }, /b\.tf:2:1: .*already declared at .*a\.tf:1/],
   [{ "override.tf": 'variable "a" {}' }, /overrides nothing/],
   [{ "a.tf": 'output "a" {}' }, /has no value/],
-  [{ "a.tf.json": '{\n"variable": {,}}' }, /a\.tf\.json:2:14: error: Invalid JSON/],
-  [{ "a.tf.json": "[".repeat(100_000) }, /more than 64 levels/],
+  [{ "a.tf.json": '{\n"variable": {,}}' }, /a\.tf\.json:2:14: error: this is not valid JSON/],
+  [{ "a.tf.json": "[".repeat(100_000) }, /limit of 100 levels/],
+  [{ "a.tf.json": `{"locals": {"a": ${"[".repeat(70)}${"]".repeat(70)}}}` }, /more than 64 levels/],
   [{ "a.tf": `locals { a = ${"[".repeat(5000)}${"]".repeat(5000)} }` }, /more than 64 levels/],
   [{ "a.tf": " ".repeat(9 * 2 ** 20) }, /8 MiB/],
   [{ "README.md": "" }, /no \.tf or \.tf\.json files/],

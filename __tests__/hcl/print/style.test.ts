@@ -1,4 +1,4 @@
-import { printHcl, RawNumber, references, stringLiterals } from "../../../src/hcl/print";
+import { printHcl, RawNumber, references } from "../../../src/hcl/print";
 
 const attribute = (name, json, kind = "expression") => ({
   kind: "attribute",
@@ -65,5 +65,4 @@ test("references leave out loop variables and escaped text", () => {
     "${local.k}": ['${[for v in module.vpc.ids[0] : file("a.txt", v.id, path.module)]}', "$${var.no}"],
   };
   expect(references(json)).toEqual(["local.k", "module.vpc.ids", "path.module"]);
-  expect(stringLiterals(json)).toEqual(["a.txt", "${var.no}"]);
 });

@@ -79,6 +79,7 @@ test("a moved tag changes nothing until an update, which tells what changed even
 test("bad input leaves the output and the lock file whole", async () => {
   const { at, bind, project, lockFile, repo, release } = setUp();
   symlinkSync("../..", join(repo, "up"));
+  symlinkSync("../../more.tofu", join(repo, "modules/more.tofu"));
   release(V1);
   await bind();
   writeFileSync(join(project, "mine.ts"), "export {};\n");
@@ -90,6 +91,7 @@ test("bad input leaves the output and the lock file whole", async () => {
     [{ source: at("modules/app?ref=--all") }, /no tag, branch or commit "--all"/],
     [{ source: at("modules/ap") }, /no folder "modules\/ap". Did you mean "app"/],
     [{ source: at("up") }, /leaves the repository/],
+    [{ source: at("modules") }, /"modules\/more.tofu" leaves the repository/],
     [{ className: "my-app", update: true }, /my-app/],
     [{ out: join(project, "mine.ts") }, /not generated/],
   ]) {
@@ -99,10 +101,11 @@ test("bad input leaves the output and the lock file whole", async () => {
 });
 
 test("a local folder needs no lock file, and a check notices its change", async () => {
-  const { bind, repo, project, release } = setUp();
+  const { bind, repo, project, release, out } = setUp();
   const source = join(repo, "modules/app");
   await bind({ source });
   expect(Object.keys(filesIn(project))).toEqual(["app.ts"]);
+  writeFileSync(out, `\uFEFF${readFileSync(out, "utf8").replaceAll("\n", "\r\n")}`);
   expect((await bind({ source, check: true })).status).toBe("current");
   release(V2);
   expect((await bind({ source, check: true })).status).toBe("stale");

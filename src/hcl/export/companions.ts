@@ -4,18 +4,21 @@ import { UserError } from "../../core/errors";
 import { isWithin } from "../../core/files";
 import { STACK_FILE } from "../../core/manifest";
 import { LOCK_FILE } from "../../terraform/schema";
+import { CONFIGURATION_FILE, LOCAL_SOURCE } from "../language";
+import { freeName, wayTo } from "../paths";
 import type { Configuration } from "./convert";
-import { freeName, wayTo } from "./paths";
-import { CONFIGURATION_FILE } from "./settings";
-import { attributeOf, type Move } from "./state";
+import { attributeOf } from "./items";
 import type { Content } from "./write";
 
 const MAX_FILES = 100_000;
-const NEVER_COPIED = /^\.(git|terraform)$|^terraform\.tfstate\.d$|\.tfstate(\.(\d+\.)?backup|\.lock\.info)?$/;
+/** States and saved plans hold secrets, and an export is made to be committed. */
+const NEVER_COPIED =
+  /^\.(git|terraform)$|^terraform\.tfstate\.d$|\.tfstate(\.(\d+\.)?backup|\.lock\.info|\.applied\.json)?$|(^|\.)tfplan$/;
+const BESIDE_A_STATE = /\.(\d+\.)?backup$|\.applied\.json$/;
 /** What cdktf and Terraform leave in a stack's folder. */
 const BY_PRODUCTS = [STACK_FILE, "metadata.json", "plan"];
-const LOCAL = /^\.\.?\//;
-const LOCAL_SOURCE = /(?<!(?:#|\/\/).{0,200})(\bsource"?\s*[=:]\s*")(\.\.?\/[^"\\$\n]*)"/g;
+/** A local `source` in either syntax, unless its line is a comment. */
+const LOCAL_CALL = /(?=source)(?<!^[ \t]*(?:#|\/\/).{0,200})(\bsource"?\s*[=:]\s*")(\.\.?\/[^"\\$\n]*)"/gm;
 
 function configurationFiles(folder: string): string[] {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
@@ -32,7 +35,7 @@ function withCallees(folders: readonly string[]): Set<string> {
   const modules = new Set(folders);
   for (const folder of modules) {
     for (const file of configurationFiles(folder)) {
-      for (const [, , source = ""] of readFileSync(file, "utf8").matchAll(LOCAL_SOURCE))
+      for (const [, , source = ""] of readFileSync(file, "utf8").matchAll(LOCAL_CALL))
         if (isModule(resolve(folder, source))) modules.add(resolve(folder, source));
     }
   }
@@ -66,22 +69,23 @@ function collect(
 
 function asSource(from: string, to: string): string {
   const way = posix.relative(`/${from}`, `/${to}`);
-  return way === ".." ? "../" : LOCAL.test(way) ? way : `./${way}`;
+  return way === ".." ? "../" : LOCAL_SOURCE.test(way) ? way : `./${way}`;
 }
 
 /**
  * The files that go along with a stack, by their path in its export. Local modules from outside its folder move
- * into `modules/`, and the calls to them are changed to match. The folders in `excluded` are never entered.
+ * into `modules/`, and the calls to them are changed to match. The paths in `excluded` stay behind.
  */
 export function gatherCompanions(
   { blocks, origins }: Configuration,
-  { from }: Move,
+  from: string,
   excluded: readonly string[],
 ): Map<string, Content> {
   const calls = blocks.flatMap(({ block }) => {
     const attribute = block.type === "module" ? attributeOf(block, "source") : undefined;
     const source = attribute?.value.json;
-    if (!attribute || typeof source !== "string" || !LOCAL.test(source) || source.includes("${")) return [];
+    if (!attribute || typeof source !== "string" || !LOCAL_SOURCE.test(source) || source.includes("${"))
+      return [];
     const folder = resolve(from, source);
     if (isModule(folder)) return [{ attribute, folder }];
     throw new UserError({
@@ -93,7 +97,7 @@ export function gatherCompanions(
 
   const files = new Map<string, Content>();
   const skip = (path: string): boolean =>
-    excluded.includes(path) ||
+    excluded.includes(path.replace(BESIDE_A_STATE, "")) ||
     (dirname(path) === from
       ? BY_PRODUCTS.includes(basename(path))
       : basename(path) === LOCK_FILE && modules.has(dirname(path)) && !isWithin(from, path));
@@ -119,7 +123,7 @@ export function gatherCompanions(
     const here = placeOf(folder) ?? "";
     for (const file of configurationFiles(folder)) {
       const before = readFileSync(file, "utf8");
-      const text = before.replace(LOCAL_SOURCE, (whole, start: string, source: string) => {
+      const text = before.replace(LOCAL_CALL, (whole, start: string, source: string) => {
         const there = modules.has(resolve(folder, source)) ? placeOf(resolve(folder, source)) : undefined;
         const stillLeadsThere =
           there === undefined || posix.join(here, source, ".").replace(/\/$/, "") === there;

@@ -1,12 +1,10 @@
 import type { JsonNode } from "../../core/json";
 import { didYouMean } from "../../core/suggest";
 import type { Outline } from "../../terraform/outline";
-import type { Item, Value } from "../print";
-import { type BlockType, dynamicShape, providerBlock, type Reading, type Shape } from "./grammar";
-import { arrange, type Attribute, type Block } from "./order";
-import { COMMENT, type JsonBlock, own, properties, property, toJson, unpack } from "./syntax";
-
-const IDENTIFIER = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
+import { COMMENT, type JsonBlock, properties, property, unpack } from "../json-blocks";
+import { type Attribute, type Block, type Item, type Json, RawNumber, type Value } from "../print";
+import { type BlockType, dynamicShape, own, providerBlock, type Reading, type Shape } from "./grammar";
+import { arrange } from "./order";
 
 export interface TopBlock {
   readonly block: Block;
@@ -26,6 +24,27 @@ function comments(body: JsonNode): Item[] {
     .flatMap(([key, node]) => (key === COMMENT ? [node, ...node.items] : []))
     .flatMap((node) => node.string?.split(/\r\n?|\n/) ?? [])
     .map((text) => ({ kind: "comment", text }));
+}
+
+function toJson(node: JsonNode): Json {
+  switch (node.type) {
+    case "array":
+      return node.items.map(toJson);
+    case "object": {
+      const values = new Map<string, Json>();
+      for (const [key, child] of node.entries) {
+        if (values.has(key)) throw child.error("this key is set twice.");
+        values.set(key, toJson(child));
+      }
+      return Object.fromEntries(values);
+    }
+    case "number":
+      return new RawNumber(node.raw);
+    case "boolean":
+      return node.raw === "true";
+    default:
+      return node.string ?? null;
+  }
 }
 
 function requirement(node: JsonNode): Value {
@@ -109,8 +128,6 @@ class Converter {
   }
 
   private attribute(name: string, node: JsonNode, reading: Reading): Attribute {
-    if (!IDENTIFIER.test(name))
-      throw node.error(`"${name}" can't be an argument's name in HCL.`, "Use letters, digits, _ and -.");
     this.origins.set(node.path, node);
     const value = reading === "requirement" ? requirement(node) : { kind: reading, json: toJson(node) };
     return { kind: "attribute", name, value, path: node.path };

@@ -4,12 +4,13 @@ import { type Problem, UserError } from "../../core/errors";
 import { isWithin } from "../../core/files";
 import { readJson } from "../../core/json";
 import { MANIFEST_FILE, readManifest, STACK_FILE } from "../../core/manifest";
+import { freeName, physical, wayTo } from "../paths";
 import { PrintError, printHcl } from "../print";
 import { gatherCompanions } from "./companions";
 import { convert } from "./convert";
 import { fileShape } from "./grammar";
 import { layOut } from "./layout";
-import { freeName, physical, wayTo } from "./paths";
+import { filesLeftBehind } from "./outside";
 import { loadSchemas } from "./schemas";
 import { readSettings } from "./settings";
 import { keepState } from "./state";
@@ -51,7 +52,9 @@ function findStacks({ from, out }: ExportOptions): Job[] {
     at: { file: from },
     message: stats?.isDirectory()
       ? `this folder has no ${STACK_FILE} or ${MANIFEST_FILE}.`
-      : "there is no such folder.",
+      : stats
+        ? "this is a file, not a folder."
+        : "there is no such folder.",
     fix: "Run cdktf synth, then name cdktf.out or one of the folders in cdktf.out/stacks.",
   });
 }
@@ -80,8 +83,8 @@ async function translate(
   if (converted.blocks.length === 0) throw root.error("the stack is empty.", "Run cdktf synth again.");
 
   const move = { from: physical(source), to: physical(folder) };
-  const { configuration, warnings } = keepState(converted, settings, move);
-  const files = gatherCompanions(configuration, move, [physical(from), physical(out)]);
+  const { configuration, states, warnings } = keepState(converted, settings, move);
+  const files = gatherCompanions(configuration, move.from, [physical(from), physical(out), ...states]);
   try {
     for (const [name, items] of layOut(configuration)) {
       const isTaken = (base: string): boolean => files.has(`${base}.tf`) || files.has(`${base}.tofu`);
@@ -91,7 +94,7 @@ async function translate(
     if (!(error instanceof PrintError)) throw error;
     throw (configuration.origins.get(error.path) ?? root).error(error.message);
   }
-  return { files, warnings };
+  return { files, warnings: [...warnings, ...filesLeftBehind(configuration, move.from)] };
 }
 
 /** Writes synthesized stacks as HCL. On any error, the earlier output stays as it was. */

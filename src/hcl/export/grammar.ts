@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { Outline, TypedBlock } from "../../terraform/outline";
 import { terraformProgram } from "../../terraform/run";
+import type { JsonBlock } from "../json-blocks";
 import type { Value } from "../print";
-import type { JsonBlock } from "./syntax";
 
 /** How Terraform reads an argument in JSON. A requirement is literal, but for its aliases. */
 export type Reading = Value["kind"] | "requirement";
@@ -163,4 +163,9 @@ export function dynamicShape(content: Outline): Shape {
     arguments: { for_each: "expression", iterator: "bare", labels: "expression" },
     blocks: { content: block({ outline: content }) },
   };
+}
+
+/** A look-up by a name from the input, which may be `constructor`. */
+export function own<T>(record: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
+  return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }

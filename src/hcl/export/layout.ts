@@ -1,6 +1,6 @@
-import { type Item, references } from "../print";
+import { type Block, type Item, references } from "../print";
 import type { Configuration, TopBlock } from "./convert";
-import { type Block, paragraphs } from "./order";
+import { paragraphs } from "./items";
 
 const MAIN = "main";
 const FILE_OF_TYPE = new Map([

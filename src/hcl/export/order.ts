@@ -1,8 +1,6 @@
-import { type Item, type Json, RawNumber } from "../print";
+import { type Attribute, type Block, type Item, type Json, RawNumber } from "../print";
 import type { Shape } from "./grammar";
-
-export type Attribute = Extract<Item, { kind: "attribute" }>;
-export type Block = Extract<Item, { kind: "block" }>;
+import { paragraphs } from "./items";
 
 /** cdktf sorts keys, but a reader looks first for what a thing is called and what it belongs to. */
 const LEADING = [
@@ -12,13 +10,6 @@ const LEADING = [
   /_(id|arn)$/,
 ];
 const TAGS = /^tags(_all)?$/;
-
-/** Joins the paragraphs that aren't empty with blank lines. */
-export function paragraphs(parts: readonly (readonly Item[])[]): Item[] {
-  return parts
-    .filter((part) => part.length > 0)
-    .flatMap((part, index): readonly Item[] => (index === 0 ? part : [{ kind: "blank" }, ...part]));
-}
 
 function sortBy<T>(items: readonly T[], rank: (item: T) => number): T[] {
   return items.toSorted((a, b) => rank(a) - rank(b));

@@ -3,8 +3,8 @@ import type { JsonNode } from "../../core/json";
 import { didYouMean } from "../../core/suggest";
 import { BUILT_IN, type Outline, type ProviderOutline, type TypedBlock } from "../../terraform/outline";
 import { providerOutline, type Requirement } from "../../terraform/schema";
-import type { Schemas } from "./grammar";
-import { blocksOf, type JsonBlock, own, property } from "./syntax";
+import { blocksOf, type JsonBlock, property } from "../json-blocks";
+import { own, type Schemas } from "./grammar";
 
 type Kind = TypedBlock | "provider";
 

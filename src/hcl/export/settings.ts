@@ -4,9 +4,8 @@ import { UserError } from "../../core/errors";
 import { type JsonNode, readJson } from "../../core/json";
 import { STACK_FILE } from "../../core/manifest";
 import type { Requirement } from "../../terraform/schema";
-import { blocksOf } from "./syntax";
-
-export const CONFIGURATION_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/;
+import { blocksOf } from "../json-blocks";
+import { CONFIGURATION_FILE } from "../language";
 
 interface TerraformBlock {
   readonly required_providers?: unknown;

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, posix, resolve } from "node:path";
 import type { Problem } from "../../core/errors";
-import { isWithin } from "../../core/files";
-import { escapeTags, type Item, type Json, type Value } from "../print";
+import { physical, wayTo } from "../paths";
+import { type Block, escapeTags, type Json, type Value } from "../print";
 import type { Configuration } from "./convert";
-import { type Attribute, type Block, paragraphs } from "./order";
-import { wayTo } from "./paths";
+import { attributeOf, nestedBlocks, paragraphs } from "./items";
 import type { Settings } from "./settings";
 
 const DEFAULT_STATE = "terraform.tfstate";
@@ -13,17 +12,9 @@ const DEFAULT_WORKSPACES = "terraform.tfstate.d";
 const OWN_FOLDER = /^\$\{path\.(module|root|cwd)\}\//;
 
 /** The stack's folder and its export's, as physical paths. */
-export interface Move {
+interface Move {
   readonly from: string;
   readonly to: string;
-}
-
-export function attributeOf(block: Block, name: string): Attribute | undefined {
-  return block.body.find((item): item is Attribute => item.kind === "attribute" && item.name === name);
-}
-
-function nestedBlocks(items: readonly Item[]): Block[] {
-  return items.filter((item) => item.kind === "block");
 }
 
 /** The same file, seen from the export. Nothing when the path starts with an expression and so can't be known. */
@@ -39,9 +30,7 @@ function rebase(path: Json, kind: Value["kind"], { from, to }: Move): string | u
 
 function localBackend(configuration: Configuration, settings: Settings): [Configuration, Block | undefined] {
   const blocks = configuration.blocks.map(({ block }) => block).filter(({ type }) => type === "terraform");
-  const declared = blocks
-    .flatMap(({ body }) => nestedBlocks(body))
-    .find(({ type }) => type === "backend" || type === "cloud");
+  const declared = blocks.flatMap(nestedBlocks).find(({ type }) => type === "backend" || type === "cloud");
   if (declared) return [configuration, declared.labels[0] === "local" ? declared : undefined];
   if (settings.otherBackend) return [configuration, undefined];
 
@@ -93,22 +82,19 @@ function pointRemoteState(data: Block, move: Move): boolean {
   return true;
 }
 
-function strings(json: Json): string[] {
-  if (typeof json === "string") return [json];
-  return typeof json === "object" && json !== null ? Object.values(json).flatMap(strings) : [];
-}
-
-/** Files outside the stack's folder that an argument names by a relative path. */
-function outsideFiles(attribute: Attribute, { from }: Move): string[] {
-  return strings(attribute.value.json)
-    .flatMap((text) => text.match(/(?<=^|"|\$\{path\.(?:module|root|cwd)\}\/)\.\.\/[^"$\n]{1,200}/g) ?? [])
-    .filter((path) => !isWithin(from, resolve(from, path)) && existsSync(resolve(from, path)));
-}
-
-function attributesBelow(block: Block): Attribute[] {
-  return block.body.flatMap((item) =>
-    item.kind === "block" ? attributesBelow(item) : item.kind === "attribute" ? [item] : [],
+/** Whether the block reads another stack's state from a file. */
+export function readsLocalState(block: Block): boolean {
+  return (
+    block.labels[0] === "terraform_remote_state" && attributeOf(block, "backend")?.value.json === "local"
   );
+}
+
+/** Where a local backend keeps its state, once it has been pointed there from the export. */
+function statePaths(backend: Block, { to }: Move): string[] {
+  return ["path", "workspace_dir"]
+    .map((name) => attributeOf(backend, name)?.value.json)
+    .filter((path) => typeof path === "string")
+    .map((path) => physical(resolve(to, path)));
 }
 
 /** Makes the paths of local state lead from the export to the same files, and warns of paths that won't. */
@@ -116,13 +102,11 @@ export function keepState(
   original: Configuration,
   settings: Settings,
   move: Move,
-): { configuration: Configuration; warnings: Problem[] } {
+): { configuration: Configuration; states: string[]; warnings: Problem[] } {
   const [configuration, backend] = localBackend(original, settings);
   if (backend) pointBackend(backend, move);
 
   const warnings: Problem[] = [];
-  const warn = ({ path }: Attribute, message: string, fix: string): void =>
-    void warnings.push({ at: original.origins.get(path)?.at, message: `${path}: ${message}`, fix });
   if (settings.otherBackend?.type === "local")
     warnings.push({
       at: { file: settings.otherBackend.file },
@@ -130,30 +114,18 @@ export function keepState(
         "this file is copied as it is, so a relative path in its local backend leads to another state.",
       fix: "Make the path absolute.",
     });
-
   // A check can hold a data source of its own.
   const blocks = configuration.blocks.flatMap(({ block }) =>
-    block.type === "check" ? nestedBlocks(block.body) : block,
+    block.type === "check" ? nestedBlocks(block) : block,
   );
-  for (const block of blocks) {
-    const type = block.labels[0] === "terraform_remote_state" ? attributeOf(block, "backend") : undefined;
-    if (type?.value.json === "local") {
-      if (!pointRemoteState(block, move))
-        warn(
-          type,
-          "the state's path is an expression, so it is kept as it is.",
-          "Make sure that it is absolute.",
-        );
-    } else if (block.type !== "terraform") {
-      const source = block.type === "module" ? attributeOf(block, "source") : undefined;
-      for (const attribute of attributesBelow(block).filter((other) => other !== source))
-        for (const path of outsideFiles(attribute, move))
-          warn(
-            attribute,
-            `${path} is outside the stack's folder and is not copied.`,
-            "Make it a TerraformAsset.",
-          );
-    }
+  for (const data of blocks.filter(readsLocalState)) {
+    if (pointRemoteState(data, move)) continue;
+    const path = attributeOf(data, "backend")?.path ?? "";
+    warnings.push({
+      at: original.origins.get(path)?.at,
+      message: `${path}: the state's path is an expression, so it is kept as it is.`,
+      fix: "Make sure that it is absolute.",
+    });
   }
-  return { configuration, warnings };
+  return { configuration, states: backend ? statePaths(backend, move) : [], warnings };
 }

@@ -33,11 +33,18 @@ export function readExpression(node: Node, source: Source, depth = 0): Expressio
   let expression: Expression = { ...readTerm(term, source, depth + 1), ...place };
   if (term.type === "operation") return expression;
   for (const step of steps) {
-    // The steps after a splat apply to each element, not to the list.
-    if (step.type === "splat") return { kind: "splat", ...place };
+    if (step.type === "splat") return readSplat(step, place);
     expression = { kind: "access", target: expression, key: keyOf(step, source, depth + 1), ...place };
   }
   return expression;
+}
+
+/** The steps after `[*]` apply to each element, but an index after `.*` applies to the list. */
+function readSplat(step: Node, place: Pick<Expression, "text" | "at">): Expression {
+  const list: Expression = { kind: "splat", ...place };
+  const [splat = step] = childrenOf(step);
+  const isIndexed = splat.type === "attr_splat" && childrenOf(splat).some(({ type }) => type === "index");
+  return isIndexed ? { kind: "access", target: list, key: undefined, ...place } : list;
 }
 
 function keyOf(step: Node, source: Source, depth: number): string | number | undefined {

@@ -1,16 +1,16 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../core/errors";
+import { readJson } from "../../core/json";
+import { CONFIGURATION_FILE, IDENTIFIER } from "../language";
 import type { Source } from "./expression";
-import { readJsonFile } from "./json";
+import { readJsonBlocks } from "./json";
 import { loadParser, readNativeFile } from "./native";
 import { type Block, duplicate } from "./syntax";
-import { IDENTIFIER } from "./types";
 
 const MAX_FILES = 1000;
 const MAX_MEGABYTES = 8;
 
-const CONFIGURATION = /^[^.].*\.(tf|tofu)(\.json)?$/;
 const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
 
 /** One block for each variable, output, module call, local value and provider, with override files applied. */
@@ -23,10 +23,13 @@ export async function readFolder(folder: string): Promise<Block[]> {
 
   for (const override of [false, true]) {
     for (const name of names.filter((each) => OVERRIDE.test(each) === override)) {
-      const source = readSource(join(folder, name));
+      const file = join(folder, name);
       const blocks = name.endsWith(".json")
-        ? readJsonFile(parser, source)
-        : await readNativeFile(parser, source);
+        ? readJsonBlocks(
+            parser,
+            reading(file, () => readJson(file)),
+          )
+        : await readNativeFile(parser, readSource(file));
       const versions = blocks.filter(
         ({ kind, attributes }) => kind === "terraform" && attributes.has("required_version"),
       );
@@ -78,7 +81,7 @@ function merge(merged: Map<string, Block>, block: Block, override: boolean): voi
 function configurationFiles(folder: string): string[] {
   const at = { file: folder };
   const candidates = new Set(
-    reading(folder, () => readdirSync(folder)).filter((name) => CONFIGURATION.test(name)),
+    reading(folder, () => readdirSync(folder)).filter((name) => CONFIGURATION_FILE.test(name)),
   );
   const files = [...candidates]
     // As in OpenTofu, x.tofu takes the place of x.tf.
@@ -114,6 +117,7 @@ function reading<T>(file: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
+    if (error instanceof UserError) throw error;
     const { code } = error as NodeJS.ErrnoException;
     const reason =
       code === "ENOENT"

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { UserError } from "../../core/errors";
+import { LOCAL_SOURCE } from "../language";
 import { readFolder } from "./folder";
 import { Inference } from "./infer";
 import type { ModuleInterface, ModuleOutput, ModuleProvider, ModuleVariable, ProviderUse } from "./model";
@@ -10,7 +11,6 @@ import { ANY, readDeclaredType } from "./types";
 export type * from "./model";
 export { ANY, formatType, formatValue } from "./types";
 
-const LOCAL = /^\.\.?\//;
 const META_ARGUMENTS = new Set([
   "count",
   "depends_on",
@@ -64,7 +64,9 @@ export async function readProviderUse(
   for (const each of [...declared, ...implied]) if (!providers.has(each.name)) providers.set(each.name, each);
   return {
     providers: [...providers.values()],
-    isComplete: all("module").every(({ attributes }) => LOCAL.test(textOf(attributes.get("source")) ?? "")),
+    isComplete: all("module").every(({ attributes }) =>
+      LOCAL_SOURCE.test(textOf(attributes.get("source")) ?? ""),
+    ),
   };
 }
 
@@ -135,7 +137,7 @@ async function findLocalModules(folder: string, blocks: readonly Block[]): Promi
   const visit = async (from: string, declared: readonly Block[]): Promise<void> => {
     for (const { kind, attributes } of declared) {
       const source = kind === "module" ? attributes.get("source") : undefined;
-      if (source?.kind !== "literal" || !LOCAL.test(String(source.value))) continue;
+      if (source?.kind !== "literal" || !LOCAL_SOURCE.test(String(source.value))) continue;
       const path = posix.join(from, String(source.value), ".").replace(/\/$/, "");
       found.add(/^\.\.?(\/|$)/.test(path) ? path : `./${path}`);
       // A missing one does not change this module's interface, and `terraform init` reports it.

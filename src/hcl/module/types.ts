@@ -1,10 +1,10 @@
 import { UserError } from "../../core/errors";
+import { IDENTIFIER } from "../language";
 import { escapeTags } from "../print/text";
 import type { HclAttribute, HclType } from "./model";
 import { defaultOf, duplicate, type Expression } from "./syntax";
 
 export const ANY: HclType = { kind: "any" };
-export const IDENTIFIER = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
 
 /** The type in a `type` argument, which may use the spellings of Terraform 0.11. */
 export function readDeclaredType(expression: Expression): HclType {

@@ -13,11 +13,21 @@ export type Value =
   /** JSON whose strings and keys hold native syntax: keywords, addresses, type constraints. */
   | { kind: "bare"; json: Json };
 
-export type Item =
-  | { kind: "attribute"; name: string; value: Value; path: string }
-  | { kind: "block"; type: string; labels: string[]; body: Item[] }
-  | { kind: "blank" }
-  | { kind: "comment"; text: string };
+export interface Attribute {
+  kind: "attribute";
+  name: string;
+  value: Value;
+  path: string;
+}
+
+export interface Block {
+  kind: "block";
+  type: string;
+  labels: string[];
+  body: Item[];
+}
+
+export type Item = Attribute | Block | { kind: "blank" } | { kind: "comment"; text: string };
 
 /** Something that native syntax cannot express. `path` is that of the attribute which holds it. */
 export class PrintError extends Error {

@@ -1,17 +1,10 @@
 import { type Json, MAX_DEPTH, PrintError, RawNumber } from "./model";
 import { readString } from "./read-value";
-import { childrenOf, type Expression, KEYWORDS, type Template, textOf, type Traversal } from "./syntax";
+import { childrenOf, type Expression, KEYWORDS, type Template, type Traversal } from "./syntax";
 
 /** What the expressions in a value refer to, each up to its first index: "local.x", "module.vpc.id". */
 export function references(json: Json): string[] {
   return [...new Set(expressionsIn(json).flatMap((node) => freeNames(node, [])))];
-}
-
-/** The strings in a value that hold no interpolation, keys and the arguments of functions among them. */
-export function stringLiterals(json: Json): string[] {
-  const literals = (node: Expression): string[] | string =>
-    textOf(node) ?? childrenOf(node).flatMap(literals);
-  return [...new Set(expressionsIn(json).flatMap(literals))];
 }
 
 /** Passes over what can't be read: printing reports that, with its place. */

@@ -1,13 +1,9 @@
-import { type Item, PrintError, type Value } from "./model";
+import { IDENTIFIER } from "../language";
+import { type Attribute, type Block, type Item, PrintError, type Value } from "./model";
 import { readString, readValue } from "./read-value";
-import { checkDepth, NAME } from "./scanner";
+import { checkDepth } from "./scanner";
 import { inline } from "./write-inline";
 import { align, type Assignment, assignment } from "./write-layout";
-
-type Attribute = Extract<Item, { kind: "attribute" }>;
-type Block = Extract<Item, { kind: "block" }>;
-
-const WHOLE_NAME = new RegExp(`^${NAME.source}$`, "u");
 
 /** A whole file, as `terraform fmt` would leave it. Throws `PrintError` for what HCL cannot express. */
 export function printHcl(items: Item[]): string {
@@ -77,7 +73,7 @@ function completeType(value: Value): Value {
 }
 
 function checkName(name: string): string {
-  if (WHOLE_NAME.test(name)) return name;
+  if (IDENTIFIER.test(name)) return name;
   throw new PrintError(
     `${JSON.stringify(name)} cannot be a name in HCL. Use letters, digits, "_" and "-", starting with a letter or "_".`,
   );

@@ -5,6 +5,7 @@ import { didYouMean } from "../../core/suggest";
 import { inside } from "../../sources/address";
 import { fetchGit } from "../../sources/git";
 import { cachedTree, type Tree } from "../../sources/tree";
+import { CONFIGURATION_FILE } from "../language";
 import { type ModuleInterface, readModule } from "../module";
 import { formatAddress, type RemoteAddress } from "./address";
 import { compareOutlines, type InterfaceChange, outline } from "./changes";
@@ -66,7 +67,7 @@ async function readFetched(
 ): Promise<ModuleInterface> {
   const needed = (link: string): boolean =>
     `${path}/`.startsWith(`${link}/`) ||
-    (posix.dirname(link) === (path || ".") && /\.tf(\.json)?$/.test(link));
+    (posix.dirname(link) === (path || ".") && CONFIGURATION_FILE.test(posix.basename(link)));
   const link = outwardLinks.find(needed);
   if (link) throw new UserError({ message: `In ${source}, the link "${link}" leaves the repository.` });
 

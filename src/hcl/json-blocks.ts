@@ -1,5 +1,5 @@
-import type { JsonNode } from "../../core/json";
-import { type Json, RawNumber } from "../print";
+// How Terraform's JSON syntax spells blocks.
+import type { JsonNode } from "../core/json";
 
 /** The key that is a comment in a block's body. cdktf keeps its metadata there. */
 export const COMMENT = "//";
@@ -41,30 +41,4 @@ export function unpack(node: JsonNode, labelCount: number, labels: string[] = []
 
 export function blocksOf(body: JsonNode, type: string, labelCount: number): JsonBlock[] {
   return properties(body).flatMap(([key, node]) => (key === type ? unpack(node, labelCount) : []));
-}
-
-export function toJson(node: JsonNode): Json {
-  switch (node.type) {
-    case "array":
-      return node.items.map(toJson);
-    case "object": {
-      const values = new Map<string, Json>();
-      for (const [key, child] of node.entries) {
-        if (values.has(key)) throw child.error("this key is set twice.");
-        values.set(key, toJson(child));
-      }
-      return Object.fromEntries(values);
-    }
-    case "number":
-      return new RawNumber(node.raw);
-    case "boolean":
-      return node.raw === "true";
-    default:
-      return node.string ?? null;
-  }
-}
-
-/** A look-up by a name from the input, which may be `constructor`. */
-export function own<T>(record: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
-  return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }
