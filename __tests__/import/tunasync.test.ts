@@ -131,6 +131,29 @@ test("paths of the old worker are kept and pointed out", () => {
   expect(one({ exclude_file: "/etc/skip" }).said).toContain('exclude_file needs "/etc/skip"');
 });
 
+test.each([
+  { ...command, command: "sync --config=/etc/old" },
+  { ...command, command: `sh -c 'cd "$TUNASYNC_WORKING_DIR"; /etc/old >/dev/null'` },
+  { rsync_options: ["--filter", "merge /etc/old"] },
+  { rsync_options: ["--exclude-from", "/etc/old", "--exclude", "/pool"] },
+  { rsync_override: ["-a", "--compare-dest=/etc/old"] },
+  { docker_image: "sync", docker_options: ["-v", "/etc/old:/new:ro"] },
+  { docker_image: "sync", docker_options: ["--env-file=/etc/old"] },
+])("a path inside an argument is pointed out too: %j", (settings) => {
+  expect(one(settings, { docker: { enable: true } }).said).toContain('needs "/etc/old", which');
+});
+
+test("every option that logs in is taken out, wherever it stands, and the last one counts", () => {
+  const global = { rsync_options: ["-e", "ssh -l first"] };
+  const { mirror } = one({ upstream: "example.org:./", rsync_options: ["--rsh=ssh -l last"] }, { global });
+  expect(mirror.upstream).toBe("last@example.org:./");
+  expect(mirror.rsync).toEqual({ sshKey: { ssm: "/mirrorform/a/ssh-key" } });
+  expect(one({ rsync_override: ["-a", "--password-file=/etc/old"] }).mirror.rsync).toEqual({
+    override: ["-a"],
+    password: { ssm: "/mirrorform/a/rsync-password" },
+  });
+});
+
 test("the last of a name wins across files, and refused names are adapted", () => {
   const mirrors = ["a", "pub/OpenBSD", "status", "A"].map((name) => ({ name, upstream, interval: 1 }));
   const { said, ...result } = imported(
@@ -150,6 +173,20 @@ test("what the site file refuses is left out with a warning", () => {
   expect(said).toContain("[zfs] is left out");
 });
 
+test("a refused hook or exit code goes alone, and a refused argument with its list", () => {
+  const { mirror, said } = one({
+    success_exit_codes: [23, 256, 24],
+    exec_on_success: ["one", "it's", "two"],
+    rsync_options: ["--exclude", "", "-z"],
+  });
+  expect(mirror).toEqual({ upstream, every: "1h", successCodes: [23, 24], onSuccess: ["two", "one"] });
+  expect(said).toContain('refuses an item of its "onSuccess"');
+});
+
+test("an apt mirror keeps its one stage when its override is refused", () => {
+  expect(one({ name: "debian", rsync_override: [""] }).loaded[0].method).toBe("rsync");
+});
+
 test.each([
   { upstream: "rsync://me:sesame@example.org/tree/" },
   { upstream: "me:sesame@example.org::tree/" },
@@ -166,6 +203,10 @@ test.each([
   { ...command, command: "sync --password 'open sesame' --api-key=sesame" },
   { ...command, command: "sh -c 'TOKEN=sesame curl -u me:sesame https://example.org'" },
   { ...command, command: "sshpass -p sesame sync" },
+  { ...command, command: "sync --password ${sesame}" },
+  { ...command, command: "sh -c 'sync --password $sesame --token $A-sesame'" },
+  { ...command, command: `sh -c 'sync --password "$A sesame" --token "$A"sesame'` },
+  { ...command, command: `sh -c 'curl -H "Authorization: Bearer $A" -H "Authorization: Bearer sesame"'` },
 ])("a secret is never printed: %j", (settings) => {
   const { mirrors, secrets, said } = one(settings, { docker: { enable: true } });
   expect(JSON.stringify([mirrors, secrets, said])).not.toContain("sesame");
@@ -182,6 +223,26 @@ test("ordinary arguments are not taken for secrets", () => {
   const plain = "sync --key-file key.pem -u 1000:1000 --exclude keyring/ https://example.org:8443/@scope/";
   const env = { GIT_AUTHOR_NAME: "mirror", TOKEN_FILE: "token", TARGET: "x86_64-unknown-linux-gnu" };
   expect(one({ ...command, command: plain, env }).mirror).toMatchObject({ command: plain, env });
+});
+
+test.each([
+  `sh -c 'sync --token "$TOKEN" --password=\${PASS}'`,
+  `sh -c 'curl -H "Authorization: Bearer $API_TOKEN" -u "me:$PASS" "$URL"'`,
+  `/bin/bash -ec "S3_SECRET=$S3_SECRET sync"`,
+])("a script that reads its secret from a variable is kept: %s", (script) => {
+  const { mirror, said } = one({ ...command, command: script, exec_on_success: [script] });
+  expect(mirror).toMatchObject({ command: script, onSuccess: [script] });
+  expect(said).toBe("");
+});
+
+test("a container keeps its user and group", () => {
+  const options = ["--user", "mirror:mirror", "-u=1000:www-data"];
+  const { mirror } = one({ docker_image: "sync", docker_options: options }, { docker: { enable: true } });
+  expect(mirror.container).toEqual({ options });
+});
+
+test("a missing file gets advice that fits a worker.conf", () => {
+  expect(() => importTunasync(join(folderWith(), "worker.conf"))).toThrow(/a readable worker\.conf\.$/);
 });
 
 test.each(["utf8", "utf16le"] as const)("a file from Windows in %s reads the same", (encoding) => {

@@ -1,23 +1,12 @@
+import { splitWords } from "../site/words";
+import { checkPaths, WORKING_DIRECTORY } from "./arguments";
 import type { Draft } from "./draft";
-import { holdsSecret, label, redact } from "./redact";
+import { holdsSecret, redact } from "./redact";
 
 const WORD = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/g;
-const ON_EVERY_HOST =
-  /^\/(dev\/null|tmp\/?|(usr\/)?bin\/(env|sh|bash|python3|rsync|timeout|curl|true|false))$/;
-/** In a site file, a relative path means a file of the site's folder. This keeps tunasync's meaning. */
-export const WORKING_DIRECTORY = "/proc/self/cwd/";
+/** Also after `--config=`, and within the script that `sh -c` is given. */
+const PATH_IN_WORD = /(?<=^|[\s=;&|(<>"'])\/[^\s;&|)<>"']+/g;
 const SHIP_IT = "Put the file in the site's folder and write ./NAME.";
-
-export function wordsOf(command: string): string[] {
-  return (command.match(WORD) ?? []).map((word) => word.replace(/["']/g, ""));
-}
-
-/** Warns about the paths of the old worker among these words. */
-export function checkPaths(draft: Draft, key: string, words: readonly string[], fix: string): void {
-  const paths = words.filter((word) => /^\/[^/]/.test(word) && !ON_EVERY_HOST.test(word));
-  if (paths.length === 0) return;
-  draft.warn(key, `${key} needs ${paths.map(label).join(", ")}, which a new worker does not have.`, fix);
-}
 
 export function convertCommand(draft: Draft, command: string, inContainer: boolean): string {
   if (holdsSecret(command)) {
@@ -45,25 +34,6 @@ export function convertHooks(draft: Draft, key: "exec_on_success" | "exec_on_fai
   return kept.reverse();
 }
 
-/** Arguments less those with a secret, each taken out together with its flag. */
-export function withoutSecrets(draft: Draft, key: string, words: readonly string[]): string[] {
-  const dropped = new Set<number>();
-  words.forEach((word, index) => {
-    const before = words[index - 1] ?? "";
-    const isValue = /^-[\w-]+$/.test(before) && !word.startsWith("-");
-    if (!holdsSecret(isValue ? `${before} ${word}` : word) && !holdsSecret(word)) return;
-    dropped.add(index).add(isValue ? index - 1 : index);
-  });
-  if (dropped.size > 0) {
-    draft.warn(
-      key,
-      `an argument of ${key} holds a password or token, so it is left out.`,
-      "Name a secret under env.",
-    );
-  }
-  return words.filter((_, index) => !dropped.has(index));
-}
-
 function withPathsChecked(draft: Draft, key: string, command: string, fix: string): string {
   const anchored = command.replace(WORD, (word) => word.replace(/^(["']?)\.\//, `$1${WORKING_DIRECTORY}`));
   if (anchored !== command) {
@@ -73,6 +43,7 @@ function withPathsChecked(draft: Draft, key: string, command: string, fix: strin
       fix,
     );
   }
-  checkPaths(draft, key, wordsOf(command), fix);
+  const paths = (splitWords(command) ?? []).flatMap((word) => word.match(PATH_IN_WORD) ?? []);
+  checkPaths(draft, key, paths, fix);
   return anchored;
 }

@@ -1,9 +1,10 @@
 import { upstream as upstreamSchema } from "../site/schema/upstream";
 import { MINUTE } from "../site/units";
-import { checkPaths, convertCommand, convertHooks, withoutSecrets } from "./commands";
+import { convertCommand, convertHooks } from "./commands";
+import { convertContainer } from "./container";
 import type { Draft, Entry } from "./draft";
 import { guessKind } from "./kind";
-import { holdsSecret, label, namesSecret, redact } from "./redact";
+import { isSecretVariable, label, redact } from "./redact";
 import { convertRsync } from "./rsync";
 import { duration, memory } from "./units";
 
@@ -29,8 +30,7 @@ export function convert(draft: Draft): Entry {
   const global = draft.conf.global.values;
   const method = given.provider ?? "rsync";
   const kind = guessKind(draft.name, given);
-  const isApt = kind?.every((each) => each === "apt");
-  const usual = isApt && !(method === "rsync" && given.rsync_override) ? "two-stage-rsync" : "rsync";
+  const usual = kind?.every((each) => each === "apt") ? "two-stage-rsync" : "rsync";
   warnOfLeftovers(draft, NO_EFFECT[method]);
   const env = { ...given.env };
   const container = convertContainer(draft, env);
@@ -97,42 +97,6 @@ function withVisibleEdges(pattern: string): string {
   return pattern.replace(/^ |(?<!\\)\\? $/g, "[ ]");
 }
 
-/** Moves the variables of `docker run` that hold secrets to `env`, where a reference fits. */
-function convertContainer(draft: Draft, env: Record<string, string>): Entry {
-  const { docker_image: image, docker_volumes = [], docker_options = [] } = draft.given;
-  const docker = draft.conf.docker.values;
-  if (image === undefined || !docker.enable) {
-    const key = ["docker_image", "docker_volumes", "docker_options"].find((each) => each in draft.given);
-    if (key)
-      draft.warn(key, "the docker settings are left out: they need both [docker] enable and docker_image.");
-    return {};
-  }
-  const volumes = [...(docker.volumes ?? []), ...docker_volumes];
-  const sources = volumes.map((volume) => volume.replace(/:.*/, ""));
-  checkPaths(
-    draft,
-    "docker_volumes",
-    sources,
-    "Remove the volume, and ship its files or put them in the image.",
-  );
-  const options: string[] = [];
-  for (const word of [...(docker.options ?? []), ...docker_options]) {
-    const [, flag, name = "", value = ""] = /^(--env=|-e)?(\w+)=([^]*)$/.exec(word) ?? [];
-    const isVariable = flag !== undefined || /^(-e|--env)$/.test(options.at(-1) ?? "");
-    if (isVariable && isSecret(name, value)) {
-      env[name] = value;
-      if (flag === undefined) options.pop();
-    } else options.push(word);
-  }
-  return {
-    image,
-    container: {
-      volumes: withoutSecrets(draft, "docker_volumes", volumes),
-      options: withoutSecrets(draft, "docker_options", options),
-    },
-  };
-}
-
 function convertEnv(draft: Draft, env: Record<string, string>): Entry {
   const shared = Object.entries(draft.given.env ?? {}).filter(
     ([name, value]) => draft.job.ownEnv[name] !== value,
@@ -148,13 +112,9 @@ function convertEnv(draft: Draft, env: Record<string, string>): Entry {
   return Object.fromEntries(
     Object.entries(env).map(([name, value]) => [
       name,
-      isSecret(name, value) ? draft.secret("env", name, `the value of ${label(name)}`) : value,
+      isSecretVariable(name, value) ? draft.secret("env", name, `the value of ${label(name)}`) : value,
     ]),
   );
-}
-
-function isSecret(name: string, value: string): boolean {
-  return holdsSecret(value) || (namesSecret(name) && value !== "");
 }
 
 function convertMemory(draft: Draft, inContainer: boolean): string | undefined {

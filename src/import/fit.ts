@@ -4,6 +4,8 @@ import { label } from "./redact";
 
 /** Without these there is no job. */
 const ESSENTIAL = ["upstream", "command", "image"];
+/** Without one of its words, a list of arguments could pair a flag with the wrong value. */
+const ARGUMENTS = ["options", "override"];
 
 /** The entry less whatever the site file would refuse, or nothing if no job is left of it. */
 export function fit(draft: Draft, given: Entry): Entry | undefined {
@@ -14,10 +16,12 @@ export function fit(draft: Draft, given: Entry): Entry | undefined {
   );
   const [issue] = mirror.safeParse(asRead).error?.issues ?? [];
   if (!issue) return entry;
-  const path = issue.path.filter((step) => typeof step === "string");
-  const [key = ""] = path;
+  const names = issue.path.filter((step) => typeof step === "string");
+  const [key = ""] = names;
+  const path = ARGUMENTS.includes(names.at(-1) ?? "") ? names : issue.path;
+  const item = path.at(-1);
   // The issue's own message quotes the value.
-  const refusal = `the site file refuses its ${label(path.join("."))}`;
+  const refusal = `the site file refuses ${typeof item === "number" ? "an item of " : ""}its ${label(names.join("."))}`;
   const fix = issue.code === "custom" ? (issue.params?.fix as string | undefined) : undefined;
   if (ESSENTIAL.includes(key) || !remove(entry, path)) {
     draft.warn(key, `${refusal}, so the whole mirror is left out.`, fix);
@@ -42,8 +46,8 @@ function withoutEmpty(entry: Entry): Entry {
   );
 }
 
-function remove(entry: Entry, [key = "", ...rest]: readonly string[]): boolean {
-  const value = entry[key];
-  if (rest.length > 0 && isMapping(value)) return remove(value, rest);
-  return Object.hasOwn(entry, key) && Reflect.deleteProperty(entry, key);
+function remove(holder: unknown, [step = "", ...rest]: readonly PropertyKey[]): boolean {
+  if (Array.isArray(holder)) return typeof step === "number" && holder.splice(step, 1).length > 0;
+  if (!isMapping(holder) || !Object.hasOwn(holder, step)) return false;
+  return rest.length > 0 ? remove(holder[String(step)], rest) : Reflect.deleteProperty(holder, step);
 }

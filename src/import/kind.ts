@@ -2,10 +2,7 @@ import { CATALOGUE } from "../site/catalogue";
 import type { Kind } from "../site/model";
 import type { Settings } from "./worker-conf";
 
-const BY_NAME: readonly (readonly [Kind, RegExp])[] = [
-  ["apt", /^(ubuntu-ports|debian-(ports|multimedia)|raspbian|kali)$/],
-  ["pacman", /^(archlinux(cn|arm)|blackarch|manjaro)$/],
-];
+const OTHER_APT_NAMES = ["debian-ports", "debian-multimedia"];
 /** Programs that write one kind of repository only. */
 const BY_PROGRAM: readonly (readonly [Kind, RegExp])[] = [
   ["apt", /(^|[\s/])(ftpsync|debmirror|apt-mirror|apt-sync\.py)(\s|$)/],
@@ -19,9 +16,7 @@ export function guessKind(name: string, { provider, command = "" }: Settings): r
   const folded = name.toLowerCase();
   const known = [...CATALOGUE].find(([key]) => key.toLowerCase() === folded)?.[1];
   if (known) return known.kind;
-  const [kind] =
-    BY_NAME.find(([, pattern]) => pattern.test(folded)) ??
-    BY_PROGRAM.find(([, pattern]) => provider === "command" && pattern.test(command)) ??
-    [];
+  if (OTHER_APT_NAMES.includes(folded)) return ["apt"];
+  const kind = BY_PROGRAM.find(([, pattern]) => provider === "command" && pattern.test(command))?.[0];
   return kind && [kind];
 }

@@ -1,17 +1,25 @@
-import { checkPaths, withoutSecrets, wordsOf, WORKING_DIRECTORY } from "./commands";
+import { splitWords } from "../site/words";
+import { checkPaths, take, valuesOf, withoutSecrets, WORKING_DIRECTORY } from "./arguments";
 import type { Draft, Entry } from "./draft";
 import { holdsSecret, redact } from "./redact";
 import { duration } from "./units";
 
 const OVER_SSH = /^(?![a-z]+:\/\/)(?:[^@:/]+@)?(?:[\w.-]+|\[[\da-f:.]+\]):(?!:)/i;
 const DAEMON_LOGIN = /^(rsync:\/\/)?([^:/@]+):(?![:/]|\d+\/)(.+)@(?=[^@]+$)/i;
-const READS_A_FILE =
-  /^--(?:exclude-from|include-from|files-from|temp-dir|log-file|link-dest|partial-dir)[= ](.+)/;
+// prettier-ignore
+const NAMES_A_PATH = [
+  "--exclude-from", "--include-from", "--files-from", "--password-file", "--log-file",
+  "--temp-dir", "-T", "--partial-dir", "--backup-dir", "--link-dest", "--copy-dest", "--compare-dest",
+];
+const MERGED_FILE = /^(?:merge|\.)[^ _]*[ _](.+)/;
+
+/** Takes an option out of the job's arguments, and gives the value that rsync used: the last. */
+type TakeOption = (flags: readonly string[]) => string | undefined;
 
 /** The settings of both rsync providers. */
 export function convertRsync(draft: Draft, twoStage: boolean): Entry {
   const { given, conf } = draft;
-  const override = twoStage ? undefined : given.rsync_override;
+  const override = twoStage ? undefined : given.rsync_override?.slice();
   const overrideOnly = override !== undefined && given.rsync_override_only === true;
   const lists = [twoStage ? [] : conf.global.values.rsync_options, given.rsync_options];
   const options = overrideOnly ? [] : lists.flatMap((list) => list ?? []);
@@ -21,7 +29,9 @@ export function convertRsync(draft: Draft, twoStage: boolean): Entry {
   if (twoStage && given.stage1_profile === undefined) {
     draft.warn("provider", "without stage1_profile every sync failed. It now has the profile debian.");
   }
-  const { upstream, ...login } = convertLogin(draft, options);
+  const { upstream, ...login } = convertLogin(draft, (flags) =>
+    [...take(override ?? [], flags), ...take(options, flags)].at(-1),
+  );
   const ip = given.use_ipv6 ? "v6" : given.use_ipv4 && "v4";
   if (ip === "v6" && !overrideOnly) {
     draft.warn("use_ipv6", "use_ipv6 is kept, and works only if the workers have a route over IPv6.");
@@ -41,14 +51,13 @@ export function convertRsync(draft: Draft, twoStage: boolean): Entry {
   };
 }
 
-/** Takes the options that say how to log in out of `options`. */
-function convertLogin(draft: Draft, options: string[]): Entry {
+function convertLogin(draft: Draft, takeOption: TakeOption): Entry {
   const { upstream: written = "", username, password } = draft.given;
   const [login = "", scheme = "", user] = (/^rsync:|::/i.test(written) && DAEMON_LOGIN.exec(written)) || [];
   const upstream = scheme + written.slice(login.length);
   if (holdsSecret(upstream)) draft.warn("upstream", "a password or token is removed from upstream.");
-  if (OVER_SSH.test(upstream)) return convertSsh(draft, redact(upstream), options);
-  const file = take(options, ["--password-file"]);
+  if (OVER_SSH.test(upstream)) return convertSsh(draft, redact(upstream), takeOption);
+  const file = takeOption(["--password-file"]);
   const [key, holds] =
     password === undefined
       ? file === undefined
@@ -62,9 +71,9 @@ function convertLogin(draft: Draft, options: string[]): Entry {
   };
 }
 
-function convertSsh(draft: Draft, upstream: string, options: string[]): Entry {
-  const [, ...shell] = wordsOf(take(options, ["--rsh", "-e"]) ?? "");
-  const user = take(shell, ["-l"]);
+function convertSsh(draft: Draft, upstream: string, takeOption: TakeOption): Entry {
+  const [, ...shell] = splitWords(takeOption(["--rsh", "-e"]) ?? "") ?? [];
+  const [user] = take(shell, ["-l"]);
   take(shell, ["-i"]);
   if (shell.length > 0) {
     const message = "the ssh command is left out with its options, but for the user and the key.";
@@ -81,24 +90,10 @@ function convertSsh(draft: Draft, upstream: string, options: string[]): Entry {
   };
 }
 
-/** Removes the first of these flags from `words`, and gives its value. */
-function take(words: string[], flags: readonly string[]): string | undefined {
-  for (const [index, word] of words.entries()) {
-    if (flags.includes(word)) return words.splice(index, 2)[1];
-    const prefix = flags
-      .map((flag) => (flag.length > 2 ? `${flag}=` : flag))
-      .find((flag) => word.startsWith(flag));
-    if (prefix) return words.splice(index, 1)[0]?.slice(prefix.length);
-  }
-  return undefined;
-}
-
 function convertArguments(draft: Draft, key: string, given: readonly string[]): string[] {
   const words = withoutSecrets(draft, key, given);
-  const paths = words.flatMap(
-    (word, index) =>
-      READS_A_FILE.exec(word.includes("=") ? word : `${word} ${words[index + 1] ?? ""}`)?.[1] ?? [],
-  );
+  const merged = valuesOf(words, ["--filter", "-f"]).flatMap((rule) => MERGED_FILE.exec(rule)?.[1] ?? []);
+  const paths = [...valuesOf(words, NAMES_A_PATH), ...merged];
   checkPaths(draft, key, paths, "Remove the option, or use exclude or excludeFile.");
   if (words.some((word) => /^--address\b/.test(word))) {
     draft.warn(key, `--address in ${key} names an address of the old worker.`, "Remove the option.");

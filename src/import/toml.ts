@@ -17,7 +17,7 @@ const STRING = String.raw`"""(?:[^\\]|\\[^])*?(?:"{3,5}|$)|'''[^]*?(?:'{3,5}|$)|
 const TOKEN = new RegExp(String.raw`${STRING}|#.*|[\w-]+|\n|\S`, "g");
 
 export function readToml(file: string): TomlFile {
-  const text = readConfiguration(file);
+  const text = readText(file, "worker.conf");
   const lines = indexLines(text, file);
   const at = (path: Path): Position => {
     const line = lines.get(path.join("\0"));
@@ -34,18 +34,6 @@ export function readToml(file: string): TomlFile {
       fix: "Correct it, and import again.",
       at: { file, line: error.line, column: error.column },
     });
-  }
-}
-
-function readConfiguration(file: string): string {
-  try {
-    return readText(file);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    const reword = (text = ""): string => text.replace("site file", "worker.conf");
-    throw new UserError(
-      error.problems.map(({ message, fix, at }) => ({ message: reword(message), fix: reword(fix), at })),
-    );
   }
 }
 
