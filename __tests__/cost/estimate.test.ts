@@ -120,6 +120,12 @@ describe("storage and traffic", () => {
     });
     expect(renderEstimate(at("cn-north-1"))).not.toContain("$");
   });
+
+  test("an app with no site file is judged by its provider's region", () => {
+    const at = (region: string) => ofConfig({ provider: { aws: [{ region }] } });
+    expect(at("cn-north-1").flatRate).toEqual({ eligible: false, reasons: ["AWS China"] });
+    expect(at("${var.region}").notes).toEqual([expect.stringContaining("Only Terraform")]);
+  });
 });
 
 describe("a flat-rate plan", () => {

@@ -7,7 +7,7 @@ import { isBilled, priceIdle } from "./idle";
 import { IN_FLAT_RATE, type Line, line, type Sum, sum, withoutPrice } from "./lines";
 import { expandModules } from "./modules";
 import { PRICE_LIST, SOURCES } from "./prices";
-import { ofType, textAt } from "./read";
+import { ofType, textAt, UNKNOWN } from "./read";
 import { priceStorage, priceTraffic } from "./usage";
 
 export interface Section extends Sum {
@@ -60,7 +60,7 @@ export function estimate(name: string, synthesized: readonly Resource[], stage?:
     idle,
     storage,
     traffic,
-    flatRate: judgeFlatRate(resources, lines, stage),
+    flatRate: judgeFlatRate(resources, lines, region, stage),
     free: [...new Set(resources.filter(isBilled).map(({ type }) => type))].filter(isFree).sort(),
     notes: regionNotes(region),
   };
@@ -68,6 +68,8 @@ export function estimate(name: string, synthesized: readonly Resource[], stage?:
 
 function regionNotes(region: string): string[] {
   if (inChina({ region })) return ["AWS China has its own price list, so every price is unknown."];
+  if (region === UNKNOWN)
+    return ["Only Terraform can work out the region, and most others have higher prices."];
   return region === PRICE_LIST.region
     ? []
     : [`The stage is in ${region}, where most prices are higher than these of ${PRICE_LIST.region}.`];

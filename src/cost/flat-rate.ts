@@ -78,11 +78,12 @@ function needsOf(cdn: Resource, resources: readonly Resource[], stage?: Stage): 
 export function judgeFlatRate(
   resources: readonly Resource[],
   lines: readonly Line[],
+  region: string,
   stage?: Stage,
 ): FlatRate {
   const distributions = ofType(resources, "aws_cloudfront_distribution");
   const [cdn] = distributions;
-  if (stage && inChina(stage)) return { eligible: false, reasons: ["AWS China"] };
+  if (inChina({ region })) return { eligible: false, reasons: ["AWS China"] };
   if (!cdn || distributions.length > 1)
     return { eligible: false, reasons: [`a stage with ${distributions.length} distributions`] };
 
