@@ -23,8 +23,8 @@ afterAll(() => sandbox.stop());
 beforeEach(() => (root = mkdtempSync(join(tmpdir(), "a project-"))));
 afterEach(() => rmSync(root, { recursive: true }));
 
-async function sh(script: string) {
-  return (await promisify(execFile)("sh", ["-ec", script], { cwd: root, env: sandbox.env })).stdout;
+async function sh(script: string, { env } = sandbox) {
+  return (await promisify(execFile)("sh", ["-ec", script], { cwd: root, env })).stdout;
 }
 
 function write(files: Record<string, string>) {
@@ -96,4 +96,15 @@ test("cdktf and Terraform's own options work with no set-up", async () => {
 test("a port that is taken is a clear error", async () => {
   const { port } = new URL(sandbox.url);
   await expect(startSandbox({ port: Number(port) })).rejects.toThrow(`cannot listen on 127.0.0.1:${port}`);
+});
+
+test("the program that TERRAFORM_BINARY_NAME names is kept, and runs in a shadow too", async () => {
+  writeFileSync(join(root, "own-tofu"), '#!/bin/sh\necho "$@"\n', { mode: 0o755 });
+  const outside = jest.replaceProperty(process, "env", {
+    ...process.env,
+    TERRAFORM_BINARY_NAME: join(root, "own-tofu"),
+  });
+  const own = await startSandbox().finally(() => outside.restore());
+  const printed = await sh('"$TERRAFORM_BINARY_NAME" plan', own).finally(() => own.stop());
+  expect(printed).toMatch(/^-chdir=.*mirrorform-sandbox-.*a project-.* plan\n$/);
 });

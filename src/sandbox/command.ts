@@ -41,7 +41,7 @@ export async function runCommand(
     throw new UserError(
       isMissing
         ? {
-            message: `There is no command "${program}".`,
+            message: `there is no command "${program}".`,
             fix: "Check its name, and pass each argument separately.",
           }
         : {

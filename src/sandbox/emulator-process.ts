@@ -58,7 +58,7 @@ export async function startEmulator(options: EmulatorOptions, env: Environment):
   }
   await closed;
   throw new UserError({
-    message: `The emulator did not start: ${complaints.trim()}.`,
+    message: `the emulator did not start: ${complaints.trim()}.`,
     fix: complaints.includes("cannot listen") ? "Choose another port, or none to get a free one." : undefined,
   });
 }

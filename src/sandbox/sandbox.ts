@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { basename, delimiter, join, resolve, sep } from "node:path";
 import { packagePath } from "../core/package";
 import { PROVIDER_GROUPS } from "../toolchain/groups";
 import { findProgram, writeLauncher } from "../toolchain/programs";
@@ -39,10 +39,13 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   try {
     folder = realpathSync(mkdtempSync(join(tmpdir(), "mirrorform-sandbox-")));
     mkdirSync(join(folder, "work"));
+    const chosen = process.env.TERRAFORM_BINARY_NAME || undefined;
     const env = {
       ...base,
       ...tools,
-      PATH: [writePrograms(folder, tools.PATH), tools.PATH].join(delimiter),
+      PATH: [writePrograms(folder, tools.PATH, chosen), tools.PATH].join(delimiter),
+      // By its name alone, which leads to the shim: a path would run it in the real folder.
+      ...(chosen && { TERRAFORM_BINARY_NAME: basename(chosen) }),
       AWS_ENDPOINT_URL: emulator.url,
       // The provider reads bucket tags from <account>.127.0.0.1, a name that only a proxy can reach.
       HTTP_PROXY: emulator.url,
@@ -56,16 +59,16 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
 }
 
 /** Fills the folder that comes first on the sandbox's PATH, and returns it. */
-function writePrograms(sandbox: string, searchPath: string): string {
+function writePrograms(sandbox: string, searchPath: string, chosen = "terraform"): string {
   const bin = join(sandbox, "bin");
   const node = process.execPath;
   writeLauncher(join(bin, "mirrorform"), [node, packagePath("dist/src/cli/main.js")]);
   const cdktf = findCdktf();
   if (cdktf) writeLauncher(join(bin, "cdktf"), [node, cdktf]);
-  for (const name of ["terraform", "tofu"]) {
-    const program = findProgram(name, searchPath);
-    const shim = packagePath("src/sandbox/terraform-shim.sh");
-    if (program) writeLauncher(join(bin, name), ["/bin/sh", shim, node, sandbox, program]);
+  const shim = packagePath("src/sandbox/terraform-shim.sh");
+  for (const name of ["terraform", "tofu", chosen]) {
+    const program = name.includes(sep) ? resolve(name) : findProgram(name, searchPath);
+    if (program) writeLauncher(join(bin, basename(name)), ["/bin/sh", shim, node, sandbox, program]);
   }
   return bin;
 }
