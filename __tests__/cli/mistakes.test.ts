@@ -3,6 +3,9 @@ import { mirrorform } from "../support/run";
 
 test.each([
   ["diff", "Use mirrorform plan."],
+  ["help diff", "Use mirrorform plan."],
+  ["help plna", "Did you mean plan?"],
+  ["plna --help", "Did you mean plan?"],
   ["--stage dev plan", "--stage belongs to a command. Put the command first."],
   ["plan dev", "Run mirrorform plan --help"],
   ["hcl export cdktf.out", "Usage: mirrorform hcl export <dir> --out <dir>"],

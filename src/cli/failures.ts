@@ -1,6 +1,6 @@
 import { type Command, CommanderError } from "commander";
 import { UserError } from "../core/errors";
-import { pointToHelp, refuseHabits } from "./hints";
+import { pointToHelp, refuseHabits, withoutHelpOnUnknown } from "./hints";
 import { printFailure } from "./output";
 
 /** Runs the command line so that, under `--json`, any failure leaves one document on standard output. */
@@ -8,8 +8,9 @@ export async function runProgram(program: Command): Promise<void> {
   throwInsteadOfExiting(program);
   pointToHelp(program);
   try {
-    refuseHabits(process.argv.slice(2));
-    await program.parseAsync();
+    const words = withoutHelpOnUnknown(program, process.argv.slice(2));
+    refuseHabits(words);
+    await program.parseAsync(words, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) {
       if (wantsJson(process.argv.slice(2))) printFailure(error);

@@ -10,6 +10,13 @@ const OURS = new Map([
   ["version", "--version"],
 ]);
 
+/** Commander answers `help plna` and `plna --help` with its list of commands. To `plna` it suggests one. */
+export function withoutHelpOnUnknown(program: Command, words: string[]): string[] {
+  const [name = "-"] = words[0] === "help" ? words.slice(1) : words;
+  const isKnown = name === "help" || program.commands.some((command) => command.name() === name);
+  return isKnown || name.startsWith("-") ? words : [name];
+}
+
 /** Refuses the first words that commander would misread. */
 export function refuseHabits([first = ""]: readonly string[]): void {
   const ours = OURS.get(first);
