@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -8,7 +8,15 @@ import { loadSite } from "../../src/site/load";
 import { siteWith } from "../site/support";
 import { fixture, folderWith } from "../support/folders";
 import { blocksIn, printed } from "./pages";
-import { ONLY_PARSED, RUN_END_TO_END, runAsPrinted } from "./shell";
+import { ONLY_PARSED, RUN_END_TO_END, runAsPrinted, whileServing } from "./shell";
+
+/** An app with no provider, and a stack of the name that the page for HCL teams uses. */
+const SMALL_APP = `
+const { App, TerraformOutput, TerraformStack } = require("cdktf");
+const app = new App();
+new TerraformOutput(new TerraformStack(app, "prod-sync"), "greeting", { value: "hello" });
+app.synth();
+`;
 
 /** The shell blocks that need no network. Each gets an empty folder, and a function that runs the block there. */
 const OFFLINE = {
@@ -30,6 +38,18 @@ const OFFLINE = {
     writeFileSync(join(cwd, "site.yaml"), siteWith(`tunasync: { url: "${url}" }`));
     await run().finally(() => releases.close());
     expect(loadSite(join(cwd, "site.yaml")).warnings).toEqual([]);
+  },
+  async "docs/hcl-teams.md#for-teams-that-read-only-hcl"(cwd, run) {
+    const config = {
+      language: "typescript",
+      app: "node main.js",
+      projectId: "test",
+      sendCrashReports: false,
+    };
+    writeFileSync(join(cwd, "cdktf.json"), JSON.stringify(config));
+    writeFileSync(join(cwd, "main.js"), SMALL_APP);
+    symlinkSync(packagePath("node_modules"), join(cwd, "node_modules"));
+    expect(await run()).toMatch(/greeting.* = "hello"/);
   },
   async "docs/importing.md#importing-from-tunasync"(cwd, run) {
     cpSync(fixture("import"), cwd, { recursive: true });
@@ -59,10 +79,25 @@ test.each(Object.keys(OFFLINE))("the commands at %s work as printed", (at) => {
   return OFFLINE[at](cwd, (before = "") => runAsPrinted([before, ...printed(at)].join("\n"), { cwd }));
 });
 
+const SANDBOX = "docs/sandbox.md#running-several-commands";
+const PREVIEW = "docs/serving.md#preview";
+
+test("the sandbox stays up as printed", () =>
+  whileServing(printed(SANDBOX)[0], { cwd: folderWith() }, async (url) => {
+    expect(await (await fetch(url)).text()).toContain("ListAllMyBucketsResult");
+  }));
+
+test("the preview serves a tree as printed", () => {
+  const cwd = folderWith({ "site.yaml": siteWith(""), "tree/debian/README": "served" });
+  return whileServing(printed(PREVIEW)[0], { cwd }, async (url) => {
+    expect(await (await fetch(`${url}/debian/README`)).text()).toBe("served");
+  });
+});
+
 test("every shell block is run by a test, or listed with the reason why it is only parsed", () => {
   // examples.test.ts runs this one, to compile the TypeScript below it.
   const binding = "docs/hcl-bind.md#typed-bindings-for-hcl-modules";
-  const covered = [binding, ...[OFFLINE, RUN_END_TO_END, ONLY_PARSED].flatMap(Object.keys)];
+  const covered = [binding, SANDBOX, PREVIEW, ...[OFFLINE, RUN_END_TO_END, ONLY_PARSED].flatMap(Object.keys)];
   expect([...new Set(blocksIn("sh").map(({ at }) => at))].sort()).toEqual(covered.sort());
   const isRun = ([at, name]) =>
     readFileSync(packagePath(`__tests__/e2e/${name}.test.ts`), "utf8").includes(`"${at}"`);

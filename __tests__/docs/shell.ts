@@ -1,44 +1,38 @@
 import type { SpawnOptions } from "node:child_process";
 import { quote } from "shell-quote";
 import { packagePath } from "../../src/core/package";
-import { CLI, start } from "../support/run";
+import { freePort } from "../support/ports";
+import { CLI, start, until } from "../support/run";
 
 /** The shell blocks that an end-to-end test runs, with that test's name. */
 export const RUN_END_TO_END = {
+  "docs/deploying.md#with-cdktf": "cdktf-deploy",
   "docs/cdktn.md#the-recipe": "install-tarball",
+  "docs/sandbox.md#the-sandbox": "install-tarball",
   "docs/deploying.md#5-plan": "lifecycle",
   "docs/deploying.md#6-apply": "lifecycle",
+  "docs/deploying.md#7-verify": "lifecycle",
+  "docs/operations.md#a-stale-or-broken-mirror": "lifecycle",
+  "docs/operations.md#syncing-a-mirror-now": "lifecycle",
+  "docs/operations.md#purging-the-cdn": "lifecycle",
   "docs/operations.md#tearing-down": "lifecycle",
+  "docs/apps.md#one-app-alone": "runbooks",
+  "docs/china.md#steps": "runbooks",
+  "docs/deploying.md#3-check-the-machine-and-the-account": "runbooks",
+  "docs/importing.md#secrets": "runbooks",
   "docs/operations.md#a-stuck-lock": "runbooks",
   "docs/operations.md#restoring-an-earlier-state": "runbooks",
-  "docs/deploying.md#3-check-the-machine-and-the-account": "runbooks",
   "docs/review.md#plan-review-and-apply": "runbooks",
   "docs/review.md#only-what-changed": "runbooks",
+  "docs/server.md#the-server": "runbooks",
 };
-
-const STAGE = "needs a deploy of its own, which takes minutes";
 
 /** The shell blocks that are only parsed, with the reason. */
 export const ONLY_PARSED = {
-  "README.md#mirrorform": `starts these tests, installs from a made-up host, and ${STAGE}`,
-  "docs/apps.md#one-app-alone": STAGE,
-
-  "docs/china.md#steps": "needs your certificate",
+  "README.md#mirrorform": "starts these tests, and installs from a made-up host",
   "docs/deploying.md#1-install": "installs from a made-up host",
-
-  "docs/deploying.md#7-verify": "needs a mirror that answers",
-  "docs/deploying.md#with-cdktf": STAGE,
   "docs/hcl-bind.md#remote-sources": "fetches from a git host and a registry",
-  "docs/hcl-teams.md#for-teams-that-read-only-hcl": STAGE,
-  "docs/importing.md#secrets": "needs your secret",
-  "docs/operations.md#a-stale-or-broken-mirror": "needs a running manager",
-  "docs/operations.md#purging-the-cdn": STAGE,
   "docs/pipeline.md#setting-it-up": "asks GitHub",
-
-  "docs/sandbox.md#the-sandbox": "runs until it is stopped",
-  "docs/sandbox.md#the-emulator": "runs until it is stopped",
-  "docs/server.md#the-server": STAGE,
-  "docs/serving.md#preview": "runs until it is stopped",
   "docs/testing.md#the-boot-test": "needs a real tunasync",
 };
 
@@ -54,12 +48,14 @@ npm() {
 }
 `;
 
+const bashFor = (code: string) => ["bash", "-euo", "pipefail", "-c", STAND_INS + code];
+
 /** Runs a block in bash and gives all that it prints. With `agree`, it has a terminal and each question gets a yes. */
 export async function runAsPrinted(
   code: string,
   { agree, ...options }: SpawnOptions & { agree?: boolean },
 ): Promise<string> {
-  const bash = ["bash", "-euo", "pipefail", "-c", STAND_INS + code];
+  const bash = bashFor(code);
   const env = { ...(options.env ?? process.env), SHELL: "/bin/sh", TERM: "dumb" };
   const command = agree ? ["script", "-qec", 'exec bash -euo pipefail -c "$BLOCK"', "/dev/null"] : bash;
   const { child, seen, done } = start(command, {
@@ -75,4 +71,25 @@ export async function runAsPrinted(
   const { status, stdout, stderr } = await done;
   if (status !== 0) throw new Error(`This exited ${status}:\n${code}\n${stdout.slice(-4000)}\n${stderr}`);
   return stdout + stderr;
+}
+
+/** Runs a block that serves until Ctrl-C, on a free port in place of its own, for as long as `use` takes. */
+export async function whileServing(
+  code: string,
+  options: SpawnOptions,
+  use: (url: string, stdout: string) => Promise<void>,
+) {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const moved = code.replace(/--port \d+/, `--port ${port}`);
+  const { child, seen, done } = start(bashFor(moved), { ...options, detached: true });
+  const hasEnded = () => child.exitCode !== null;
+  try {
+    await until(() => (seen.stdout + seen.stderr).includes(url) || hasEnded(), url);
+    if (hasEnded()) throw new Error(`This ended by itself:\n${code}\n${seen.stderr}`);
+    await use(url, seen.stdout);
+  } finally {
+    if (!hasEnded()) process.kill(-child.pid, "SIGINT");
+    await done;
+  }
 }

@@ -4,6 +4,8 @@ import { ScanCommand } from "@aws-sdk/client-dynamodb";
 import { DeleteObjectCommand, GetObjectCommand, ListBucketsCommand } from "@aws-sdk/client-s3";
 import { packagePath } from "../../src/core/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
+import { printed } from "../docs/pages";
+import { runAsPrinted } from "../docs/shell";
 import { clients } from "../support/aws";
 import { folderWith } from "../support/folders";
 import { run, start, succeed, until } from "../support/run";
@@ -33,6 +35,7 @@ const inStack = (part: string) => ({
   env: sandbox.env,
 });
 const bootstrap = ["mirrorform", "bootstrap", "--stage", "dev", "--json"];
+const [bootstrapAsPrinted, deployAsPrinted] = printed("docs/deploying.md#with-cdktf")[0].split("\n");
 const stateKeys = async () => (await aws.keys(BUCKET)).filter((key) => key.endsWith(".tfstate"));
 const stateOf = async (part: string) => {
   const { Body } = await aws.s3.send(
@@ -57,14 +60,14 @@ test("bootstrap moves its state into its own bucket, and is safe to run again", 
 
 test("bootstrap adopts a bucket and table whose state never arrived", async () => {
   await aws.s3.send(new DeleteObjectCommand({ Bucket: BUCKET, Key: "example/dev/state.tfstate" }));
-  await succeed([...bootstrap, "--yes"], here());
+  await runAsPrinted(bootstrapAsPrinted, here());
   expect((await stateOf("state")).resources.map(({ type }) => type)).toEqual(
     expect.arrayContaining(["aws_s3_bucket", "aws_dynamodb_table"]),
   );
 });
 
 test("cdktf deploy builds the stage, with its state in S3", async () => {
-  await succeed(["cdktf", "deploy", "dev-*", "--auto-approve"], here());
+  await runAsPrinted(deployAsPrinted, here());
   expect(await stateKeys()).toEqual([...PARTS, "state"].sort().map((part) => `example/dev/${part}.tfstate`));
   expect((await stateOf("delivery")).outputs.url.value).toMatch(/^https:\/\/\w+\.cloudfront\.net$/);
 });

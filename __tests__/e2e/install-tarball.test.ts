@@ -55,7 +55,8 @@ test("the API page's stack is built from the package's constructs, and gets its 
 });
 
 test("mirrorform apply deploys a stage to the sandbox", async () => {
-  const result = JSON.parse(await sh("npx mirrorform sandbox -- mirrorform apply --stage dev --yes --json"));
+  const [command] = printed("docs/sandbox.md#the-sandbox");
+  const result = JSON.parse(await sh(`${command.trim()} --json`));
   expect(result.succeeded).toBe(true);
   expect(result.stacks).toContainEqual({ stack: "dev-insight", result: "applied" });
 });

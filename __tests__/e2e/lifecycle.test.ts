@@ -7,16 +7,19 @@ import {
 } from "@aws-sdk/client-auto-scaling";
 import { GetObjectCommand, ListBucketsCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { packagePath } from "../../src/core/package";
+import { startPreview, stageToPreview } from "../../src/preview/preview";
 import { startSandbox } from "../../src/sandbox/sandbox";
+import { loadSite } from "../../src/site/load";
 import { printed } from "../docs/pages";
 import { runAsPrinted } from "../docs/shell";
 import { clients } from "../support/aws";
 import { folderWith } from "../support/folders";
-import { mirrorform } from "../support/run";
+import { mirrorform, until } from "../support/run";
 
 // The life of the example site's dev stage under mirrorform. Each test goes on from the one before.
 const STATE = "example-dev-state-123456789012";
 const PACKAGES = "example-dev-packages-123456789012";
+const CONFIG = "example-dev-config-123456789012";
 const PARTS = ["delivery", "insight", "network", "storage", "sync"];
 const site = readFileSync(packagePath("site.yaml"), "utf8").replace("disposable: true", "disposable: false");
 const cwd = folderWith({ "site.yaml": site });
@@ -67,6 +70,35 @@ test("applying that plan bootstraps the stage and builds it", async () => {
   expect(result).toBe("succeeded");
   expect(stacks.map(({ result }) => result)).toEqual(["state", ...PARTS].map(() => "applied"));
   expect((await stateOf("delivery")).outputs.url.value).toMatch(/^https:\/\/\w+\.cloudfront\.net$/);
+});
+
+test("the new stage is verified, with its mirror still pending", async () => {
+  // The preview stands in for CloudFront, which the emulator only records.
+  const preview = await startPreview(stageToPreview(loadSite(join(cwd, "site.yaml"))), {
+    root: folderWith(),
+  });
+  const options = { cwd, env: { ...sandbox.env, MIRRORFORM_URL: preview.url } };
+  try {
+    for (const at of ["docs/deploying.md#7-verify", "docs/operations.md#a-stale-or-broken-mirror"]) {
+      const output = await runAsPrinted(printed(at)[0], options);
+      expect(output).toMatch(/dev-delivery +deployed[^]*\/debian-security\/ +pending/);
+    }
+  } finally {
+    await preview.stop();
+  }
+});
+
+test("sync and purge find the stage's bucket and distribution", async () => {
+  const request = async () => (await aws.keys(CONFIG)).find((key) => key.startsWith("requests/"));
+  async function answerAsManager() {
+    await until(request, "the request");
+    const Key = (await request()).replace("requests/", "results/");
+    const Body = JSON.stringify({ mirror: "debian-security", outcome: "started" });
+    await aws.s3.send(new PutObjectCommand({ Bucket: CONFIG, Key, Body }));
+  }
+  const [synced] = await Promise.all([follow("docs/operations.md#syncing-a-mirror-now"), answerAsManager()]);
+  expect(synced).toContain("debian-security has started to sync");
+  expect(await follow("docs/operations.md#purging-the-cdn")).toMatch(/invalidation \w+ of 2 paths/);
 });
 
 test("plan and drift then find nothing", async () => {

@@ -7,7 +7,7 @@ import { startSandbox } from "../../src/sandbox/sandbox";
 import { loadSite } from "../../src/site/load";
 import { ensureTools } from "../../src/toolchain/tools";
 import { printed } from "../docs/pages";
-import { runAsPrinted } from "../docs/shell";
+import { runAsPrinted, whileServing } from "../docs/shell";
 import { appWith, running } from "../engine/support";
 import { folderWith } from "../support/folders";
 import { mirrorform, succeed } from "../support/run";
@@ -83,4 +83,40 @@ test("a saved plan is applied, and then only what has changed", async () => {
     /left out|not planned/i,
   );
   expect(["prod-a", "prod-b"].map(prod.deployed)).toEqual([["one"], ["two"]]);
+});
+
+test("one app is released, and the rest of its stage is left alone", async () => {
+  const prod = appWith({ "prod-cache": { resources: { one: {} } }, "prod-sync": { resources: { one: {} } } });
+  await runAsPrinted(printed("docs/apps.md#one-app-alone")[0], { cwd: projectOf(prod) });
+  expect(["prod-cache", "prod-sync"].map(prod.deployed)).toEqual([["one"], []]);
+});
+
+test("the server is started, and curl plans and applies through it", async () => {
+  const dev = appWith({ "state-dev": {}, "dev-a": { resources: { one: {} } } });
+  const [serve, calls] = printed("docs/server.md#the-server");
+  const sharingToken = serve.replace("\n", '\necho "$MIRRORFORM_APPLY_TOKEN"\n');
+  await whileServing(sharingToken, { cwd: projectOf(dev) }, async (url, stdout) => {
+    const client = { ...process.env, MIRRORFORM_APPLY_TOKEN: stdout.split("\n")[0], no_proxy: "127.0.0.1" };
+    const output = await runAsPrinted(calls.replace(/http:\/\/[\d.:]+/, url), { env: client });
+    expect(output).toContain("terraform_data.one will be created");
+  });
+  expect(dev.deployed("dev-a")).toEqual(["one"]);
+});
+
+test("a secret and China's first certificate are stored with the AWS CLI", async () => {
+  const options = {
+    cwd: folderWith({ "password.txt": "opensesame" }),
+    env: { ...env, AWS_REGION: stage.region },
+  };
+  await runAsPrinted(printed("docs/importing.md#secrets")[0], options);
+  expect(await aws("ssm get-parameter --with-decryption --name /mirrorform/debian/rsync-password")).toContain(
+    '"opensesame"',
+  );
+
+  const selfSigned = `
+    openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=mirror.example.cn -keyout key.pem -out cert.pem
+    cp cert.pem chain.pem
+  `;
+  const [upload] = printed("docs/china.md#steps");
+  expect(await runAsPrinted(selfSigned + upload, options)).toContain("ServerCertificateId");
 });
