@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { probe } from "../../src/handlers/probe";
-import { BODY, broken, DEB, flat, good, unknown, unserved } from "../support/repositories/samples";
+import { BODY, broken, compress, DEB, flat, good, unknown, unserved } from "../support/repositories/samples";
 
 const servers = [];
 afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));
@@ -62,6 +62,25 @@ test("an oversized index is judged by its announced size", async () => {
   const edge = await standIn(serve({ ...repository, Packages }));
   expect(await edge.probe("apt")).toEqual(broken(/has 1099511627776 bytes/));
   expect(Packages.sent).toBeLessThan(32 << 20);
+});
+
+test("an empty index is told from one that is cut short or would take too much memory to unpack", async () => {
+  // One frame with a window of 1 GiB, and one raw block.
+  const frame = Buffer.from("28b52ffd00a0000000", "hex");
+  frame.writeUIntLE((DEB.length << 3) | 1, 6, 3);
+  const indexes = [
+    flat("Packages.zst", Buffer.concat([frame, Buffer.from(DEB)])),
+    flat("Packages.xz", compress("xz", DEB).subarray(0, 20)),
+    ...["gzip", "xz", "zstd"].map((program) => flat("Packages", compress(program, ""))),
+  ];
+  const edges = await Promise.all(indexes.map((files) => standIn(serve(files))));
+  expect(await Promise.all(edges.map((edge) => edge.probe("apt")))).toEqual([
+    unknown(/could not be decompressed/),
+    unknown(/could not be decompressed/),
+    good,
+    good,
+    good,
+  ]);
 });
 
 test("an answer that stalls ends with the caller's signal", async () => {

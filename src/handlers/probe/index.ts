@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Kind } from "../../site/model";
+import { withTimeout } from "../timeout";
 import { below, Client } from "./client";
 import { Broken, Refused, Unknown } from "./findings";
 import { currentImages, type Image } from "./images";
@@ -43,17 +44,8 @@ async function withClient<T>(
   signal: AbortSignal | undefined,
   use: (client: Client) => Promise<T>,
 ): Promise<T> {
-  // Not AbortSignal.timeout: inside AbortSignal.any, it can be collected before it fires.
-  const timeout = new AbortController();
-  const timer = setTimeout(() => {
-    timeout.abort();
-  }, ATTEMPT_MS);
   const root = below(new URL(baseUrl.replace(/\/?$/, "/")), `${name}/`);
-  try {
-    return await use(new Client(root, AbortSignal.any(signal ? [signal, timeout.signal] : [timeout.signal])));
-  } finally {
-    clearTimeout(timer);
-  }
+  return withTimeout(ATTEMPT_MS, (inTime) => use(new Client(root, inTime)), signal);
 }
 
 function resultOf(error: unknown): ProbeResult {

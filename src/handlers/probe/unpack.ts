@@ -19,10 +19,13 @@ async function gzip(input: Buffer, sink: Sink): Promise<void> {
 /** Stops by failing the input: cancelling the decoder during a read frees memory that all decoders share. */
 async function xz(input: Buffer, sink: Sink): Promise<void> {
   let rest = input;
+  let isWanted = true;
   const source = new ReadableStream<Uint8Array>(
     {
       pull(controller): void {
-        if (rest.length === 0) controller.error(new Error("No more input."));
+        if (!isWanted) controller.error(new Error("Enough output."));
+        // Only this lets the decoder finish, and so tell an empty file from a damaged one.
+        else if (rest.length === 0) controller.close();
         else controller.enqueue(rest.subarray(0, 1024));
         rest = rest.subarray(1024);
       },
@@ -30,7 +33,7 @@ async function xz(input: Buffer, sink: Sink): Promise<void> {
     { highWaterMark: 0 },
   );
   const output = new XzReadableStream(source) as AsyncIterable<Uint8Array>;
-  for await (const chunk of output) if (!sink(chunk)) rest = Buffer.alloc(0);
+  for await (const chunk of output) isWanted &&= sink(chunk);
 }
 
 /** What the decoder would allocate for a frame (RFC 8878, section 3.1.1.1). */
@@ -46,7 +49,7 @@ function zstdWindow(frame: Buffer): number {
 
 /** Reads the first frame only, since each can ask for a window of its own. */
 function zstd(input: Buffer, sink: Sink): void {
-  if (zstdWindow(input) > MAX_ZSTD_WINDOW) return;
+  if (zstdWindow(input) > MAX_ZSTD_WINDOW) throw new Error("The window is too large.");
   const next = input.indexOf(ZSTD_MAGIC, ZSTD_MAGIC.length);
   new Decompress((chunk) => {
     // The decoder has no other way to stop.

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { HOUR, MINUTE } from "../../site/units";
 import { findImages, probe } from "../probe";
+import { withTimeout } from "../timeout";
 import { atRest, type Subject } from "./assess";
 
 const AT_ONCE = 8;
@@ -32,14 +33,7 @@ export async function visitDue(subjects: readonly Subject[], round: Round): Prom
   await Promise.all(
     visits.map(({ visit }) =>
       limit(async () => {
-        if (Date.now() + VISIT_MILLISECONDS > deadline) return;
-        // Not AbortSignal.timeout, which can be collected before it fires once it is joined to another.
-        const timeout = new AbortController();
-        const timer = setTimeout(() => {
-          timeout.abort();
-        }, VISIT_MILLISECONDS);
-        await visit(timeout.signal);
-        clearTimeout(timer);
+        if (Date.now() + VISIT_MILLISECONDS <= deadline) await withTimeout(VISIT_MILLISECONDS, visit);
       }),
     ),
   );

@@ -1,4 +1,4 @@
-import { below } from "../client";
+import { below, type Client } from "../client";
 import type { Checker } from "../search";
 import { capture, unpack } from "../unpack";
 import { type Claim, expectAny, expectEach, fetchClaimed, missing } from "../verify";
@@ -100,25 +100,26 @@ export const npm: Checker = {
   },
 };
 
+/** What the `.sha1` beside a file says of it. Some tools write the file's name before the digest. */
+async function sha1Beside(client: Client, url: URL): Promise<{ claim: Claim; index: URL }> {
+  const sum = await client.get(new URL(`${url.href}.sha1`));
+  const digest = capture(sum?.start.toString() ?? "", /\b([\da-f]{40})\b/i);
+  return { claim: { url, digest }, index: sum?.url ?? url };
+}
+
 export const maven: Checker = {
   marker: /^maven-metadata\.xml$/,
   usual: ["junit/junit/"],
   async check({ client, folder }) {
     const url = below(folder, "maven-metadata.xml");
-    const sum = await client.get(below(folder, "maven-metadata.xml.sha1"));
-    const digest = capture(sum?.start.toString() ?? "", /\b([\da-f]{40})\b/i);
-    const metadata = await fetchClaimed(client, { url, digest }, sum?.url ?? url);
+    const { claim, index } = await sha1Beside(client, url);
+    const metadata = await fetchClaimed(client, claim, index);
     const xml = metadata?.start.toString() ?? "";
     const artifact = capture(xml, /<artifactId>([^<]+)</);
     const version =
       capture(xml, /<release>([^<]+)</) ?? capture(xml, /<version>([^<]+)<\/version>\s*<\/versions>/);
     if (artifact === undefined || version === undefined || version.endsWith("-SNAPSHOT")) return false;
-    const pom = `${version}/${artifact}-${version}.pom`;
-    const pomSum = await client.get(below(folder, `${pom}.sha1`));
-    const claim = {
-      url: below(folder, pom),
-      digest: capture(pomSum?.start.toString() ?? "", /\b([\da-f]{40})\b/i),
-    };
-    return expectEach(client, [claim], url);
+    const pom = await sha1Beside(client, below(folder, `${version}/${artifact}-${version}.pom`));
+    return expectEach(client, [pom.claim], url);
   },
 };
