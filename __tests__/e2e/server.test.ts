@@ -117,6 +117,11 @@ test("what is deployed can be read, with no sensitive value in an answer or left
   expect(new Set(synths())).toEqual(new Set(["clean"]));
 });
 
+test("a plan of what has changed leaves out a stack that has not", async () => {
+  const { id } = await planned({ changed: true });
+  expect((await client.json(`runs/${id}/report?format=json`)).leftOut).toMatchObject([{ name: "shop" }]);
+});
+
 test("destroying what holds data is refused with a report, until the loss is allowed", async () => {
   const destroy = async (body) =>
     client.ended((await client.json("stages/all/destroy", { confirm: "all", ...body })).id);

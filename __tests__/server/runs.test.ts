@@ -73,6 +73,13 @@ describe("applying", () => {
     expect(await status("stages/prod/destroy", { confirm: "prod", apps: [] })).toBe(400);
   });
 
+  test("only a plan takes `changed`, and only as a boolean", async () => {
+    const { client, status, jobOf } = await serve();
+    expect((await jobOf(await client.json("stages/dev/plans", { changed: true }))).changed).toBe(true);
+    expect(await status("stages/dev/plans", { changed: "true" })).toBe(400);
+    expect(await status("stages/dev/drift", { changed: true })).toBe(400);
+  });
+
   test("each report has its type, and HTML may load nothing", async () => {
     const { client, planned } = await serve();
     const { id } = await planned();
@@ -106,24 +113,22 @@ describe("the queue", () => {
   test.each([
     [false, "running"],
     [true, "queued"],
-  ])("stages run side by side unless they share an app's output folder (%s)", async (isApp, second) => {
+  ])("stages run side by side unless they are an app's (%s)", async (isApp, second) => {
     const { client, jobOf } = await serve({ isApp });
     (await jobOf(await client.json("stages/dev/plans", {}))).tell(INIT);
     expect((await client.json("stages/prod/plans", {})).status).toBe(second);
   });
 
-  test("many readers share one reading, which waits for a run's synthesis and doesn't repeat it", async () => {
+  test("many readers share one reading, until a run has changed the stage", async () => {
     const { client, jobOf, readings } = await serve({ isApp: true });
     const run = await client.json("stages/dev/destroy", { confirm: "dev" });
     const job = await jobOf(run);
-    const answers = Promise.all(Array.from({ length: 50 }, () => client.json("stages/dev/stacks")));
-    await client.json("runs");
-    job.tell(INIT);
-    await answers;
+    await Promise.all(Array.from({ length: 50 }, () => client.json("stages/dev/stacks")));
+    expect(readings.map(({ kind }) => kind)).toEqual(["outline", "survey"]);
     job.finish({});
     await client.ended(run.id);
     await client.json("stages/dev/stacks");
-    expect(readings.slice(1).map(({ synthesized }) => synthesized)).toEqual([true, false]);
+    expect(readings.map(({ kind }) => kind)).toEqual(["outline", "survey", "survey"]);
   });
 });
 

@@ -1,7 +1,8 @@
 import type { BlueprintFile, EffectiveSite } from "../project/blueprint/show";
 import type { BlueprintUpdate } from "../project/blueprint/update";
+import { printable } from "../review/wording";
 import type { Setting } from "../site/blueprint/effective";
-import { oneLine, paragraphs } from "./text";
+import { paragraphs } from "./text";
 
 const FILES_SHOWN = 30;
 const WIDEST_ALIGNED = 72;
@@ -79,5 +80,5 @@ function commented(rows: readonly [text: string, comment: string][]): string[] {
 
 function section(title: string, lines: readonly string[]): string {
   // A key or a file name is someone else's text, and must neither start a line of its own nor turn one round.
-  return lines.length > 0 ? [title, ...lines.map((line) => `  ${oneLine(line)}`)].join("\n") : "";
+  return lines.length > 0 ? [title, ...lines.map((line) => `  ${printable(line)}`)].join("\n") : "";
 }

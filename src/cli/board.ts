@@ -1,7 +1,7 @@
 import type { createColors } from "picocolors";
 import type { EngineEvent, Phase } from "../core/events";
 import type { Action } from "../core/plan";
-import { DOING, duration, PHASES } from "../review/wording";
+import { DOING, duration, PHASES, printable } from "../review/wording";
 
 type Colors = ReturnType<typeof createColors>;
 
@@ -81,6 +81,6 @@ export class Board {
 }
 
 function tail(text: string, width: number): string {
-  const safe = text.replace(/\p{Cc}/gu, " ");
+  const safe = printable(text.replaceAll("\t", " "));
   return safe.length <= width ? safe : `…${safe.slice(safe.length - Math.max(width - 1, 0))}`;
 }

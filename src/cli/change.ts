@@ -5,10 +5,11 @@ import type { RunResult } from "../engine";
 import type { Target } from "../engine/target";
 import { renderReport } from "../project/reports";
 import { series } from "../review/wording";
-import { printable, printFailure, printResult, wantsColor } from "./output";
+import { printFailure, printResult, wantsColor } from "./output";
 import { withProgress } from "./progress";
 import { openTarget, type TargetFlags } from "./target";
 import { confirm, requireTerminal } from "./terminal";
+import { printableLines } from "./text";
 
 export interface ChangeFlags extends TargetFlags {
   readonly yes?: boolean;
@@ -36,19 +37,22 @@ export async function change(flags: ChangeFlags, operation: Operation): Promise<
   let result: RunResult;
   try {
     result = await withProgress(flags, ({ signal, onEvent }) =>
-      openTarget(flags, (target) =>
-        operation(target, {
-          signal,
-          allowDataLoss: flags.allowDataLoss,
-          onEvent(event: EngineEvent) {
-            if (event.type === "planned") planned ??= event.plan;
-            onEvent(event);
-          },
-          async approve(plan) {
-            await show(plan);
-            return confirm(question(plan), { yes: flags.yes, signal });
-          },
-        }),
+      openTarget(
+        flags,
+        (target) =>
+          operation(target, {
+            signal,
+            allowDataLoss: flags.allowDataLoss,
+            onEvent(event: EngineEvent) {
+              if (event.type === "planned") planned ??= event.plan;
+              onEvent(event);
+            },
+            async approve(plan) {
+              await show(plan);
+              return confirm(question(plan), { yes: flags.yes, signal });
+            },
+          }),
+        signal,
       ),
     );
   } catch (error) {
@@ -100,7 +104,7 @@ function failure(stacks: readonly StackResult[]): UserError {
   const problems = stacks
     .filter(({ result }) => result === "failed" || result === "skipped")
     .map(({ stack, result, reason }) => ({
-      message: printable(
+      message: printableLines(
         `${stack} ${result === "failed" ? "failed" : "was skipped"}${reason ? `: ${reason}` : "."}`,
       ),
     }));

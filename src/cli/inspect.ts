@@ -25,6 +25,10 @@ export function inspect<T>(
   work: (engine: typeof Inspect, target: Target, io: Io) => Promise<T>,
 ): Promise<T> {
   return withProgress(flags, ({ onEvent, signal }) =>
-    openTarget(flags, async (target) => work(await import("../engine/inspect"), target, { onEvent, signal })),
+    openTarget(
+      flags,
+      async (target) => work(await import("../engine/inspect"), target, { onEvent, signal }),
+      signal,
+    ),
   );
 }

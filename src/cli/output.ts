@@ -19,8 +19,3 @@ export function printFailure(error: unknown, context: object = {}): void {
 export function wantsColor(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY && stream.hasColors();
 }
-
-/** Terraform's messages quote users' text, which must not steer the terminal. */
-export function printable(text: string): string {
-  return text.replace(/(?![\n\t])\p{Cc}/gu, "\uFFFD");
-}

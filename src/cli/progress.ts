@@ -3,8 +3,9 @@ import { createColors } from "picocolors";
 import type { EngineEvent, Io } from "../core/events";
 import { DOING, duration, PHASES, plural } from "../review/wording";
 import { Board } from "./board";
-import { printable, wantsColor } from "./output";
+import { wantsColor } from "./output";
 import { onInterrupt } from "./terminal";
+import { printableLines } from "./text";
 
 interface Progress extends Io {
   readonly onEvent: (event: EngineEvent) => void;
@@ -59,7 +60,7 @@ function progress(options: { readonly json?: boolean } = {}): Progress {
       board.record(event, now);
       if (event.type === "planned") erase();
       if (text === undefined || (isLive && isPassing(event))) return;
-      const line = printable(text);
+      const line = printableLines(text);
       say(isBad(event) ? colors.red(line) : isWarning(event) ? colors.yellow(line) : line);
     },
     close() {

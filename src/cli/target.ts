@@ -15,8 +15,12 @@ export async function openProject({ site }: TargetFlags): Promise<Project> {
 }
 
 /** The stage that the flags name, synthesized for as long as `work` takes. */
-export async function openTarget<T>(flags: TargetFlags, work: (target: Target) => Promise<T>): Promise<T> {
+export async function openTarget<T>(
+  flags: TargetFlags,
+  work: (target: Target) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
   const project = await openProject(flags);
   const { onlyApps, withTarget } = await import("../project/target");
-  return withTarget(project, flags.stage, (target) => work(onlyApps(target, flags.app)));
+  return withTarget(project, flags.stage, (target) => work(onlyApps(target, flags.app)), signal);
 }

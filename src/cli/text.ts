@@ -1,14 +1,12 @@
 // Pieces of what commands print.
 import type { Lock } from "../engine/inspect";
+import { printable } from "../review/wording";
 
-/** Keeps users' text on its line, and unable to steer the terminal or turn the text round. */
-export function oneLine(text: string): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return text.replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, escape);
-}
+/** For text of several lines, such as Terraform's messages, which quote users' text. */
+export const printableLines = (text: string): string => printable(text.split(/\r?\n/)).join("\n");
 
 export function table(rows: readonly (readonly string[])[], indent = ""): string {
-  const cells = rows.map((row) => row.map(oneLine));
+  const cells = printable(rows);
   const widths: number[] = [];
   for (const row of cells)
     row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
@@ -25,9 +23,9 @@ export function showLock({ who = "someone unknown", operation, since }: Lock): s
     .join(" ");
 }
 
-export const nothingDeployed = (stage: string): string => `Nothing of ${oneLine(stage)} is deployed.`;
+export const nothingDeployed = (stage: string): string => `Nothing of ${printable(stage)} is deployed.`;
 
 export const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join("\n\n");
 
 export const notDeployedNote = (names: readonly string[]): string | false =>
-  names.length > 0 && `Not deployed: ${oneLine(names.join(", "))}.`;
+  names.length > 0 && `Not deployed: ${printable(names.join(", "))}.`;

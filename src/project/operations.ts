@@ -96,7 +96,7 @@ export async function cost(options: StageOptions = {}): Promise<Estimate> {
 async function onStage<T>(options: AppOptions, work: (target: Target) => Promise<T>): Promise<T> {
   const project = await open(options);
   const { onlyApps, withTarget } = await import("./target");
-  return withTarget(project, options.stage, (target) => work(onlyApps(target, options.apps)));
+  return withTarget(project, options.stage, (target) => work(onlyApps(target, options.apps)), options.signal);
 }
 
 async function open(options: StageOptions): Promise<Project> {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Problem, UserError } from "../core/errors";
 import { readJson } from "../core/json";
-import { aloneIn } from "../core/lock";
+import { aloneIn, isLockFile } from "../core/lock";
 import { withScratch } from "../core/scratch";
 import type { Site, Stage } from "../site/model";
 import { copyInPlace } from "../terraform/copy";
@@ -67,6 +67,7 @@ export function withSynthesized<T>(
   project: Project,
   only: Stage | undefined,
   work: (outdir: string, origin?: string) => Promise<T>,
+  signal?: AbortSignal,
 ): Promise<T> {
   return withScratch(async (scratch) => {
     if (project.kind === "site") {
@@ -74,11 +75,11 @@ export function withSynthesized<T>(
       return work(scratch);
     }
     const { output } = project;
-    const copy = await aloneIn(output, async () => {
+    const writeAndCopy = async (): Promise<string> => {
       await write(project, output);
-      return copyInPlace(realpathSync(output), realpathSync(scratch));
-    });
-    return work(copy, output);
+      return copyInPlace(realpathSync(output), realpathSync(scratch), (name) => !isLockFile(name));
+    };
+    return work(await aloneIn(output, writeAndCopy, signal), output);
   });
 }
 

@@ -9,22 +9,23 @@ import { MIRROR_STACKS } from "../site/names";
 import { selectStage } from "../site/stages";
 import { type Project, withSynthesized } from "./project";
 
-/** Synthesizes one stage, for as long as `work` takes. */
+/** Synthesizes one stage, for as long as `work` takes. The signal ends a wait for another command's synthesis. */
 export async function withTarget<T>(
   project: Project,
   name: string | undefined,
   work: (target: Target) => Promise<T>,
+  signal?: AbortSignal,
 ): Promise<T> {
   const stage = project.site && selectStage(project.site, name);
-  return withSynthesized(project, stage, (outdir, origin) =>
+  const onStage = (outdir: string, origin?: string): Promise<T> =>
     work({
       ...selectTarget(outdir, stage?.name ?? name, origin),
       stateFolder: stage && { stacks: readManifest(outdir, origin), abandoned: stage.abandoned },
       // A waiver that seems idle may be meant for a stack that was left out.
       validate: async (stacks, isWhole) =>
         (await planValidator(stage)(stacks)).filter(({ rule }) => isWhole || rule !== "idle-waiver"),
-    }),
-  );
+    });
+  return withSynthesized(project, stage, onStage, signal);
 }
 
 /** Narrows a stage to the stacks named `<stage>-<app>`: the site file's apps, or stacks from `main.ts`. */

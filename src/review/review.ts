@@ -45,12 +45,10 @@ function uncertainStacks(stacks: readonly StackPlan[]): UncertainStack[] {
       .map(({ name, reason }) => ({
         stack: name,
         certainty,
-        reason: oneLine(reason ?? "no reason was given"),
+        reason: (reason ?? "no reason was given").trim().replace(/\s+/g, " "),
       })),
   );
 }
-
-const oneLine = (text: string): string => text.trim().replace(/\s+/g, " ");
 
 function replacements({ name, resources }: StackPlan): Concern[] {
   return resources

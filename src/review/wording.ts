@@ -42,7 +42,7 @@ function escapeCharacter(character: string): string {
   return SHORT_ESCAPES[character] ?? (code.length > 4 ? `\\u{${code}}` : `\\u${code.padStart(4, "0")}`);
 }
 
-/** A copy of plain data in which each string is one line that shows all it holds. */
+/** A copy of plain data in which each string is one line that shows all it holds, and can't steer a terminal. */
 export function printable<T>(data: T): T {
   return JSON.parse(JSON.stringify(data), (_, value: unknown) =>
     typeof value === "string" ? value.replace(UNPRINTABLE, escapeCharacter) : value,

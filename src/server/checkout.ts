@@ -32,16 +32,12 @@ class Recent<T> {
   }
 }
 
-/**
- * The project on disk. An app must be synthesized into its own output folder, where its local state may lie.
- * So one job synthesizes at a time, and none while a run works from that folder: readers then take it as it is.
- */
+/** The project on disk. One child reads it at a time, and its answer serves all clients. */
 export class Checkout {
   private readonly inTurn = pLimit(1);
   private readonly outlines = new Recent<Outline>();
   private readonly surveys = new Recent<Survey>();
   private known?: Outline;
-  private inUse = 0;
   private closed = false;
   private reading?: AbortController;
 
@@ -50,7 +46,7 @@ export class Checkout {
     private readonly start = runJob,
   ) {}
 
-  /** How many runs may work at once. */
+  /** How many runs may work at once. The stages of an app may share stacks. */
   get capacity(): number {
     return this.known?.isApp === false ? LIMITS.parallelRuns : 1;
   }
@@ -73,26 +69,10 @@ export class Checkout {
     return this.surveys.get(stage, () => this.read("survey", stage));
   }
 
-  async run(order: Order, { signal, onProgress }: JobOptions): Promise<Outcome> {
-    const endTurn = await new Promise<() => void>(
-      (begin) => void this.inTurn(() => new Promise<void>(begin)),
-    );
-    let synthesized = false;
-    const listen: JobOptions["onProgress"] = (progress) => {
-      // Only warnings about the site come before the synthesis.
-      if (!synthesized && progress.type !== "message") {
-        synthesized = true;
-        this.inUse++;
-        endTurn();
-      }
-      onProgress?.(progress);
-    };
+  async run(order: Order, options: JobOptions): Promise<Outcome> {
     try {
-      const job = { kind: "run", project: this.select(order.stage), order } as const;
-      return await this.start(job, { signal, onProgress: listen });
+      return await this.start({ kind: "run", project: this.select(order.stage), order }, options);
     } finally {
-      if (synthesized) this.inUse--;
-      endTurn();
       // Stages may share stacks.
       if (order.operation === "apply" || order.operation === "destroy") this.surveys.clear();
     }
@@ -114,8 +94,7 @@ export class Checkout {
       if (this.closed) reading.abort();
       const timer = setTimeout(() => reading.abort(), LIMITS.readingSeconds * 1000);
       try {
-        const job = { kind, project: this.select(stage), synthesized: this.inUse > 0 };
-        return await this.start(job, { signal: reading.signal });
+        return await this.start({ kind, project: this.select(stage) }, { signal: reading.signal });
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         const why = this.closed ? "the server is stopping." : `reading took over ${LIMITS.readingSeconds} s.`;

@@ -38,10 +38,8 @@ export interface Results {
   run: Outcome;
 }
 
-/** `synthesized` says that the app's output folder is in use, and is to be read as it is. */
 export type Job = { readonly project: ProjectOptions } & (
-  | { readonly kind: "outline" | "survey"; readonly synthesized: boolean }
-  | { readonly kind: "run"; readonly order: Order }
+  { readonly kind: "outline" | "survey" } | { readonly kind: "run"; readonly order: Order }
 );
 
 export type Message =

@@ -2,10 +2,10 @@ import { EventEmitter } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "@hono/zod-openapi";
-import { formatProblem } from "../core/errors";
+import { formatProblem, UserError } from "../core/errors";
 import { writeWhole } from "../core/files";
+import { ABANDONED_SECONDS, tryLock } from "../core/lock";
 import { REPORT_FORMATS, reportFile } from "../project/reports";
-import { claim } from "./claim";
 import { Run, type RunEvent } from "./schemas";
 
 const FORMAT = 1;
@@ -22,7 +22,14 @@ export class Store {
     this.root = join(folder, "runs");
     fs.mkdirSync(this.root, { recursive: true, mode: 0o700 });
     fs.chmodSync(folder, 0o700);
-    this.close = claim(join(folder, "claims"));
+    const lock = tryLock(folder);
+    if ("holder" in lock) {
+      throw new UserError({
+        message: `another server (process ${lock.holder}) is serving this project.`,
+        fix: `Stop it first. If it is gone, try again in ${ABANDONED_SECONDS} s.`,
+      });
+    }
+    this.close = lock.release;
   }
 
   /** One event a line. An event's id is its line's number. */

@@ -1,23 +1,22 @@
-import { withScratch } from "../core/scratch";
-import { selectTarget, stagesIn, type Target } from "../engine/target";
-import { findProject, type Project, type ProjectOptions, synthesizeProject } from "../project/project";
-import { selectStage } from "../site/stages";
+import { stagesIn, type Target } from "../engine/target";
+import { findProject, type ProjectOptions, withSynthesized } from "../project/project";
+import { withTarget } from "../project/target";
 import type { Outline, Survey } from "./jobs";
 import { LIMITS } from "./limits";
 
 /** The project's stages: its site's, or else those that have a state stack. */
-export async function outline(options: ProjectOptions, synthesized: boolean): Promise<Outline> {
+export async function outline(options: ProjectOptions): Promise<Outline> {
   const project = await findProject(options);
   const stages =
-    project.site?.stages.map(({ name }) => name) ?? (await withOutput(project, {}, synthesized, stagesIn));
+    project.site?.stages.map(({ name }) => name) ??
+    (await withSynthesized(project, undefined, (outdir) => Promise.resolve(stagesIn(outdir))));
   const isWhole = stages.length === 0;
   return { stages: isWhole ? ["all"] : stages, isApp: project.kind === "app", isWhole };
 }
 
 /** All that can be read of a stage, for one synthesis. */
-export async function survey(options: ProjectOptions, synthesized: boolean): Promise<Survey> {
-  const project = await findProject(options);
-  return withOutput(project, options, synthesized, (outdir) => read(selectTarget(outdir, options.stage)));
+export async function survey(options: ProjectOptions): Promise<Survey> {
+  return withTarget(await findProject(options), options.stage, read);
 }
 
 async function read(target: Target): Promise<Survey> {
@@ -39,18 +38,4 @@ async function read(target: Target): Promise<Survey> {
     outputs: { ...outputs, readAt },
     history: { ...history, readAt },
   };
-}
-
-function withOutput<T>(
-  project: Project,
-  { stage }: ProjectOptions,
-  synthesized: boolean,
-  work: (outdir: string) => T | Promise<T>,
-): Promise<T> {
-  const within = async (outdir: string): Promise<T> => {
-    if (project.kind === "site" || !synthesized)
-      await synthesizeProject(project, outdir, project.site && selectStage(project.site, stage));
-    return work(outdir);
-  };
-  return project.kind === "app" ? within(project.output) : withScratch(within);
 }

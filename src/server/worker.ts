@@ -20,8 +20,7 @@ function inApiTerms(problem: Problem): Problem {
 
 async function work(job: Job): Promise<Message> {
   try {
-    if (job.kind !== "run")
-      return { result: await { outline, survey }[job.kind](job.project, job.synthesized) };
+    if (job.kind !== "run") return { result: await { outline, survey }[job.kind](job.project) };
     const options = { ...job.project, apps: job.order.apps, signal: controller.signal };
     return { result: await perform(job.order, options, (progress) => void send({ progress })) };
   } catch (error) {

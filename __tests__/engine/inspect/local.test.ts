@@ -63,6 +63,15 @@ test("a stack whose state or configuration is broken is unchecked, never clean",
   expect(JSON.stringify(stacks)).not.toContain("hunter22");
 });
 
+test("when no state can be read, drift says why once, and what to do", async () => {
+  const stacks = ["one", "two"].map((name) => withState(name, "{"));
+  await expect(drift({ stage: "dev", stacks })).rejects.toMatchObject({
+    problems: [
+      { message: expect.stringContaining("one is damaged"), fix: expect.stringContaining("Restore") },
+    ],
+  });
+});
+
 test("status credits a change only to the run during which the state was written", async () => {
   const stack = stackWith("app", { resource: { terraform_data: { a: { input: 1 } } } });
   const app = { stage: "dev", stacks: [stack] };
@@ -87,5 +96,5 @@ test("text in a table can't steer the terminal or forge a row", () => {
       ["a\x1b[2J\nb", "c"],
       ["\u202e\x9b", "d"],
     ]),
-  ).toBe("a\\u001b[2J\\u000ab  c\n\\u202e\\u009b       d");
+  ).toBe("a\\u001b[2J\\nb  c\n\\u202e\\u009b   d");
 });

@@ -14,6 +14,6 @@ test("a blueprint's text can neither add a line to an update's review nor turn o
     '  + mirrors.a.command: "./a.sh \\u202e"  # b.yaml:2, in dev',
     "",
     "Files that differ:",
-    "  a\\u000ab\\u001b",
+    "  a\\nb\\u001b",
   ]);
 });

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { jsonOption, siteOption, stageOption } from "../options";
-import { printable, printResult } from "../output";
+import { printResult } from "../output";
 import { openProject, type TargetFlags } from "../target";
+import { printableLines } from "../text";
 
 export function register(program: Command): void {
   program
@@ -15,6 +16,6 @@ export function register(program: Command): void {
       const { estimateProject } = await import("../../project/cost");
       const { renderEstimate } = await import("../../cost/text");
       const estimate = await estimateProject(project, flags.stage);
-      printResult(flags, estimate, printable(renderEstimate(estimate)));
+      printResult(flags, estimate, printableLines(renderEstimate(estimate)));
     });
 }

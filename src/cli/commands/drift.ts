@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { UserError } from "../../core/errors";
 import type { AttributeDrift, StackDrift, StageDrift } from "../../engine/inspect";
 import { spelled } from "../../review/values";
-import { plural } from "../../review/wording";
+import { plural, printable } from "../../review/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { appOption } from "../options";
 import { printResult } from "../output";
-import { nothingDeployed, oneLine, paragraphs, table } from "../text";
+import { nothingDeployed, paragraphs, table } from "../text";
 
 export function register(program: Command): void {
   inspectCommand(program, "drift", "show what was changed outside Terraform")
@@ -41,14 +41,14 @@ function render({ stage, stacks }: StageDrift): string {
 
 function details({ name, reason, resources }: StackDrift): string | false {
   const lines = [
-    ...(reason?.split("\n") ?? []).map((line) => `  ${oneLine(line)}`.trimEnd()),
+    ...(reason?.split("\n") ?? []).map((line) => `  ${printable(line)}`.trimEnd()),
     ...resources.flatMap(({ address, gone, attributes }) =>
       gone
-        ? [`  - ${oneLine(address)} is gone`]
-        : [`  ~ ${oneLine(address)}`, table(attributes.map(row), "      ")],
+        ? [`  - ${printable(address)} is gone`]
+        : [`  ~ ${printable(address)}`, table(attributes.map(row), "      ")],
     ),
   ];
-  return lines.length > 0 && [oneLine(name), ...lines].join("\n");
+  return lines.length > 0 && [printable(name), ...lines].join("\n");
 }
 
 function row({ path, before, after }: AttributeDrift): string[] {

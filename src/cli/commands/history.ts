@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { History, RunRecord } from "../../engine/inspect";
-import { duration } from "../../review/wording";
+import { duration, printable } from "../../review/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
-import { oneLine, paragraphs, showTime, table } from "../text";
+import { paragraphs, showTime, table } from "../text";
 
 export function register(program: Command): void {
   inspectCommand(program, "history", "show who ran what, when, and how it ended")
@@ -20,10 +20,10 @@ function parseLimit(text: string): number {
 }
 
 function render({ stage, runs, unreadable }: History): string {
-  if (runs.length + unreadable.length === 0) return `No run of ${oneLine(stage)} is recorded.`;
+  if (runs.length + unreadable.length === 0) return `No run of ${printable(stage)} is recorded.`;
   return paragraphs(
     ...runs.map(describe),
-    unreadable.length > 0 && `Damaged, or written by a later version: ${oneLine(unreadable.join(", "))}.`,
+    unreadable.length > 0 && `Damaged, or written by a later version: ${printable(unreadable.join(", "))}.`,
   );
 }
 
@@ -39,7 +39,7 @@ function describe({ startedAt, operation, result, seconds, who, git, reason, sta
       ? [`  at commit ${git.commit.slice(0, 12)}${git.dirty ? ", with uncommitted changes" : ""}`]
       : []),
     ...(reason ? [`  ${reason}`] : []),
-  ].map(oneLine);
+  ].map(printable);
   const rows = stacks.map((stack) => [stack.name, stack.result, counts(stack.planned)]);
   return [...lines, table(rows, "    ")].join("\n").trimEnd();
 }

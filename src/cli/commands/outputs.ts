@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { StageOutputs } from "../../engine/inspect";
 import { spelled } from "../../review/values";
+import { printable } from "../../review/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { appOption } from "../options";
 import { printResult } from "../output";
-import { notDeployedNote, nothingDeployed, oneLine, paragraphs, table } from "../text";
+import { notDeployedNote, nothingDeployed, paragraphs, table } from "../text";
 
 export function register(program: Command): void {
   inspectCommand(program, "outputs", "show every stack's outputs, with sensitive ones masked")
@@ -18,7 +19,7 @@ export function register(program: Command): void {
 function render({ stage, outputs, notDeployed }: StageOutputs): string {
   const stacks = Object.entries(outputs).map(([stack, values]) => {
     const rows = Object.entries(values).map(([name, value]) => [name, spelled(value)]);
-    return `${oneLine(stack)}\n${table(rows.length > 0 ? rows : [["(no outputs)"]], "  ")}`;
+    return `${printable(stack)}\n${table(rows.length > 0 ? rows : [["(no outputs)"]], "  ")}`;
   });
   return stacks.length > 0 ? paragraphs(...stacks, notDeployedNote(notDeployed)) : nothingDeployed(stage);
 }

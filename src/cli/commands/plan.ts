@@ -3,9 +3,10 @@ import { formatProblem, type Problem, UserError } from "../../core/errors";
 import { hasChanges, refuses, type StagePlan } from "../../core/plan";
 import { renderReport, REPORT_FORMATS, type ReportFormat, saveReports } from "../../project/reports";
 import { appOption, changedOption, jsonOption, siteOption, stageOption } from "../options";
-import { printable, printResult, wantsColor } from "../output";
+import { printResult, wantsColor } from "../output";
 import { withProgress } from "../progress";
 import { openTarget, type TargetFlags } from "../target";
+import { printableLines } from "../text";
 
 interface Flags extends TargetFlags {
   readonly out?: string;
@@ -51,8 +52,10 @@ async function run(flags: Flags): Promise<void> {
     });
 
   const plan = await withProgress(flags, (io) =>
-    openTarget(flags, async (target) =>
-      (await import("../../engine")).plan(target, { out, destroy, changed, ...io }),
+    openTarget(
+      flags,
+      async (target) => (await import("../../engine")).plan(target, { out, destroy, changed, ...io }),
+      io.signal,
     ),
   );
   if (out !== undefined) await saveReports(plan, out);
@@ -60,7 +63,7 @@ async function run(flags: Flags): Promise<void> {
   printResult({}, undefined, report.trimEnd());
 
   // The report leads with these, but a long one leaves only its end on the screen.
-  if (plan.dataAtRisk.length > 0) console.error(printable(formatProblem(dataWarning(plan), "warning")));
+  if (plan.dataAtRisk.length > 0) console.error(printableLines(formatProblem(dataWarning(plan), "warning")));
   const problems = obstacles(plan);
   if (problems.length > 0) throw new UserError(problems);
 

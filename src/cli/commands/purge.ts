@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import type { Purge } from "../../project/mirror/purge";
-import { plural } from "../../review/wording";
+import { plural, printable } from "../../review/wording";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 import { openProject } from "../target";
-import { oneLine, paragraphs, table } from "../text";
+import { paragraphs, table } from "../text";
 
 interface Flags extends InspectFlags {
   readonly yes?: boolean;
@@ -29,17 +29,22 @@ async function run(given: string[], flags: Flags): Promise<void> {
   const project = await openProject(flags);
   const stage = stageOfSite(project, flags.stage);
   const result = await withProgress(flags, ({ onEvent, signal }) =>
-    withTarget(project, stage.name, async (target) => {
-      const deployed = await outputs(target, { onEvent, signal });
-      return purge(deployed.outputs[`${stage.name}-delivery`], accessOf(stage, target), paths);
-    }),
+    withTarget(
+      project,
+      stage.name,
+      async (target) => {
+        const deployed = await outputs(target, { onEvent, signal });
+        return purge(deployed.outputs[`${stage.name}-delivery`], accessOf(stage, target), paths);
+      },
+      signal,
+    ),
   );
   printResult(flags, result, render(result));
 }
 
 function render({ invalidation, paths, widened }: Purge): string {
   const notes = widened.map(({ given, path }) =>
-    oneLine(`CloudFront cannot purge a path that holds ~, so ${given} became ${path}`),
+    printable(`CloudFront cannot purge a path that holds ~, so ${given} became ${path}`),
   );
   const listed = table(
     paths.map((path) => [path]),

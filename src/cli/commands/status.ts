@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { StackStatus, StageStatus } from "../../engine/inspect";
 import type { MirrorsStatus } from "../../project/mirror/status";
+import { printable } from "../../review/wording";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 import { openProject } from "../target";
-import { nothingDeployed, oneLine, paragraphs, showLock, showTime, table } from "../text";
+import { nothingDeployed, paragraphs, showLock, showTime, table } from "../text";
 
 /** Only a site has mirrors. */
 type Status = StageStatus & Partial<MirrorsStatus>;
@@ -26,14 +27,19 @@ async function look(flags: InspectFlags): Promise<Status> {
   const { withTarget } = await import("../../project/target");
   const project = await openProject(flags);
   return withProgress(flags, ({ onEvent, signal }) =>
-    withTarget(project, flags.stage, async (target) => {
-      const stacks = await status(target, { onEvent, signal });
-      if (!project.site) return stacks;
-      const { accessOf, stageOfSite } = await import("../../project/mirror/stage");
-      const { mirrorsStatus } = await import("../../project/mirror/status");
-      const stage = stageOfSite(project, flags.stage);
-      return { ...stacks, ...(await mirrorsStatus(stage, accessOf(stage, target))) };
-    }),
+    withTarget(
+      project,
+      flags.stage,
+      async (target) => {
+        const stacks = await status(target, { onEvent, signal });
+        if (!project.site) return stacks;
+        const { accessOf, stageOfSite } = await import("../../project/mirror/stage");
+        const { mirrorsStatus } = await import("../../project/mirror/status");
+        const stage = stageOfSite(project, flags.stage);
+        return { ...stacks, ...(await mirrorsStatus(stage, accessOf(stage, target))) };
+      },
+      signal,
+    ),
   );
 }
 
@@ -45,7 +51,7 @@ function render({ stage, stacks, mirrors = [], statusUnavailable }: Status): str
           mirrors.length > 0 &&
             table([["MIRROR", "STATE", "LAST SUCCESS", "NEXT RUN", "SIZE"], ...mirrors.map(mirrorRow)]),
           statusUnavailable !== undefined &&
-            `The mirrors' status is unavailable: ${oneLine(statusUnavailable)}`,
+            `The mirrors' status is unavailable: ${printable(statusUnavailable)}`,
         ]
       : [nothingDeployed(stage)]),
   );

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { SyncResult } from "../../project/mirror/sync";
+import { printable } from "../../review/wording";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 import { openProject } from "../target";
-import { oneLine } from "../text";
 
 interface Flags extends InspectFlags {
   readonly force?: boolean;
@@ -26,11 +26,14 @@ async function run(mirror: string, flags: Flags): Promise<void> {
   const stage = stageOfSite(project, flags.stage);
   checkMirror(stage, mirror);
   const result = await withProgress(flags, ({ onEvent, signal }) =>
-    withTarget(project, stage.name, (target) =>
-      syncMirror(stage, accessOf(stage, target), mirror, { force: flags.force, onEvent, signal }),
+    withTarget(
+      project,
+      stage.name,
+      (target) => syncMirror(stage, accessOf(stage, target), mirror, { force: flags.force, onEvent, signal }),
+      signal,
     ),
   );
-  printResult(flags, result, oneLine(render(result)));
+  printResult(flags, result, printable(render(result)));
   if (result.outcome === "refused") process.exitCode = 1;
 }
 

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { Lock, UnlockResult } from "../../engine/inspect";
+import { printable } from "../../review/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { repeated, yesOption } from "../options";
 import { printResult } from "../output";
 import { confirm } from "../terminal";
-import { oneLine, paragraphs, showLock, table } from "../text";
+import { paragraphs, showLock, table } from "../text";
 
 interface Flags extends InspectFlags {
   readonly stack?: string[];
@@ -41,7 +42,7 @@ function render({ released, orphans, unsearched }: UnlockResult): string {
   const listed = (heading: string, rows: string[][]): string | false =>
     rows.length > 0 && `${heading}\n${table(rows, "  ")}`;
   return paragraphs(
-    stacks.length > 0 ? `Unlocked ${oneLine(stacks.join(", "))}.` : "No lock is held.",
+    stacks.length > 0 ? `Unlocked ${printable(stacks.join(", "))}.` : "No lock is held.",
     listed(
       "These carry a stack's tags but are in no state. Import or delete them before the next apply:",
       orphans.map(({ stack, arn }) => [stack, arn]),

@@ -3,11 +3,12 @@ import { UserError } from "../../core/errors";
 import type { Io } from "../../core/events";
 import type { Verification } from "../../project/mirror/verify";
 import type { Project } from "../../project/project";
+import { printable } from "../../review/wording";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 import { openProject } from "../target";
-import { oneLine, paragraphs, table } from "../text";
+import { paragraphs, table } from "../text";
 
 const MAX_SECONDS = 86_400;
 
@@ -43,7 +44,7 @@ async function run(flags: Flags): Promise<void> {
 async function deployedUrl(project: Project, stage: string, io: Io): Promise<string> {
   const { outputs } = await import("../../engine/inspect");
   const { withTarget } = await import("../../project/target");
-  const deployed = await withTarget(project, stage, (target) => outputs(target, io));
+  const deployed = await withTarget(project, stage, (target) => outputs(target, io), io.signal);
   const url = deployed.outputs[`${stage}-delivery`]?.url;
   if (typeof url === "string") return url;
   throw new UserError({
@@ -63,6 +64,6 @@ function render({ stage, url, passed, portal, status, mirrors }: Verification): 
       ["CHECK", "RESULT", "WHY"],
       ...rows.map(({ name, result, reason = "" }) => [name, result, reason]),
     ]),
-    oneLine(`${stage} at ${url} has ${passed ? "passed" : "failed"}.`),
+    printable(`${stage} at ${url} has ${passed ? "passed" : "failed"}.`),
   );
 }

@@ -32,6 +32,10 @@ export async function drift(target: Target, io: Io = {}): Promise<StageDrift> {
   const states = await Promise.all(
     stacksOf(target).map(async (stack) => ({ stack, state: await readState(stack, io).catch(asRefusal) })),
   );
+  // What keeps every state from being read, such as missing credentials, is told once and with its fix.
+  const [first, ...rest] = states.map(({ state }) => (state instanceof UserError ? state : undefined));
+  const fix = first?.problems[0]?.fix;
+  if (first && fix && rest.every((error) => error?.problems[0]?.fix === fix)) throw first;
   const instances = states.flatMap(({ state }) => (state instanceof UserError ? [] : state.instances));
   const inTurn = pLimit(Math.max(4, availableParallelism()));
 
