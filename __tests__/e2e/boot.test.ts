@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MANIFEST, withManifest } from "../../src/hosts/manifest";
 import { openLab, type Lab, type Machine } from "../support/boot/lab";
@@ -95,6 +95,23 @@ test("the worker registers and syncs, with a password that it reads itself, and 
   const places = "/etc/mirrorform/ /var/lib/cloud /var/log /lab/s3";
   const search = await worker.attempt(`grep -rlF ${PASSWORD} ${places}`);
   expect(search).toMatchObject({ status: 1, stdout: "" });
+});
+
+test("the server follows a link only within its mirror, and does not start on a mount that follows all", async () => {
+  const tree = world.shared("efs/fsap-mirrors");
+  const links = { inside: "hello.txt", outside: "/etc/passwd", through: "/etc" };
+  for (const [name, target] of Object.entries(links)) symlinkSync(target, join(tree, "open", name));
+  expect(await served("/open/inside")).toBe("from open 200");
+  for (const path of ["outside", "through/passwd"]) expect(await served(`/open/${path}`)).toMatch(/ 404$/);
+
+  const start = "systemctl start mirrorform-server";
+  await server.sh(
+    "systemctl stop mirrorform-server; umount /srv/linkless; mount -o bind /srv/mirrors /srv/linkless",
+  );
+  expect((await server.attempt(start)).status).not.toBe(0);
+  await server.sh(`systemctl stop mirrorform-server; umount /srv/linkless; mount /srv/linkless; ${start}`);
+  await eventually("nginx", async () => (await served("/open/inside")) === "from open 200");
+  for (const name of Object.keys(links)) rmSync(join(tree, "open", name));
 });
 
 test("the published status has neither credentials nor nameless rows", async () => {

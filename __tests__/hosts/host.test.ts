@@ -74,9 +74,10 @@ describe.each(Object.keys(roles))("a %s", (role) => {
 });
 
 test("workers mount the tree to write, servers to read, and the manager not at all", () => {
-  const mounts = (role) => roles[role]().userData.match(/^mount_efs .*/gm);
-  const tools = `mount_efs /srv/tools rw,accesspoint=${wiring.toolsAccessPointId}`;
-  const tree = (mode) => `mount_efs /srv/mirrors ${mode},accesspoint=${wiring.mirrorsAccessPointId}`;
+  const mounts = (role) => roles[role]().userData.match(/(?<=^mount_for_good fs-\w+:\/ ).*/gm);
+  const efs = (path, mode, point) => `${path} efs noresvport,tls,iam,${mode},accesspoint=${point}`;
+  const tools = efs("/srv/tools", "rw", wiring.toolsAccessPointId);
+  const tree = (mode) => efs("/srv/mirrors", mode, wiring.mirrorsAccessPointId);
   expect(mounts("manager")).toEqual([tools]);
   expect(mounts("worker")).toEqual([tools, tree("rw")]);
   expect(mounts("server")).toEqual([tree("ro")]);

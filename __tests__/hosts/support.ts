@@ -24,7 +24,7 @@ export function stage({ count = 1, concurrent = 4, ...overrides } = {}) {
     mirrors: [mirror("debian", { kind: ["apt"] }), mirror("tools")],
     manager: hosts,
     workers: { ...hosts, count, concurrent },
-    servers: hosts,
+    servers: { ...hosts, processes: 2 },
     tunasync: { version: "v0.9.3", sha256: {} },
     ...overrides,
   };

@@ -2,7 +2,7 @@ import { render } from "../../src/hosts/template";
 
 test("a missing value is an error, inside sections too", () => {
   expect(() => render("systemd/start.service", {})).toThrow("needs a value for");
-  const view = { pidFile: "a", temporary: [{ use: "proxy" }] };
+  const view = { pidFile: "a", processes: 1, temporary: [{ use: "proxy" }] };
   expect(() => render("nginx/nginx.conf", view)).toThrow('needs a value for "folder"');
 });
 

@@ -71,8 +71,8 @@ function place(path, make) {
   make(path);
 }
 
-let preview;
-const get = (path, headers) => fetch(`${preview.url}${path}`, { redirect: "manual", headers });
+let preview, checking;
+const get = (path, headers, from = preview) => fetch(`${from.url}${path}`, { redirect: "manual", headers });
 const lifetime = ({ headers }) => Number(/^public, max-age=(\d+)$/.exec(headers.get("cache-control"))?.[1]);
 
 beforeAll(async () => {
@@ -81,10 +81,19 @@ beforeAll(async () => {
     place(join(root, path), (at) => symlinkSync(target, at));
   const mirrors = [mirror("m", { kind: ["apt"] }), mirror("linked"), mirror("all", { kind: KINDS })];
   preview = await startPreview(stage({ mirrors }), { root });
+
+  // Where no namespace can be made, nginx checks for links itself.
+  place(join(folder, "bin/unshare"), (at) => writeFileSync(at, "#!/bin/sh\nexit 1\n", { mode: 0o755 }));
+  const env = jest.replaceProperty(process, "env", {
+    ...process.env,
+    PATH: `${join(folder, "bin")}:${process.env.PATH}`,
+  });
+  checking = await startPreview(stage({ mirrors }), { root });
+  env.restore();
 });
 
 afterAll(async () => {
-  await preview?.stop();
+  await Promise.all([preview?.stop(), checking?.stop()]);
   rmSync(folder, { recursive: true });
 });
 
@@ -122,9 +131,11 @@ test.each([
   ["/m/simple/c/", PAGE, 60, "text/html"],
   ["/static/tunasync.json", "[]", 60, "application/json"],
 ])("%s is served unchanged, with the lifetime and type of the name asked for", async (path, ...expected) => {
-  const response = await get(path);
-  const type = response.headers.get("content-type").split(";")[0];
-  expect([await response.text(), lifetime(response), type]).toEqual(expected);
+  for (const from of [preview, checking]) {
+    const response = await get(path, {}, from);
+    const type = response.headers.get("content-type").split(";")[0];
+    expect([await response.text(), lifetime(response), type]).toEqual(expected);
+  }
 });
 
 test.each([
@@ -136,8 +147,10 @@ test.each([
   ),
   ...["/linked", "/linked/", "/linked/file", "/.target/m/blob", "/m/pool/main/missing_1.0_all.deb"],
 ])("%s, which is no file of a mirror, is briefly not found", async (path) => {
-  const response = await get(path);
-  expect([response.status, lifetime(response)]).toEqual([404, 10]);
+  for (const from of [preview, checking]) {
+    const response = await get(path, {}, from);
+    expect([response.status, lifetime(response)]).toEqual([404, 10]);
+  }
 });
 
 test.each([`/m/${DEB}`, "/m/core/os/x86_64/a_1.0_all.deb"])(

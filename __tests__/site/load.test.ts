@@ -47,7 +47,7 @@ test("a stage gets a default for everything but its account and region", () => {
     logs: { keep: 90 * 86400 },
     manager: { ...arm, instanceType: "t4g.micro", databaseType: "cache.t4g.micro" },
     workers: { ...arm, instanceType: "m7g.large", disk: 40e9, count: 1, concurrent: 4 },
-    servers: { ...arm, instanceType: "t4g.small", min: 2, max: 6, bandwidth: 100e6 },
+    servers: { ...arm, instanceType: "t4g.small", min: 2, max: 6, processes: 4, bandwidth: 100e6 },
     tunasync: { version: "v0.9.3", sha256: {} },
     alerts: { email: [], errorPercent: 5, servedPerHour: 500e9 },
     policy: { locked: [], plugins: [], requiredTags: [], rules: [], set: [], tags: {}, waivers: [] },

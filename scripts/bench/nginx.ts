@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/core/package";
 import { renderNginx } from "../../src/hosts";
+import { linklessMount } from "../../src/preview/linkless";
 import { startNginx, type Nginx } from "../../src/preview/nginx";
 import { ADDRESS, freePort } from "../../src/preview/port";
 import { writeFiles } from "../../src/preview/preview";
@@ -14,8 +15,9 @@ import { LARGE_SITE, median, type Figure, type Suite } from "./measure";
 
 const COPIES = 10;
 const CONTENT = "x".repeat(4096);
-const ROUNDS = 5;
-const WRK = ["--threads=1", "--connections=64", "--duration=3s"];
+// A shared machine's speed changes within seconds, so rounds are short and many.
+const ROUNDS = 41;
+const WRK = ["--threads=1", "--connections=64", "--duration=1s"];
 
 /** The large site's mirrors, ten times over. */
 function largeStage(): Stage {
@@ -39,12 +41,12 @@ function pathsOf({ mirrors }: Stage): string[] {
   );
 }
 
-/** A plain static server, with the same workers, keep-alive and logging as ours. */
-const bareConfig = (root: string, port: number, folder: string, more = ""): string => `
+/** A plain static server, with the same keep-alive and logging as ours, and a process for each core or else ours. */
+const bareConfig = (root: string, port: number, folder: string, processes?: number): string => `
 daemon off;
 pid "${folder}/nginx.pid";
 error_log stderr warn;
-worker_processes auto;
+worker_processes ${processes ?? "auto"};
 events { worker_connections 4096; }
 http {
   ${["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map((use) => `${use}_temp_path "${folder}/${use}";`).join("\n")}
@@ -52,8 +54,7 @@ http {
   sendfile on;
   tcp_nopush on;
   keepalive_requests 10000;
-  ${more}
-  server { listen ${ADDRESS}:${port}; root "${root}"; }
+  server { listen ${ADDRESS}:${port}${processes ? " reuseport" : ""}; root "${root}"; }
 }`;
 
 /** Has wrk ask for every path in turn. */
@@ -74,12 +75,23 @@ function requestsPerSecond(port: number, cwd: string, env: NodeJS.ProcessEnv): n
   return Number(/Requests\/sec:\s*([\d.]+)/.exec(report)?.[1]);
 }
 
-/** Takes out the two directives that cost most, which leaves the rules. */
-function unguarded(config: string): string {
-  return ["aio threads;", "disable_symlinks on from=$document_root;"].reduce((text, directive) => {
-    if (!text.includes(directive)) throw new Error(`nginx.conf no longer has "${directive}".`);
-    return text.replace(directive, "");
-  }, config);
+type Config = (port: number, folder: string) => string;
+
+interface Series {
+  readonly port: number;
+  /** Requests a second, in each round. */
+  readonly rates: number[];
+}
+
+/** The median of each round's own ratio. */
+function compare(name: string, ours: Series, bare: Series, atLeast?: number): Figure {
+  return {
+    name,
+    value: median(ours.rates.map((rate, round) => rate / (bare.rates[round] ?? NaN))),
+    unit: "×",
+    target: atLeast === undefined ? undefined : { atLeast },
+    detail: `${Math.round(median(ours.rates))} requests a second against ${Math.round(median(bare.rates))}`,
+  };
 }
 
 export const nginx: Suite = async (scratch, inherited) => {
@@ -90,45 +102,41 @@ export const nginx: Suite = async (scratch, inherited) => {
   writeFiles(root, Object.fromEntries(paths.map((path) => [decodeURIComponent(path), CONTENT])));
   writeFiles(scratch, { paths: paths.join("\n"), "paths.lua": SCRIPT });
 
-  const realConfig = (port: number, folder: string): string =>
-    renderNginx(stage, { root, address: ADDRESS, port, configFolder: folder, runFolder: folder })[
-      "nginx.conf"
-    ] ?? "";
-  const configs: (typeof realConfig)[] = [
-    (port, folder) => bareConfig(root, port, folder),
-    realConfig,
-    (port, folder) => unguarded(realConfig(port, folder)),
-    (port, folder) => bareConfig(root, port, folder, "aio threads;"),
-  ];
-  const servers: { port: number; running: Nginx; rates: number[] }[] = [];
-  try {
-    for (const config of configs) {
-      const port = await freePort();
-      const folder = join(scratch, String(port));
-      writeFiles(folder, { "nginx.conf": config(port, folder) });
-      servers.push({ port, running: await startNginx(folder, env), rates: [] });
-    }
-    // In turns, so that a change in the machine's load falls on all.
-    for (let round = 0; round < ROUNDS; round++)
-      for (const { port, rates } of servers) rates.push(requestsPerSecond(port, scratch, env));
-  } finally {
-    await Promise.all(servers.map(({ running }) => running.stop()));
-  }
+  const linkless = linklessMount(root, scratch, env);
+  if (!linkless) throw new Error("This needs Linux, and the right to make a mount namespace.");
 
-  const [bare = NaN, real = NaN, rules = NaN, threads = NaN] = servers.map(({ rates }) => median(rates));
-  const figure = (name: string, rate: number, remark: string): Figure => ({
-    name,
-    value: rate / bare,
-    unit: "×",
-    target: { atLeast: 0.9 },
-    detail: `${Math.round(rate)} requests a second against ${Math.round(bare)}; ${remark}`,
-  });
-  return [
-    figure(
-      `nginx as deployed for ${stage.mirrors.length} mirrors, against a bare one, on ${paths.length} small files`,
-      real,
-      `the bare one with \`aio threads\` serves ${Math.round(threads)}`,
-    ),
-    figure("The same without threads and the check for links", rules, "no server runs this"),
-  ];
+  const running: Nginx[] = [];
+  const start = async (config: Config, launcher?: readonly string[]): Promise<Series> => {
+    const port = await freePort();
+    const folder = join(scratch, String(port));
+    writeFiles(folder, { "nginx.conf": config(port, folder) });
+    running.push(await startNginx(folder, env, { launcher }));
+    return { port, rates: [] };
+  };
+  const ours =
+    (linklessRoot?: string): Config =>
+    (port, folder) => {
+      const folders = { root, linklessRoot, configFolder: folder, runFolder: folder };
+      return renderNginx(stage, { ...folders, address: ADDRESS, port })["nginx.conf"] ?? "";
+    };
+  try {
+    const { processes } = stage.servers;
+    const stock = await start((port, folder) => bareConfig(root, port, folder));
+    const deployed = await start(ours(linkless.path), linkless.launcher);
+    const alike = await start((port, folder) => bareConfig(root, port, folder, processes));
+    const checking = await start(ours());
+
+    const order = [stock, deployed, alike, checking];
+    for (let round = 0; round < ROUNDS; round++)
+      for (const { port, rates } of order.reverse()) rates.push(requestsPerSecond(port, scratch, env));
+
+    const subject = `nginx as deployed for ${stage.mirrors.length} mirrors, on ${paths.length} small files`;
+    return [
+      compare(`${subject}, against a bare one with its ${processes} processes`, deployed, alike, 0.9),
+      compare("The same against a bare one with a process for each core", deployed, stock, 0.9),
+      compare("A preview that can make no mount, against the latter", checking, stock),
+    ];
+  } finally {
+    await Promise.all(running.map((each) => each.stop()));
+  }
 };

@@ -2,6 +2,7 @@ export { mirrorsOfWorker } from "./assignment";
 export type { Host, Wiring } from "./host";
 export {
   BOOT_HOOK,
+  LINKLESS_MOUNT_OPTIONS,
   MAILBOX,
   METRICS_NAMESPACE,
   PORTS,

@@ -20,8 +20,16 @@ export const USERS = {
   serve: { name: "mirror", uid: 2001, gid: 2001 },
 } as const;
 
+/**
+ * A bind mount in which the kernel follows no link. Before util-linux 2.38, `nosymfollow` needs another flag beside it.
+ * A user namespace may not drop the three that the tree's own mount can have.
+ */
+export const LINKLESS_MOUNT_OPTIONS = "bind,ro,nosuid,nodev,noexec,nosymfollow";
+
 export const PATHS = {
   mirrors: "/srv/mirrors",
+  /** A server's second mount of `mirrors`, with `LINKLESS_MOUNT_OPTIONS`. */
+  linkless: "/srv/linkless",
   tools: "/srv/tools",
   /** A link to the active one of `configSets`, which are copies of the host's prefix of the configuration bucket. */
   config: "/etc/mirrorform",

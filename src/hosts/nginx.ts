@@ -8,6 +8,11 @@ import { render } from "./template";
 export interface NginxOptions {
   /** Holds a folder for each mirror. */
   readonly root: string;
+  /**
+   * The same tree, mounted with `LINKLESS_MOUNT_OPTIONS`, which nginx takes on trust. Without it, nginx itself checks
+   * each folder of a path for a link, which is slower.
+   */
+  readonly linklessRoot?: string;
   readonly address: string;
   readonly port: number;
   /** Where the rendered files will be. */
@@ -38,6 +43,8 @@ export function renderNginx(stage: Stage, options: NginxOptions): Record<string,
     "nginx.conf": render("nginx/nginx.conf", {
       listen: `${options.address}:${options.port}`,
       root: withoutNginxVariables(options.root),
+      linklessRoot: withoutNginxVariables(options.linklessRoot ?? ""),
+      processes: stage.servers.processes,
       pages: withoutNginxVariables(options.configFolder),
       pidFile: `${options.runFolder}/nginx.pid`,
       temporary: TEMPORARY.map((use) => ({ use, folder: `${options.runFolder}/${use}` })),

@@ -1,6 +1,6 @@
 import type { Stage } from "../site/model";
 import { renderHost, type Host, type Wiring } from "./host";
-import { PATHS, PORTS, SERVER_HEALTH_PATH, USERS } from "./layout";
+import { LINKLESS_MOUNT_OPTIONS, PATHS, PORTS, SERVER_HEALTH_PATH, USERS } from "./layout";
 import { renderNginx } from "./nginx";
 
 export interface ServerWiring extends Wiring {
@@ -15,9 +15,13 @@ export function renderServer(stage: Stage, wiring: ServerWiring): Host {
     tasks: [],
     programs: [],
     mounts: [{ path: PATHS.mirrors, accessPointId: wiring.mirrorsAccessPointId, mode: "ro" }],
-    view: { healthUrl: `http://127.0.0.1:${PORTS.server}${SERVER_HEALTH_PATH}` },
+    view: {
+      linklessOptions: LINKLESS_MOUNT_OPTIONS,
+      healthUrl: `http://127.0.0.1:${PORTS.server}${SERVER_HEALTH_PATH}`,
+    },
     config: renderNginx(stage, {
       root: PATHS.mirrors,
+      linklessRoot: PATHS.linkless,
       address: "0.0.0.0",
       port: PORTS.server,
       configFolder: PATHS.config,

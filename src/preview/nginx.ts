@@ -15,15 +15,16 @@ export interface Nginx {
 
 /**
  * Runs `nginx.conf` of the folder, which must keep nginx in the foreground and put `nginx.pid` beside itself.
- * Returns once nginx listens. `onLog` takes what it logs from then on.
+ * Returns once nginx listens. `onLog` takes what it logs from then on. `launcher` is a command that becomes nginx.
  */
 export async function startNginx(
   folder: string,
   env: NodeJS.ProcessEnv,
-  onLog?: (text: string) => void,
+  { onLog, launcher = [] }: { onLog?: (text: string) => void; launcher?: readonly string[] } = {},
 ): Promise<Nginx> {
   const flags = ["-e", "stderr", "-c", join(folder, "nginx.conf"), ...sameUser()];
-  const nginx = spawn("nginx", flags, { env, stdio: ["ignore", "ignore", "pipe"] });
+  const [program = "", ...args] = [...launcher, "nginx", ...flags];
+  const nginx = spawn(program, args, { env, stdio: ["ignore", "ignore", "pipe"] });
   await once(nginx, "spawn");
 
   let log = "";

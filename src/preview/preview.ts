@@ -8,6 +8,7 @@ import type { Site, Stage } from "../site/model";
 import { selectStage } from "../site/stages";
 import { ensureTools } from "../toolchain/tools";
 import { serveComputedFiles } from "./computed";
+import { linklessMount } from "./linkless";
 import { startNginx } from "./nginx";
 import { ADDRESS, freePort } from "./port";
 
@@ -58,8 +59,10 @@ export async function startPreview(stage: Stage, options: PreviewOptions): Promi
     rmSync(folder, { recursive: true, force: true });
   };
   try {
+    const linkless = linklessMount(root, folder, env);
     const files = renderNginx(stage, {
       root,
+      linklessRoot: linkless?.path,
       address: ADDRESS,
       port,
       configFolder: folder,
@@ -68,7 +71,7 @@ export async function startPreview(stage: Stage, options: PreviewOptions): Promi
     });
     writeFiles(folder, files);
     writeFiles(join(folder, "portal"), renderPortal(stage, { url }));
-    const nginx = await startNginx(folder, env, options.onLog);
+    const nginx = await startNginx(folder, env, { onLog: options.onLog, launcher: linkless?.launcher });
     const ended = nginx.ended.finally(cleanUp);
     const stop = async (): Promise<void> => {
       await Promise.all([nginx.stop(), ended]);

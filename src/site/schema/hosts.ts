@@ -70,6 +70,9 @@ export const servers = hosts
     disk: diskOr("20GB"),
     min: integer(1, 200).prefault("2").describe("The fewest hosts."),
     max: integer(1, 200).prefault("6").describe("The most hosts."),
+    processes: integer(1, 256)
+      .prefault("4")
+      .describe("nginx's processes on each host. One that waits for EFS serves nobody else."),
     bandwidth: rate((bits) => bits >= 1e6 && bits <= 4e11, "Write a rate from 1Mbit/s to 400Gbit/s.")
       .prefault("100Mbit/s")
       .describe("The outbound traffic of one host at which the group grows."),
