@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { packagePath } from "../../src/core/package";
 import { filesIn, fixture, folderWith } from "../support/folders";
 import { CLI, mirrorform, succeed } from "../support/run";
+import { readStack, synth } from "../support/stacks";
 
 test.each(["small", "large"])(
   "two synths of the %s site are the same bytes, wherever they run and write",
@@ -16,6 +17,19 @@ test.each(["small", "large"])(
     expect(filesIn(join(other, "a b/c"))).toEqual(filesIn(join(one, "cdktf.out")));
   },
 );
+
+test.each([
+  "__tests__/fixtures/sites/everything.yaml",
+  "__tests__/fixtures/sites/china.yaml",
+  "examples/apps/site.yaml",
+])("%s alone, which spares cdktf a pass, gives the same stacks as through an app", async (file) => {
+  const out = folderWith();
+  const site = packagePath(file);
+  expect(await mirrorform(["synth", "--site", site, "--out", out])).toMatchObject({ status: 0 });
+  const stacks = Object.entries(await synth(site));
+  expect(stacks.length).toBeGreaterThanOrEqual(6);
+  for (const [name, { json }] of stacks) expect(readStack(join(out, "stacks", name)).json).toEqual(json);
+});
 
 test("a stack that left the site leaves the output, and Terraform's own files stay", async () => {
   const out = folderWith({

@@ -28,7 +28,7 @@ export const synth: Suite = (scratch, inherited) => {
       tenfold: mirrorform(scratch, "synth", "--site=tenfold.yaml", "--out=tenfold"),
       throughApp: mirrorform(project, "synth"),
     },
-    9,
+    15,
   );
 
   writeFileSync(join(project, "site.yaml"), readFileSync(LARGE_SITE, "utf8").replace("every:", "evry:"));
@@ -39,7 +39,7 @@ export const synth: Suite = (scratch, inherited) => {
       alone: mistake(scratch, "check", `--site=${join(project, "site.yaml")}`),
       inProject: mistake(project, "synth"),
     },
-    21,
+    41,
   );
 
   return [

@@ -74,8 +74,8 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
     const host = props.render({ ...wiring, ...standIns.for(props.refs) });
     checkUserDataSize(this, host.userData);
 
-    const config = Object.entries(host.config).map(([file, content]) =>
-      bucketObject(this, objectId(file, Object.keys(host.config)), {
+    const config = withIds(host.config).map(({ id, file, content }) =>
+      bucketObject(this, id, {
         bucket: wiring.configBucket,
         key: wiring.configPrefix + file,
         content: standIns.finish(content),
@@ -193,10 +193,16 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
 }
 
 /** An address has no room for punctuation, so files that differ only in that are numbered. */
-function objectId(file: string, all: readonly string[]): string {
-  const plain = (name: string): string => name.replace(/\W/g, "_");
-  const twins = all.filter((other) => plain(other) === plain(file)).sort();
-  return twins[0] === file ? plain(file) : `${plain(file)}__${twins.indexOf(file) + 1}`;
+function withIds(config: Readonly<Record<string, string>>): { id: string; file: string; content: string }[] {
+  const counts = new Map<string, number>();
+  return Object.entries(config)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([file, content]) => {
+      const plain = file.replace(/\W/g, "_");
+      const count = (counts.get(plain) ?? 0) + 1;
+      counts.set(plain, count);
+      return { id: count === 1 ? plain : `${plain}__${count}`, file, content };
+    });
 }
 
 function checkUserDataSize(group: Construct, userData: string): void {

@@ -31,6 +31,9 @@ export interface StackOutput {
 
 export type StackJson = Readonly<Record<string, Readonly<Record<string, unknown>> | undefined>>;
 
+/** The key of an app's context that says it holds only our stacks, which read each other through `outputsOf` alone. */
+export const ONLY_OURS = "mirrorform:only-ours";
+
 /** A stack of one stage. It owns the name, the state, the provider, the tags and the form of addresses. */
 export class StageStack extends TerraformStack {
   /** What the provider puts on every resource, for the few that it can't reach. */
@@ -132,6 +135,11 @@ export class StageStack extends TerraformStack {
       .findAll()
       .filter((each) => TerraformOutput.isTerraformOutput(each))
       .map(({ friendlyUniqueId: name, sensitive = false }) => ({ name, sensitive }));
+  }
+
+  /** cdktf resolves every token an extra time, to find those that users' code took from another stack. @internal */
+  override prepareStack(): void {
+    if (!this.node.tryGetContext(ONLY_OURS)) super.prepareStack();
   }
 
   /** Mutators work on the JSON, where they also meet overrides and resources that have no class. */

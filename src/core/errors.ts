@@ -35,6 +35,16 @@ export function placeOf({ file, line, column }: Position): string {
   return [file, line, column].filter((part) => part !== undefined).join(":");
 }
 
+/** A shared value is met once for each stage, and an anchored one for each alias, but is reported once. */
+export function inReadingOrder(problems: readonly Problem[]): Problem[] {
+  // localeCompare takes a tenth of a short command's time to load its tables.
+  const compare = (a = "", b = ""): number => Number(a > b) - Number(a < b);
+  return [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()].sort(
+    ({ at: a }, { at: b }) =>
+      compare(a?.file, b?.file) || (a?.line ?? 0) - (b?.line ?? 0) || (a?.column ?? 0) - (b?.column ?? 0),
+  );
+}
+
 /** Gives a place to an error's problems that have none, or else to those in the file `insteadOf`. */
 export function placed(error: unknown, at: Position, insteadOf?: string): unknown {
   if (!(error instanceof UserError)) return error;

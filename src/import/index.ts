@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { formatProblem, type Problem, UserError } from "../core/errors";
+import { inReadingOrder, type Problem, UserError } from "../core/errors";
 import { LIMITS } from "../site/limits";
 import { MIRROR_NAME_RULE } from "../site/names";
 import { convert } from "./convert";
@@ -53,10 +53,4 @@ export function importTunasync(file: string): Imported {
 
 export function toYaml({ mirrors }: Pick<Imported, "mirrors">): string {
   return stringify({ mirrors }, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
-}
-
-function inReadingOrder(warnings: readonly Problem[]): Problem[] {
-  return [...new Map(warnings.map((warning) => [formatProblem(warning), warning])).values()].sort(
-    ({ at: a }, { at: b }) => (a?.file ?? "").localeCompare(b?.file ?? "") || (a?.line ?? 0) - (b?.line ?? 0),
-  );
 }

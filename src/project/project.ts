@@ -95,8 +95,12 @@ async function write(project: Project, outdir: string, only?: Stage): Promise<vo
 
 async function synthesizeStages(stages: readonly Stage[], outdir: string): Promise<void> {
   const { synthesize } = await import("../constructs/synthesize");
+  const { ONLY_OURS } = await import("../constructs/stack");
   const { addStage } = await import("../../stacks/stage");
-  await synthesize((app) => stages.forEach((stage) => addStage(app, stage)), outdir);
+  await synthesize((app) => {
+    app.node.setContext(ONLY_OURS, true);
+    for (const stage of stages) addStage(app, stage);
+  }, outdir);
 }
 
 async function readSite(file: string): Promise<Site> {

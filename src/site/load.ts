@@ -1,4 +1,4 @@
-import { formatProblem, type Problem, UserError } from "../core/errors";
+import { inReadingOrder, type Problem, UserError } from "../core/errors";
 import type * as blueprints from "./blueprint/inherit";
 import { type Draft, readDraft } from "./layer";
 import { LIMITS } from "./limits";
@@ -28,7 +28,7 @@ export function loadSite(file: string): Site {
 export function resolveSite({ file, layers, root, problems, warnings }: Draft): Site {
   const written = layers.flatMap((layer) => checkLayer(layerFile, layer));
   // Each stage would meet the same flood again, and the report is full already.
-  if (written.length > LIMITS.problemsShown) throw new UserError(inReadingOrder(problems.concat(written)));
+  if (written.length > LIMITS.problemsShown) throw new UserError(toShow(problems.concat(written)));
 
   const name = siteName.safeParse(find(root, ["name"])?.value).data ?? "";
   const stages = resolveStages(name, without(root, ["extends"]), new TunasyncPins(file), {
@@ -41,8 +41,8 @@ export function resolveSite({ file, layers, root, problems, warnings }: Draft): 
     checkMirrorNames(entries(find(root, ["mirrors"]))),
     checkStageNames(entries(find(root, ["stages"]))),
   );
-  if (all.length > 0) throw new UserError(inReadingOrder(all));
-  return { name, file, stages, warnings: inReadingOrder(warnings) };
+  if (all.length > 0) throw new UserError(toShow(all));
+  return { name, file, stages, warnings: toShow(warnings) };
 }
 
 function checkRequired(root: Tree): Problem[] {
@@ -53,14 +53,9 @@ function checkRequired(root: Tree): Problem[] {
   });
 }
 
-/** A shared value is met once for each stage, and an anchored one for each alias, but is reported once. */
-export function inReadingOrder(problems: readonly Problem[]): Problem[] {
-  const sorted = [...new Map(problems.map((problem) => [formatProblem(problem), problem])).values()].sort(
-    ({ at: a }, { at: b }) =>
-      (a?.file ?? "").localeCompare(b?.file ?? "") ||
-      (a?.line ?? 0) - (b?.line ?? 0) ||
-      (a?.column ?? 0) - (b?.column ?? 0),
-  );
+/** As many as a report holds. */
+export function toShow(problems: readonly Problem[]): Problem[] {
+  const sorted = inReadingOrder(problems);
   const hidden = sorted.splice(LIMITS.problemsShown).length;
   return hidden > 0 ? [...sorted, { message: `${hidden} more problems are not shown.` }] : sorted;
 }

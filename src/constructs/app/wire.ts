@@ -1,7 +1,7 @@
 import type { TerraformStack } from "cdktf";
 import { type Problem, UserError } from "../../core/errors";
 import { suggest } from "../../core/suggest";
-import { inReadingOrder } from "../../site/load";
+import { toShow } from "../../site/load";
 import { quote } from "../../site/secrets";
 import { type StackOutput, StageStack } from "../stack";
 import { type AppModule, loadModule } from "./module";
@@ -39,7 +39,7 @@ export async function wireApps(stacks: readonly AppStack[]): Promise<void> {
     });
     stack.call = { module, inputs, providers: readProviders(app, module.use, values, problems) };
   }
-  if (problems.length > 0) throw new UserError(inReadingOrder(problems));
+  if (problems.length > 0) throw new UserError(toShow(problems));
 }
 
 /** Lets an app read any other stack of its stage: the mirror's, an app's, or one from `main.ts`. */
