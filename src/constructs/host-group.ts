@@ -9,7 +9,7 @@ import { BOOT_HOOK, type Host, METRICS_NAMESPACE, type Wiring } from "../hosts";
 import { tunasyncRelease } from "../hosts/release";
 import type { Hosts } from "../site/model";
 import { DAY } from "../site/units";
-import { bucketObject } from "./bucket-object";
+import { BucketObject } from "./bucket-object";
 import { completeBootHook, putMetrics, readObjects, sessionManager, writeLogs } from "./grants";
 import { hostTemplate } from "./launch-template";
 import type { LoadBalancer } from "./load-balancer";
@@ -74,13 +74,14 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
     const host = props.render({ ...wiring, ...standIns.for(props.refs) });
     checkUserDataSize(this, host.userData);
 
-    const config = withIds(host.config).map(({ id, file, content }) =>
-      bucketObject(this, id, {
-        bucket: wiring.configBucket,
-        key: wiring.configPrefix + file,
-        content: standIns.finish(content),
-        contentType: "text/plain; charset=utf-8",
-      }),
+    const config = withIds(host.config).map(
+      ({ id, file, content }) =>
+        new BucketObject(this, id, {
+          bucket: wiring.configBucket,
+          key: wiring.configPrefix + file,
+          content: standIns.finish(content),
+          contentType: "text/plain; charset=utf-8",
+        }),
     );
     const release = tunasyncRelease(stage.tunasync, props.hosts);
     const archivePrefix = release.prefix + wiring.configPrefix;
@@ -89,7 +90,7 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
     if (fromBucket && release.archive) {
       const asset = new TerraformAsset(this, "archive", { path: release.archive, assetHash: release.sha256 });
       config.push(
-        bucketObject(this, "tunasync", {
+        new BucketObject(this, "tunasync", {
           bucket: wiring.configBucket,
           key: archivePrefix + release.file,
           source: asset.path,

@@ -3,20 +3,20 @@ import { PRIVATE, type Watched } from "../handlers/watch/contract";
 import type { Stage } from "../site/model";
 import { publicUpstream } from "../status/mirrorz";
 import { SCHEDULE_KEY, scheduleOf } from "../status/schedule";
-import { bucketObject } from "./bucket-object";
+import { BucketObject } from "./bucket-object";
 import { bucketName } from "./names";
 import { literal } from "./text";
 
 /** What the portal and the watcher read about the mirrors as they run, so that an edit needn't change their stacks. */
 export function publishMirrorLists(scope: Construct, stage: Stage): void {
-  bucketObject(scope, "schedule", {
+  new BucketObject(scope, "schedule", {
     bucket: bucketName(stage, "packages"),
     key: SCHEDULE_KEY,
     content: JSON.stringify(scheduleOf(stage.mirrors)),
     contentType: "application/json",
     cacheControl: "public, max-age=60",
   });
-  bucketObject(scope, "watched", {
+  new BucketObject(scope, "watched", {
     bucket: bucketName(stage, "config"),
     key: PRIVATE.mirrors,
     content: literal(JSON.stringify(watchedMirrors(stage))),

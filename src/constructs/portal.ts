@@ -3,7 +3,7 @@ import { TerraformLocal } from "cdktf";
 import { Construct } from "constructs";
 import { CONTENT_TYPES, PORTAL_CACHE_CONTROL, renderPortal } from "../portal";
 import type { Stage } from "../site/model";
-import { bucketObject } from "./bucket-object";
+import { BucketObject } from "./bucket-object";
 import { bucketName } from "./names";
 import { StageStack } from "./stack";
 
@@ -28,7 +28,7 @@ export class Portal extends Construct {
 
     const upload = (group: string, body: (path: string) => Partial<S3ObjectConfig>): void => {
       const folder = `\${path.module}/portal/${group}`;
-      bucketObject(this, group, {
+      new BucketObject(this, group, {
         bucket: bucketName(stack.stage, "packages"),
         key: "${each.key}",
         ...body(`${folder}/\${each.key}`),
