@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/core/package";
 import { folderWith } from "../support/folders";
@@ -35,6 +35,18 @@ test("damaged bytecode is replaced and not run", async () => {
   writeFileSync(file, damaged, "latin1");
   expect(await start()).toBe("old");
   expect(readFileSync(file, "latin1")).not.toContain("bad");
+});
+
+test("the packages that cdktf seldom needs load when they are first used", async () => {
+  const { home, start } = setUp();
+  symlinkSync(packagePath("node_modules"), join(home, "node_modules"));
+  writeFileSync(
+    join(home, "run.js"),
+    `const [archiver, semver] = [require("archiver"), require("semver")];
+    const loaded = () => ["archiver", "semver"].filter((id) => require.resolve(id) in require.cache).length;
+    console.log(loaded(), archiver("zip").pointer(), semver.satisfies("1.2.3", ">=1.2"), loaded());`,
+  );
+  expect(await start()).toBe("0 0 true 2");
 });
 
 test("a cache that can't be written stops no command", async () => {

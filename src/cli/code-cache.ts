@@ -10,6 +10,8 @@ import { writeWhole } from "../core/files";
 
 // Ten megabytes of CommonJS that every synthesis loads.
 const CDKTF = /node_modules[\\/](?:cdktf|@cdktf[\\/]provider-aws)[\\/].*/;
+// A third of cdktf's start-up, though it needs them only to zip an asset and to check Terraform's version.
+const SELDOM_USED = ["archiver", "semver"];
 const WORTH_KEEPING = 4096;
 
 const unsaved = new Map<string, () => Buffer>();
@@ -35,11 +37,14 @@ function run(file: string, module: { exports: unknown }, name: string): void {
   body.call(module.exports, module.exports, requireFrom(file), module, file, dirname(file));
 }
 
-/** cdktf spends a quarter of its start-up loading archiver, which it calls only to zip an asset. */
 function requireFrom(file: string): NodeJS.Require {
   const load = createRequire(file);
-  const archiver = (...args: unknown[]): unknown => (load("archiver") as typeof archiver)(...args);
-  return Object.assign((id: string): unknown => (id === "archiver" ? archiver : load(id)), load);
+  const onFirstUse = (id: string): unknown =>
+    new Proxy(() => undefined, {
+      apply: (_, __, args): unknown => Reflect.apply(load(id) as () => unknown, undefined, args),
+      get: (_, key): unknown => Reflect.get(load(id) as object, key),
+    });
+  return Object.assign((id: string): unknown => (SELDOM_USED.includes(id) ? onFirstUse(id) : load(id)), load);
 }
 
 function compile(text: string, filename: string, name: string, sourceSum: number): Script {
