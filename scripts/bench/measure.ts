@@ -47,6 +47,11 @@ export function median(values: readonly number[]): number {
   return [...values].sort((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }
 
+export function medianOf(runs: readonly Measurement[]): Measurement {
+  const middle = (key: keyof Measurement): number => median(runs.map((run) => run[key]));
+  return { seconds: middle("seconds"), megabytes: middle("megabytes") };
+}
+
 /** The median of several runs, after one that fills the caches. */
 export function measure(run: () => Measurement, runs = 5): Measurement {
   return byTurns({ run }, runs).run;
@@ -63,10 +68,7 @@ export function byTurns<Name extends string>(
     results: [] as Measurement[],
   }));
   for (let round = 0; round <= runs; round++) for (const { run, results } of series) results.push(run());
-  const medians = series.map(({ name, results }) => {
-    const middle = (key: keyof Measurement): number => median(results.slice(1).map((result) => result[key]));
-    return [name, { seconds: middle("seconds"), megabytes: middle("megabytes") }];
-  });
+  const medians = series.map(({ name, results }) => [name, medianOf(results.slice(1))]);
   return Object.fromEntries(medians) as Record<Name, Measurement>;
 }
 

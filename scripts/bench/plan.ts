@@ -10,8 +10,8 @@ import { startSandbox } from "../../src/sandbox/sandbox";
 import {
   CDKTF,
   type Figure,
-  measure,
   type Measurement,
+  medianOf,
   MIRRORFORM,
   ratio,
   runOnce,
@@ -66,18 +66,27 @@ function compare(cwd: string, env: NodeJS.ProcessEnv): Figure[] {
   const run = (...command: string[]): Measurement => runOnce(command, { cwd, env });
   // It fills the caches too.
   run(...MIRRORFORM, "apply", "--yes", ...STAGE);
-  const added = afterEdit(ADD, 1, cwd, env);
-  const rescheduled = afterEdit(RESCHEDULE, 3, cwd, env);
-
   const stacks = selectTarget(join(cwd, "cdktf.out"), "dev").stacks.map(({ name }) => name);
-  const theirs = measure(() => {
+  const diffEach = (): Measurement => {
     const each = stacks.map((stack) => run(...CDKTF, "diff", stack));
     return {
       seconds: each.reduce((sum, { seconds }) => sum + seconds, 0),
       megabytes: Math.max(...each.map(({ megabytes }) => megabytes)),
     };
-  }, 1);
-  const against = (edit: string, { changed, full, planned }: ReturnType<typeof afterEdit>): Figure =>
+  };
+  // The first time, cdktf initializes each stack.
+  diffEach();
+
+  const added = afterEdit(ADD, cwd, env);
+  const rounds = Array.from({ length: 3 }, () => ({
+    ...afterEdit(RESCHEDULE, cwd, env),
+    theirs: diffEach(),
+  }));
+  const middle = (key: "full" | "changed" | "theirs"): Measurement =>
+    medianOf(rounds.map((each) => each[key]));
+  const rescheduled = { full: middle("full"), changed: middle("changed"), planned: rounds[0]?.planned ?? 0 };
+
+  const against = (edit: string, { changed, full, planned }: Plans): Figure =>
     ratio(
       `\`plan --changed\` after ${edit} (${planned} of ${stacks.length} stacks), against \`plan\``,
       changed,
@@ -87,8 +96,8 @@ function compare(cwd: string, env: NodeJS.ProcessEnv): Figure[] {
   return [
     ratio(
       `\`plan\`, against \`cdktf diff\` on each of ${stacks.length} stacks`,
-      rescheduled.full,
-      theirs,
+      middle("full"),
+      middle("theirs"),
       0.5,
     ),
     against("a new `every` for one mirror", rescheduled),
@@ -96,13 +105,15 @@ function compare(cwd: string, env: NodeJS.ProcessEnv): Figure[] {
   ];
 }
 
-/** Times both plans by turns, after the same edit. They must find the same changes. */
-function afterEdit(
-  [path, value]: Edit,
-  rounds: number,
-  cwd: string,
-  env: NodeJS.ProcessEnv,
-): { full: Measurement; changed: Measurement; planned: number } {
+interface Plans {
+  readonly full: Measurement;
+  readonly changed: Measurement;
+  /** How many stacks the latter planned. */
+  readonly planned: number;
+}
+
+/** Times both plans after the same edit. They must find the same changes. */
+function afterEdit([path, value]: Edit, cwd: string, env: NodeJS.ProcessEnv): Plans {
   const site = parseDocument(readFileSync(packagePath("site.yaml"), "utf8"));
   site.setIn(path, value);
   writeFileSync(join(cwd, "site.yaml"), String(site));
@@ -118,19 +129,11 @@ function afterEdit(
     closeSync(file);
     return { ...measured, stacks: (JSON.parse(readFileSync(report, "utf8")) as Review).stacks };
   };
-  const pairs = Array.from({ length: rounds }, () => ({ full: time(), changed: time("--changed") }));
-  for (const { full, changed } of pairs) {
-    const [all, found] = [full, changed].map(({ stacks }) =>
-      stacks.flatMap(({ name, changes }) => changes.map(({ address }) => `${name} ${address}`)),
-    );
-    notDeepStrictEqual(all, []);
-    deepStrictEqual(found, all);
-  }
-  const median = (runs: Measurement[]): Measurement =>
-    runs.sort((a, b) => a.seconds - b.seconds)[Math.floor(rounds / 2)] ?? { seconds: NaN, megabytes: NaN };
-  return {
-    full: median(pairs.map(({ full }) => full)),
-    changed: median(pairs.map(({ changed }) => changed)),
-    planned: pairs[0]?.changed.stacks.length ?? 0,
-  };
+  const [full, changed] = [time(), time("--changed")];
+  const [all, found] = [full, changed].map(({ stacks }) =>
+    stacks.flatMap(({ name, changes }) => changes.map(({ address }) => `${name} ${address}`)),
+  );
+  notDeepStrictEqual(all, []);
+  deepStrictEqual(found, all);
+  return { full, changed, planned: changed.stacks.length };
 }
