@@ -10,10 +10,10 @@ export interface LinklessMount {
   readonly launcher: readonly string[];
 }
 
-// An old kernel or mount ignores nosymfollow in silence.
+// An old kernel or mount ignores nosymfollow in silence. The plus keeps findmnt from reading "no" as "not".
 const SCRIPT = `set -e
 mount -o ${LINKLESS_MOUNT_OPTIONS} "$1" "$2"
-findmnt --mountpoint "$2" --options nosymfollow >/dev/null
+findmnt --mountpoint "$2" --options +nosymfollow >/dev/null
 shift 2
 exec setpriv --inh-caps=-all --ambient-caps=-all "$@"`;
 
