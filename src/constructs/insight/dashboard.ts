@@ -105,6 +105,7 @@ function hosts(stage: Stage, metrics: StageMetrics): Graph[] {
     },
     { title: "CPU, %", lines: each(({ ec2 }) => ec2("CPUUtilization", "Average")) },
     { title: "Memory, %", lines: each(({ agent }) => agent("mem_used_percent", "Maximum")) },
+    { title: "Root disk, %", lines: each(({ disk }) => disk("disk_used_percent", "Maximum")) },
   ];
 }
 

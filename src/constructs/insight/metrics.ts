@@ -31,7 +31,7 @@ export interface StageMetrics {
   readonly servers: Source;
   readonly fileSystem: Source;
   readonly watcher: Source<(typeof WATCH_METRICS)[keyof typeof WATCH_METRICS]>;
-  group(id: string): Record<"scaling" | "ec2" | "agent", Source>;
+  group(id: string): Record<"scaling" | "ec2" | "agent" | "disk", Source>;
 }
 
 export interface MetricIds {
@@ -76,6 +76,8 @@ export function stageMetrics(stage: Stage, ids: MetricIds): StageMetrics {
         scaling: source("AWS/AutoScaling", group),
         ec2: source("AWS/EC2", group),
         agent: source(METRICS_NAMESPACE, { Group: group.AutoScalingGroupName }),
+        // The agent always names the mount, and Amazon Linux's root is XFS.
+        disk: source(METRICS_NAMESPACE, { Group: group.AutoScalingGroupName, path: "/", fstype: "xfs" }),
       };
     },
   };
