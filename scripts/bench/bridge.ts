@@ -1,10 +1,10 @@
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/core/package";
-import { CDKTF, LARGE_SITE, measure, MIRRORFORM, ratio, runOnce, type Suite } from "./measure";
+import { CDKTF, LARGE_SITE, measure, MIRRORFORM, peakMemory, ratio, runOnce, type Suite } from "./measure";
 
 export const bridge: Suite = (cwd, env) => {
-  const run = (...command: string[]): ReturnType<typeof runOnce> => runOnce(command, { cwd, env });
+  const run = (...command: string[]): number => runOnce(command, { cwd, env });
   const afresh = (output: string): void => rmSync(join(cwd, output), { recursive: true, force: true });
 
   // A module with no required variable, since `cdktf get` fails on any other under Terraform 1.15.
@@ -21,18 +21,18 @@ export const bridge: Suite = (cwd, env) => {
   );
 
   run(...MIRRORFORM, "synth", `--site=${LARGE_SITE}`);
-  const exported = measure(
-    () => (afresh("hcl"), run(...MIRRORFORM, "hcl", "export", "cdktf.out", "--out=hcl")),
-  );
+  const exporting = [...MIRRORFORM, "hcl", "export", "cdktf.out", "--out=hcl"];
+  const seconds = measure(() => (afresh("hcl"), run(...exporting)));
+  const megabytes = measure(() => (afresh("hcl"), peakMemory(exporting, { cwd, env })));
 
   return [
     ratio("`hcl bind`, against `cdktf get`", bind, get, 1 / 3),
     {
       name: "`hcl export` of 54 mirrors, schema cached",
-      value: exported.seconds,
+      value: seconds,
       unit: " s",
       target: { atMost: 2 },
     },
-    { name: "Its peak memory", value: exported.megabytes, unit: " MB", target: { atMost: 400 } },
+    { name: "Its peak memory", value: megabytes, unit: " MB", target: { atMost: 400 } },
   ];
 };

@@ -7,16 +7,7 @@ import { packagePath } from "../../src/core/package";
 import { selectTarget } from "../../src/engine/target";
 import type { Review } from "../../src/review/model";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import {
-  CDKTF,
-  type Figure,
-  type Measurement,
-  medianOf,
-  MIRRORFORM,
-  ratio,
-  runOnce,
-  type Suite,
-} from "./measure";
+import { CDKTF, type Figure, median, MIRRORFORM, ratio, runOnce, type Suite } from "./measure";
 
 const STAGE = ["--stage", "dev"];
 
@@ -63,17 +54,11 @@ function runningSandbox(): NodeJS.ProcessEnv {
 }
 
 function compare(cwd: string, env: NodeJS.ProcessEnv): Figure[] {
-  const run = (...command: string[]): Measurement => runOnce(command, { cwd, env });
+  const run = (...command: string[]): number => runOnce(command, { cwd, env });
   // It fills the caches too.
   run(...MIRRORFORM, "apply", "--yes", ...STAGE);
   const stacks = selectTarget(join(cwd, "cdktf.out"), "dev").stacks.map(({ name }) => name);
-  const diffEach = (): Measurement => {
-    const each = stacks.map((stack) => run(...CDKTF, "diff", stack));
-    return {
-      seconds: each.reduce((sum, { seconds }) => sum + seconds, 0),
-      megabytes: Math.max(...each.map(({ megabytes }) => megabytes)),
-    };
-  };
+  const diffEach = (): number => stacks.reduce((sum, stack) => sum + run(...CDKTF, "diff", stack), 0);
   // The first time, cdktf initializes each stack.
   diffEach();
 
@@ -82,8 +67,7 @@ function compare(cwd: string, env: NodeJS.ProcessEnv): Figure[] {
     ...afterEdit(RESCHEDULE, cwd, env),
     theirs: diffEach(),
   }));
-  const middle = (key: "full" | "changed" | "theirs"): Measurement =>
-    medianOf(rounds.map((each) => each[key]));
+  const middle = (key: "full" | "changed" | "theirs"): number => median(rounds.map((each) => each[key]));
   const rescheduled = { full: middle("full"), changed: middle("changed"), planned: rounds[0]?.planned ?? 0 };
 
   const against = (edit: string, { changed, full, planned }: Plans): Figure =>
@@ -106,8 +90,8 @@ function compare(cwd: string, env: NodeJS.ProcessEnv): Figure[] {
 }
 
 interface Plans {
-  readonly full: Measurement;
-  readonly changed: Measurement;
+  readonly full: number;
+  readonly changed: number;
   /** How many stacks the latter planned. */
   readonly planned: number;
 }
@@ -118,16 +102,16 @@ function afterEdit([path, value]: Edit, cwd: string, env: NodeJS.ProcessEnv): Pl
   site.setIn(path, value);
   writeFileSync(join(cwd, "site.yaml"), String(site));
 
-  const time = (...flags: string[]): Measurement & Pick<Review, "stacks"> => {
+  const time = (...flags: string[]): { seconds: number } & Pick<Review, "stacks"> => {
     const report = join(cwd, "report.json");
     const file = openSync(report, "w");
-    const measured = runOnce([...MIRRORFORM, "plan", "--json", ...STAGE, ...flags], {
+    const seconds = runOnce([...MIRRORFORM, "plan", "--json", ...STAGE, ...flags], {
       cwd,
       env,
       stdio: ["ignore", file, "pipe"],
     });
     closeSync(file);
-    return { ...measured, stacks: (JSON.parse(readFileSync(report, "utf8")) as Review).stacks };
+    return { seconds, stacks: (JSON.parse(readFileSync(report, "utf8")) as Review).stacks };
   };
   const [full, changed] = [time(), time("--changed")];
   const [all, found] = [full, changed].map(({ stacks }) =>
@@ -135,5 +119,5 @@ function afterEdit([path, value]: Edit, cwd: string, env: NodeJS.ProcessEnv): Pl
   );
   notDeepStrictEqual(all, []);
   deepStrictEqual(found, all);
-  return { full, changed, planned: changed.stacks.length };
+  return { full: full.seconds, changed: changed.seconds, planned: changed.stacks.length };
 }

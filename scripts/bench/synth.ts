@@ -1,21 +1,21 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/core/package";
-import { byTurns, LARGE_SITE, type Measurement, MIRRORFORM, ratio, runOnce, type Suite } from "./measure";
+import { byTurns, LARGE_SITE, measure, MIRRORFORM, peakMemory, ratio, runOnce, type Suite } from "./measure";
 import { multiplied } from "./sites";
 
 export const synth: Suite = (scratch, inherited) => {
   // Node reads extra certificates at every start, which would raise the floors and flatter each ratio.
   const env = { ...inherited, NODE_EXTRA_CA_CERTS: undefined };
-  const node = (script: string) => (): Measurement =>
+  const node = (script: string) => (): number =>
     runOnce([process.execPath, "-e", script], { cwd: packagePath(), env });
   const mirrorform =
     (cwd: string, ...args: string[]) =>
-    (): Measurement =>
+    (): number =>
       runOnce([...MIRRORFORM, ...args], { cwd, env });
   const mistake =
     (cwd: string, ...args: string[]) =>
-    (): Measurement =>
+    (): number =>
       runOnce([...MIRRORFORM, ...args], { cwd, env }, 'Unknown key "evry"');
 
   writeFileSync(join(scratch, "tenfold.yaml"), multiplied(LARGE_SITE, 10));
@@ -30,6 +30,9 @@ export const synth: Suite = (scratch, inherited) => {
     },
     15,
   );
+  const megabytes = measure(() =>
+    peakMemory([...MIRRORFORM, "synth", `--site=${LARGE_SITE}`], { cwd: scratch, env }),
+  );
 
   writeFileSync(join(project, "site.yaml"), readFileSync(LARGE_SITE, "utf8").replace("every:", "evry:"));
   const { bare, help, alone, inProject } = byTurns(
@@ -39,12 +42,12 @@ export const synth: Suite = (scratch, inherited) => {
       alone: mistake(scratch, "check", `--site=${join(project, "site.yaml")}`),
       inProject: mistake(project, "synth"),
     },
-    41,
+    101,
   );
 
   return [
     ratio("`synth` of 54 mirrors, against `require('cdktf')`", large, cdktf, 4),
-    { name: "Its peak memory", value: large.megabytes, unit: " MB", target: { atMost: 200 } },
+    { name: "Its peak memory", value: megabytes, unit: " MB", target: { atMost: 200 } },
     ratio("`synth` of 540 mirrors, against 54", tenfold, large, 3),
     ratio("`synth` of 54 through a project's `main.ts`, against `require('cdktf')`", throughApp, cdktf),
     ratio("`--help`, against an empty Node", help, bare, 4),
