@@ -6,7 +6,7 @@ import type { Site } from "./model";
 import { checkMirrorNames, checkStageNames } from "./names";
 import { TunasyncPins } from "./pins";
 import { resolveStages } from "./resolve";
-import { layerFile, siteFile, siteName } from "./schema/site";
+import { siteFile, siteName } from "./schema/site";
 import { entries, find, isMapping, type Tree, without } from "./tree";
 import { checkLayer, missing } from "./validate";
 
@@ -26,7 +26,7 @@ export function loadSite(file: string): Site {
 }
 
 export function resolveSite({ file, layers, root, problems, warnings }: Draft): Site {
-  const written = layers.flatMap((layer) => checkLayer(layerFile, layer));
+  const written = layers.flatMap((layer) => checkLayer(siteFile, layer));
   // Each stage would meet the same flood again, and the report is full already.
   if (written.length > LIMITS.problemsShown) throw new UserError(toShow(problems.concat(written)));
 

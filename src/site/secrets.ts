@@ -22,7 +22,12 @@ export function passwordSpans(text: string): [number, number][] {
 }
 
 export function holdsPassword(text: string): boolean {
-  return passwordSpans(text).length > 0 || IN_QUERY.test(text);
+  return text.search(IN_AUTHORITY) >= 0 || IN_QUERY.test(text);
+}
+
+/** Such text needs no pattern with Unicode classes, each of which takes milliseconds to compile. */
+export function isPlainAscii(text: string): boolean {
+  return /^[ -~]*$/.test(text);
 }
 
 /** The only way for a user's text to enter a message: one short line, with nothing that could be a password. */
@@ -33,7 +38,9 @@ export function quote(text: string): string {
   const safe = (hasUserAndPassword ? `${scheme}***${text.slice(host)}` : text)
     .replace(CUT_SHORT, "$1***")
     .replace(IN_QUERY, "$1***");
-  return JSON.stringify(safe.length > 80 ? `${safe.slice(0, 77)}...` : safe).replace(
+  const quoted = JSON.stringify(safe.length > 80 ? `${safe.slice(0, 77)}...` : safe);
+  if (isPlainAscii(quoted)) return quoted;
+  return quoted.replace(
     /(?! )[\p{C}\p{Z}]/gu,
     (invisible) => `\\u{${invisible.codePointAt(0)?.toString(16)}}`,
   );

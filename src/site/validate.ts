@@ -13,11 +13,40 @@ const SHAPES: Record<string, string> = { string: "a single value", array: "a lis
 
 /** The mistakes in single keys and values. What is missing or in conflict may yet be mended by another layer. */
 export function checkLayer(schema: z.ZodType, tree: Tree): Problem[] {
-  const issues = ofTheFittingForm(schema.safeParse(toData(tree), ONCE).error?.issues ?? [], tree);
+  const issues = ofTheFittingForm(writtenIssues(schema, tree, []), tree);
   const own = issues.filter(
     (issue) => issue.code !== "unrecognized_keys" && !isMissing(issue, tree) && !isRule(issue),
   );
   return [...unknownKeys(schema, tree), ...own.map((issue) => explain(issue, tree))];
+}
+
+/** Visits only the keys that are written: parsing a whole mapping also works out its defaults, for every mirror. */
+function writtenIssues(schema: z.core.$ZodType, tree: Tree, path: Path): Issue[] {
+  const form = asWritten(schema);
+  const hasPlainKeys =
+    form instanceof z.ZodObject || (form instanceof z.ZodRecord && form.keyType instanceof z.ZodString);
+  if (!hasPlainKeys || !isMapping(tree)) {
+    const issues = z.safeParse(schema, toData(tree), ONCE).error?.issues ?? [];
+    return issues.map((issue) => ({ ...issue, path: [...path, ...issue.path] }));
+  }
+  return [...tree.value].flatMap(([key, child]) => {
+    const inner = schemaOfKey(form, key);
+    return inner && child.value !== null ? writtenIssues(inner, child, [...path, key]) : [];
+  });
+}
+
+/** A schema without its default, and before any conversion. */
+function asWritten(schema: z.core.$ZodType): z.core.$ZodType {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return asWritten(schema.unwrap());
+  return schema instanceof z.ZodPipe ? asWritten(schema.in) : schema;
+}
+
+function schemaOfKey(
+  form: z.ZodObject<z.core.$ZodShape> | z.ZodRecord,
+  key: string,
+): z.core.$ZodType | undefined {
+  if (form instanceof z.ZodRecord) return form.valueType;
+  return Object.hasOwn(form.shape, key) ? form.shape[key] : undefined;
 }
 
 /** Reads merged layers, each already checked alone, and reports what is still missing or in conflict. */
@@ -97,24 +126,21 @@ function explain(issue: Issue, tree: Tree): Problem {
 
 // From the tree, not from zod's issues: those know neither the right keys nor keys that have no value.
 function unknownKeys(schema: z.core.$ZodType, tree: Tree): Problem[] {
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault)
-    return unknownKeys(schema.unwrap(), tree);
-  if (schema instanceof z.ZodPipe) return unknownKeys(schema.in, tree);
-  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => unknownKeys(option, tree));
-  if (schema instanceof z.ZodArray && isList(tree))
-    return tree.value.flatMap((item) => unknownKeys(schema.element, item));
+  if (typeof tree.value === "string") return [];
+  const form = asWritten(schema);
+  if (form instanceof z.ZodUnion) return form.options.flatMap((option) => unknownKeys(option, tree));
+  if (form instanceof z.ZodArray && isList(tree))
+    return tree.value.flatMap((item) => unknownKeys(form.element, item));
   const children = [...entries(tree)];
-  if (schema instanceof z.ZodRecord)
-    return children.flatMap(([, child]) => unknownKeys(schema.valueType, child));
-  if (!(schema instanceof z.ZodObject)) return [];
-  const known = new Map(Object.entries<z.core.$ZodType>(schema.shape));
+  if (form instanceof z.ZodRecord) return children.flatMap(([, child]) => unknownKeys(form.valueType, child));
+  if (!(form instanceof z.ZodObject)) return [];
   return children.flatMap(([key, child]) => {
-    const inner = known.get(key);
+    const inner = schemaOfKey(form, key);
     if (inner) return unknownKeys(inner, child);
     // To YAML, `{ password:secret }` is one key, and so is what follows a comma in `user:se,cret@host`.
     const [word = "", rest] = key.replace(/^[^]*@/, "***@").split(/[:=]/);
     const fix =
-      rest === undefined ? suggest(key, [...known.keys()]) : "Put a colon and a space after the key.";
+      rest === undefined ? suggest(key, Object.keys(form.shape)) : "Put a colon and a space after the key.";
     return {
       message: `Unknown key ${quote(rest === undefined ? word : `${word}...`)}.`,
       fix,

@@ -48,22 +48,3 @@ export const siteFile = z.strictObject({
   apps,
   ...settings.shape,
 });
-
-// A mirror's defaults and rules count only once the layers are merged, and take most of the time to read one.
-const writtenMirrors = z.record(
-  z.string(),
-  z.strictObject(
-    Object.fromEntries(
-      Object.entries(mirror.in.shape).map(([key, value]) => [
-        key,
-        value instanceof z.ZodPrefault ? z.optional(value.unwrap()) : value,
-      ]),
-    ),
-  ),
-);
-
-/** Finds the same mistakes in a single file as `siteFile`. */
-export const layerFile = siteFile.extend({
-  mirrors: writtenMirrors,
-  stages: z.record(z.string(), stage.extend({ mirrors: writtenMirrors.optional() })),
-});

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Problem } from "../../core/errors";
 import { suggest } from "../../core/suggest";
-import { holdsPassword, PASSWORD_IN_URL, quote } from "../secrets";
+import { holdsPassword, isPlainAscii, PASSWORD_IN_URL, quote } from "../secrets";
 import { DAY, parseDuration, parseRate, parseSize } from "../units";
 
 export type Scalar<T> = z.ZodType<T, string>;
@@ -16,6 +16,7 @@ const JOINER = /(?<=\P{ASCII})[\u200C\u200D](?=\P{ASCII})/gu;
 
 function unfit(text: string, multiline: boolean): Problem | undefined {
   if (holdsPassword(text)) return PASSWORD_IN_URL;
+  if (isPlainAscii(text)) return undefined;
   if (text.includes("\uFFFD")) {
     return { message: `${quote(text)} holds bytes that are not UTF-8.`, fix: "Save the file as UTF-8." };
   }
@@ -25,14 +26,16 @@ function unfit(text: string, multiline: boolean): Problem | undefined {
   return undefined;
 }
 
+// Making the schemas is a good part of a short command's time. So they share this, and register() copies none.
+const anyText = z.string();
+
 /** A single value. Each arrives as text, whatever YAML would make of it. `title` names its type in the manual. */
 export function scalar<T>(
   title: string,
   read: (text: string, reject: Reject) => T,
   { multiline = false } = {},
 ): Scalar<T> {
-  return z
-    .string()
+  return anyText
     .transform((input, context) => {
       const fail = ({ message, fix }: Problem): never => {
         context.issues.push({ code: "custom", input, message, params: { fix } });
@@ -43,7 +46,7 @@ export function scalar<T>(
       if (problem) return fail(problem);
       return read(text, (complaint, fix) => fail({ message: `${quote(text)} ${complaint}.`, fix }));
     })
-    .meta({ title });
+    .register(z.globalRegistry, { title });
 }
 
 export function matching(
