@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import type { Command } from "commander";
 import { parse } from "shell-quote";
+import { ALL_COMMANDS } from "../../src/cli/commands";
 import { createProgram } from "../../src/cli/program";
 import { blocksIn, PAGES, readPage } from "./pages";
 
-const program = createProgram();
+const program = createProgram(ALL_COMMANDS);
 const leaves = (command: Command): Command[] =>
   command.commands.length > 0 ? command.commands.flatMap(leaves) : [command];
 const nameOf = (command: Command): string[] =>

@@ -7,6 +7,7 @@ import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
 import { cachePath } from "../core/cache";
 import { writeWhole } from "../core/files";
+import { optimizeLater } from "./optimizer";
 
 // Ten megabytes of CommonJS that every synthesis loads.
 const CDKTF = /node_modules[\\/](?:cdktf|@cdktf[\\/]provider-aws)[\\/].*/;
@@ -14,17 +15,34 @@ const CDKTF = /node_modules[\\/](?:cdktf|@cdktf[\\/]provider-aws)[\\/].*/;
 const SELDOM_USED = ["archiver", "semver"];
 const WORTH_KEEPING = 4096;
 
-const unsaved = new Map<string, () => Buffer>();
+/** A script's bytecode is kept after its checksum and its reach, which take four bytes each. */
+interface Compiled {
+  readonly script: Script;
+  readonly entry: string;
+  readonly sourceSum: number;
+  /** How many modules the run that saved it had loaded. Unset when nothing usable is kept. */
+  readonly reach?: number;
+}
+
+const compiled = new Map<string, Compiled>();
 
 /** Runs the command line's bundle. Only functions that ran have bytecode, so each command keeps its own. */
 export function runCached(bundle: string, command: string): void {
-  const { extensions } = createRequire(bundle);
+  // First, since bytecode is valid only under the flags that it was made with.
+  optimizeLater();
+  const { cache, extensions } = createRequire(bundle);
   const standard = extensions[".js"];
   extensions[".js"] = (module, file): unknown => {
     const path = CDKTF.exec(file)?.[0];
     return path ? run(file, module, crc32(path).toString(16)) : standard(module, file);
   };
-  process.on("exit", () => ifPossible(() => unsaved.forEach((bytes, entry) => writeWhole(entry, bytes()))));
+  process.on("exit", () => {
+    const reach = Object.keys(cache).length;
+    for (const [file, each] of compiled) {
+      // The command's first run may have stopped early, at a mistake in the site file.
+      if (each.reach === undefined || (file === bundle && each.reach < reach)) save(each, reach);
+    }
+  });
   run(bundle, { exports: {} }, command);
 }
 
@@ -49,18 +67,20 @@ function requireFrom(file: string): NodeJS.Require {
 
 function compile(text: string, filename: string, name: string, sourceSum: number): Script {
   const entry = cachePath("code", process.version, name);
-  // V8 checks only the source's length, and would run the bytecode of another release, or a damaged one.
-  const seal = (code: Buffer): Buffer => Buffer.from(Uint32Array.of(crc32(code, sourceSum)).buffer);
   const kept = ifPossible(() => readFileSync(entry));
-  const cachedData = kept?.subarray(0, 4).equals(seal(kept.subarray(4))) ? kept.subarray(4) : undefined;
-  const script = new Script(text, { filename, cachedData });
-  if (!cachedData || script.cachedDataRejected) {
-    unsaved.set(entry, () => {
-      const code = script.createCachedData();
-      return Buffer.concat([seal(code), code]);
-    });
-  }
+  // V8 checks only the source's length, and would run the bytecode of another release, or a damaged one.
+  const isSound = kept && kept.length > 8 && kept.readUInt32LE(0) === crc32(kept.subarray(4), sourceSum);
+  const script = new Script(text, { filename, cachedData: isSound ? kept.subarray(8) : undefined });
+  const reach = isSound && !script.cachedDataRejected ? kept.readUInt32LE(4) : undefined;
+  compiled.set(filename, { script, entry, sourceSum, reach });
   return script;
+}
+
+function save({ script, entry, sourceSum }: Compiled, reach: number): void {
+  const bytes = Buffer.concat([Buffer.alloc(8), script.createCachedData()]);
+  bytes.writeUInt32LE(reach, 4);
+  bytes.writeUInt32LE(crc32(bytes.subarray(4), sourceSum), 0);
+  ifPossible(() => writeWhole(entry, bytes));
 }
 
 /** Two thirds of each of the provider's files is its last line, the source map. */

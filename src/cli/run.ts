@@ -1,5 +1,6 @@
 import { reportErrors } from "../core/report";
+import { ALL_COMMANDS } from "./commands";
 import { runProgram } from "./failures";
 import { createProgram } from "./program";
 
-reportErrors(() => runProgram(createProgram()));
+reportErrors(() => runProgram(createProgram(ALL_COMMANDS)));

@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline/promises";
+import type { Interface } from "node:readline/promises";
 import { UserError } from "../core/errors";
 import type { Ask } from "../init/answers";
 
@@ -13,14 +13,20 @@ export function requireTerminal({ yes }: { readonly yes?: boolean }): void {
   });
 }
 
-/** Asks on standard error, which leaves standard output to the result. Ctrl-C and Ctrl-D mean no. */
+/** On standard error, which leaves standard output to the result. */
+async function openPrompt(): Promise<Interface> {
+  const { createInterface } = await import("node:readline/promises");
+  return createInterface({ input: process.stdin, output: process.stderr });
+}
+
+/** Ctrl-C and Ctrl-D mean no. */
 export async function confirm(
   question: string,
   { yes, signal }: { readonly yes?: boolean; readonly signal?: AbortSignal },
 ): Promise<boolean> {
   requireTerminal({ yes });
   if (yes) return true;
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const prompt = await openPrompt();
   const answer = await new Promise<string | undefined>((resolve) => {
     const decline = (): void => resolve(undefined);
     prompt.once("SIGINT", decline).once("close", decline);
@@ -40,7 +46,7 @@ export async function withQuestions<T>(
   work: (ask?: Ask) => Promise<T>,
 ): Promise<T> {
   if (yes || !process.stdin.isTTY) return work();
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const prompt = await openPrompt();
   // Unlike question(), this keeps lines that are typed ahead or pasted.
   const lines = prompt[Symbol.asyncIterator]();
   let isOpen = true;

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { type Problem, UserError } from "../core/errors";
-import { readJson } from "../core/json";
 import { aloneIn, isLockFile } from "../core/lock";
 import { withScratch } from "../core/scratch";
 import type { Site, Stage } from "../site/model";
@@ -37,8 +36,10 @@ export async function findProject({ cwd, site }: ProjectOptions): Promise<Projec
   const hasApp = site === undefined && existsSync(join(folder, "cdktf.json"));
 
   if (hasApp) {
+    const ownSite = hasSite ? await readSite(file) : undefined;
+    const { readJson } = await import("../core/json");
     const output = resolve(folder, readJson(join(folder, "cdktf.json")).get("output")?.string ?? "cdktf.out");
-    return { kind: "app", cwd: folder, output, site: hasSite ? await readSite(file) : undefined };
+    return { kind: "app", cwd: folder, output, site: ownSite };
   }
   if (hasSite) return { kind: "site", site: await readSite(file) };
   throw new UserError({
