@@ -18,13 +18,37 @@ test.each(["small", "large"])(
   },
 );
 
+const PIECES = [
+  "$",
+  "${",
+  "%{",
+  "}",
+  '"',
+  "\\",
+  "${TfToken[TOKEN.1]}",
+  "#{TfToken[TOKEN.1]}",
+  "-1.888154589708767e+289",
+];
+const AWKWARD = JSON.stringify({
+  name: "awkward",
+  mirrors: Object.fromEntries(
+    PIECES.map((first, index) => [
+      `m${index}`,
+      { upstream: "rsync://example.org/m/", exclude: PIECES.map((second) => first + second) },
+    ]),
+  ),
+  policy: { set: [{ resource: "aws_s3_object.*", path: "storage_class", value: "STANDARD_IA" }] },
+  stages: { dev: { account: "123456789012", region: "us-east-1" } },
+});
+
 test.each([
-  "__tests__/fixtures/sites/everything.yaml",
-  "__tests__/fixtures/sites/china.yaml",
-  "examples/apps/site.yaml",
-])("%s alone, which spares cdktf a pass, gives the same stacks as through an app", async (file) => {
+  ["a site with every key", () => fixture("sites/everything.yaml")],
+  ["a site in China", () => fixture("sites/china.yaml")],
+  ["a site with apps", () => packagePath("examples/apps/site.yaml")],
+  ["text that looks like tokens", () => join(folderWith({ "site.yaml": AWKWARD }), "site.yaml")],
+])("%s gives the same stacks alone, which spares cdktf work, as through an app", async (_, file) => {
   const out = folderWith();
-  const site = packagePath(file);
+  const site = file();
   expect(await mirrorform(["synth", "--site", site, "--out", out])).toMatchObject({ status: 0 });
   const stacks = Object.entries(await synth(site));
   expect(stacks.length).toBeGreaterThanOrEqual(6);

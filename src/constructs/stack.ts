@@ -42,6 +42,7 @@ export class StageStack extends TerraformStack {
   usedSetters: readonly Setter[] = [];
   private readonly addresses = new Map<string, string>();
   private readonly files = new Map<string, string | Uint8Array>();
+  private readonly plainObjects = {};
   private readonly upstream = new Map<StageStack, TerraformRemoteState>();
   private partition?: DataAwsPartition;
 
@@ -81,10 +82,9 @@ export class StageStack extends TerraformStack {
         standard.synthesize(session);
         const folder = join(session.outdir, session.manifest.forStack(this).workingDirectory);
         this.copyModules(folder);
-        for (const [path, content] of this.files) {
-          mkdirSync(dirname(join(folder, path)), { recursive: true });
-          writeFileSync(join(folder, path), content);
-        }
+        for (const parent of new Set([...this.files.keys()].map(dirname)))
+          mkdirSync(join(folder, parent), { recursive: true });
+        for (const [path, content] of this.files) writeFileSync(join(folder, path), content);
       },
     };
   }
@@ -111,6 +111,11 @@ export class StageStack extends TerraformStack {
   /** A file for the stack's folder, written when the stack is synthesized. */
   addFile(path: string, content: string | Uint8Array): void {
     this.files.set(path, content);
+  }
+
+  /** S3 objects by name, for the finished JSON. cdktf would search each twice for tokens that it doesn't hold. @internal */
+  addPlainObjects(objects: object): void {
+    Object.assign(this.plainObjects, objects);
   }
 
   output(name: string, value: unknown, description: string): void {
@@ -151,7 +156,9 @@ export class StageStack extends TerraformStack {
 
   /** Adds what no construct stands for. @internal */
   protected complete(config: StackJson): StackJson {
-    return config;
+    if (Object.keys(this.plainObjects).length === 0) return config;
+    const objects = { ...(config.resource?.aws_s3_object as object), ...this.plainObjects };
+    return { ...config, resource: { ...config.resource, aws_s3_object: objects } };
   }
 
   /** @internal */

@@ -32,6 +32,7 @@ export class StandIns {
 
   /** The rendered text as a Terraform string. */
   finish(text: string): string {
+    if (!text.includes(this.prefix)) return literal(text);
     const standIn = `(\\$*)${this.prefix}(\\d{${STAND_IN_LENGTH - this.prefix.length}})`;
     // Only the text between stand-ins is escaped, since a random word may itself look like a token.
     const textThenStandIn = new RegExp(`(.*?)(?:${standIn}|$)`, "gs");

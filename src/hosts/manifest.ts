@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export const MANIFEST = "manifest.json";
 
@@ -7,7 +7,7 @@ type Piece = string | readonly [length: number, sha256: string];
 
 function pieces(text: string, [value, ...others]: readonly string[]): Piece[] {
   if (value === undefined) {
-    return [[Buffer.byteLength(text), createHash("sha256").update(text).digest("hex")]];
+    return [[Buffer.byteLength(text), hash("sha256", text)]];
   }
   return text.split(value).flatMap((part, index) => [...(index > 0 ? [value] : []), ...pieces(part, others)]);
 }
