@@ -45,8 +45,8 @@ function writeProject(cwd: string): void {
 }
 
 function runningSandbox(): NodeJS.ProcessEnv {
-  const { MIRRORFORM_WORK_DIR, AWS_ENDPOINT_URL = "" } = process.env;
-  if (MIRRORFORM_WORK_DIR && AWS_ENDPOINT_URL.startsWith("http://127.0.0.1:")) return process.env;
+  const { MIRRORFORM_SANDBOX, AWS_ENDPOINT_URL = "" } = process.env;
+  if (MIRRORFORM_SANDBOX && AWS_ENDPOINT_URL.startsWith("http://127.0.0.1:")) return process.env;
   throw new UserError({
     message: "MIRRORFORM_BENCH_DEPLOYED is set outside a sandbox.",
     fix: "Export the environment that mirrorform sandbox prints.",

@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { UserError } from "../core/errors";
 import type { StackResult } from "../core/events";
 import { writeWhole } from "../core/files";
 import { hasChanges, type StackPlan, type StagePlan } from "../core/plan";
+import { workFolder } from "../core/work-folder";
 import { series } from "../review/wording";
 import { applyPlan } from "../terraform/apply";
 import { failureOf } from "../terraform/messages";
@@ -154,10 +155,7 @@ async function planAgain(
 function rescueState({ name }: LinkedStack, cwd: string): string | undefined {
   const errored = join(cwd, "errored.tfstate");
   if (!existsSync(errored)) return undefined;
-  const kept = resolve(
-    process.env.MIRRORFORM_WORK_DIR || ".mirrorform",
-    `${name}-${Date.now()}-errored.tfstate`,
-  );
+  const kept = join(workFolder(), `${name}-${Date.now()}-errored.tfstate`);
   writeWhole(kept, readFileSync(errored, "utf8"), 0o600);
   return `The state is kept in ${kept}. Before anything else, run ${terraformProgram()} state push with that file in the stack's folder.`;
 }

@@ -4,6 +4,7 @@ import { dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../core/errors";
 import type { Io } from "../core/events";
 import { STACK_FILE, type SynthesizedStack } from "../core/manifest";
+import { sandboxFolder } from "../core/sandbox";
 import { copyInPlace } from "../terraform/copy";
 import { INIT, initWithCache } from "../terraform/init";
 import { OWN_DATA_FOLDER, type RunOptions, terraform } from "../terraform/run";
@@ -26,11 +27,6 @@ export interface WorkspaceOptions extends Io {
   readonly detached?: boolean;
   /** Laid over the stack's own. */
   readonly files?: Files;
-}
-
-/** Set only inside the sandbox, which must touch no real state and no real lock file. */
-function sandboxFolder(): string | undefined {
-  return process.env.MIRRORFORM_WORK_DIR || undefined;
 }
 
 /** Where a path of a local backend leads: from the stack's own folder, and never out of the sandbox. */

@@ -17,7 +17,10 @@ export interface Sandbox {
   /** The emulator's address, on loopback. */
   readonly url: string;
   /** The whole environment for a command. Don't lay it over `process.env`: what it leaves out matters. */
-  readonly env: Readonly<Environment> & { readonly MIRRORFORM_WORK_DIR: string };
+  readonly env: Readonly<Environment> & {
+    readonly MIRRORFORM_SANDBOX: string;
+    readonly MIRRORFORM_WORK_DIR: string;
+  };
   /** Ends the emulator and deletes all that the sandbox holds. */
   stop(): Promise<void>;
 }
@@ -49,6 +52,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       AWS_ENDPOINT_URL: emulator.url,
       // The provider reads bucket tags from <account>.127.0.0.1, a name that only a proxy can reach.
       HTTP_PROXY: emulator.url,
+      MIRRORFORM_SANDBOX: join(folder, "work"),
       MIRRORFORM_WORK_DIR: join(folder, "work"),
     };
     return { url: emulator.url, env, stop };

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { resolve } from "node:path";
+import { join } from "node:path";
 import { getRequestListener } from "@hono/node-server";
 import { UserError } from "../core/errors";
+import { workFolder } from "../core/work-folder";
 import { Checkout } from "./checkout";
 import { createApp } from "./app";
 import { noToken } from "./guard";
@@ -41,7 +42,7 @@ export async function startServer(
 ): Promise<RunningServer> {
   const { tokens, host = "127.0.0.1", port = 0, allowedHosts = [] } = options;
   const name = isIPv6(host) ? `[${host}]` : host;
-  const store = new Store(resolve(process.env.MIRRORFORM_WORK_DIR || ".mirrorform", "server"));
+  const store = new Store(join(workFolder(), "server"));
   try {
     const runs = new Runs(store, checkout);
     const app = createApp({ checkout, runs, store }, tokens, [name, ...allowedHosts]);

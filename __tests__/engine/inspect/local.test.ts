@@ -78,7 +78,7 @@ test("status credits a change only to the run during which the state was written
   const stacks = [{ stack: "app", result: "applied" }] as const;
   const startedAt = new Date();
   await succeed(["terraform", "apply", "-auto-approve"], { cwd: stack.folder });
-  // The work folder holds the history; a state that is already inside it stays where it is.
+  // The work folder holds the history.
   jest.replaceProperty(process, "env", { ...process.env, MIRRORFORM_WORK_DIR: stack.folder });
 
   await recordRun(app, { operation: "apply", startedAt: new Date(Date.now() + 60_000), stacks });

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import { join, posix } from "node:path";
 import { writeWhole } from "../../core/files";
+import { workFolder } from "../../core/work-folder";
 import type { Target } from "../target";
 import { readObject, writeObject } from "./clients";
 import { listObjects } from "./list";
@@ -22,7 +23,7 @@ export function historyStore({ stage, stacks, state, shared = [], leftOut = [] }
   const candidates = [...(state ? [state] : []), ...own.toSorted((a, b) => (a.name < b.name ? -1 : 1))];
   const backend = candidates.map(stateLocation).find((location) => location.type === "s3");
   if (backend) return inBucket(backend, posix.join(posix.dirname(backend.key), "history", folder, "/"));
-  return onDisk(resolve(process.env.MIRRORFORM_WORK_DIR ?? ".mirrorform", "history", folder));
+  return onDisk(join(workFolder(), "history", folder));
 }
 
 function inBucket(backend: S3Location, Prefix: string): HistoryStore {
