@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { UserError } from "../core/errors";
-import type { Site } from "../site/model";
+import type { Site, Stage } from "../site/model";
 import { inChina } from "../site/partition";
 import { architecturesOf, checksum, TunasyncPins } from "../site/pins";
 import { download } from "../sources/download";
@@ -12,6 +12,12 @@ export interface Pinned {
   readonly archives: readonly { readonly url: string; readonly sha256: string }[];
   /** The archives kept beside the site file, for stages in China. */
   readonly kept: readonly string[];
+}
+
+/** Pins the stage's tunasync if the lock file lacks a checksum that it needs. Otherwise it downloads and returns nothing. */
+export async function pinIfUnpinned(site: Site, stage: Stage): Promise<Pinned | undefined> {
+  if (architecturesOf(stage).every((arch) => stage.tunasync.sha256[arch])) return undefined;
+  return pinTunasync({ ...site, stages: [stage] });
 }
 
 /** tunasync publishes no checksums, so the first download is trusted and every later one is held to it. */
