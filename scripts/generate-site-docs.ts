@@ -27,7 +27,7 @@ function keyRows(properties: JsonSchema["properties"], prefix = ""): string[][] 
 }
 
 function page(schema: JsonSchema): string {
-  const { mirrors, extends: base, apps, ...rest } = schema.properties ?? {};
+  const { mirrors, extends: base, otherStages = {}, apps, ...rest } = schema.properties ?? {};
   const settings = Object.fromEntries(
     Object.entries(rest).filter(([key]) => key !== "name" && key !== "stages"),
   );
@@ -97,6 +97,12 @@ result. There is more on [roles](deploying.md#through-a-role), [alerts and the b
 [the firewall](serving.md#the-firewall), [the portal](serving.md#the-portal) and [traffic](costs.md).
 
 ${table(columns, keyRows(settings))}
+
+## Other stages
+
+This key stands only at the top level, and is not inherited from a blueprint. A name without \`site/\` is this site's.
+
+${table(columns, keyRows({ otherStages }))}
 
 ## Extends
 

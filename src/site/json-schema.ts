@@ -16,7 +16,7 @@ export function siteJsonSchema(): JsonSchema {
         Object.assign(jsonSchema, { type: [...new Set([jsonSchema.type, "null"].flat())] });
     },
   });
-  const { name, extends: base, mirrors, stages, apps, ...settings } = schema.properties ?? {};
+  const { name, extends: base, mirrors, stages, otherStages, apps, ...settings } = schema.properties ?? {};
   const shared = { mirrors, ...settings };
   const references = Object.fromEntries(
     Object.keys(shared).map((key) => [key, { $ref: `#/properties/${key}` }]),
@@ -33,6 +33,7 @@ export function siteJsonSchema(): JsonSchema {
       extends: base,
       mirrors,
       stages: { ...(stages as JsonSchema), additionalProperties: stage },
+      otherStages,
       apps,
       ...settings,
     },

@@ -4,6 +4,7 @@ import { type Draft, readDraft } from "./layer";
 import { LIMITS } from "./limits";
 import type { Site } from "./model";
 import { checkMirrorNames, checkStageNames } from "./names";
+import { readOtherStages } from "./other-stages";
 import { TunasyncPins } from "./pins";
 import { resolveStages } from "./resolve";
 import { siteFile, siteName } from "./schema/site";
@@ -31,10 +32,11 @@ export function resolveSite({ file, layers, root, problems, warnings }: Draft): 
   if (written.length > LIMITS.problemsShown) throw new UserError(toShow(problems.concat(written)));
 
   const name = siteName.safeParse(find(root, ["name"])?.value).data ?? "";
-  const stages = resolveStages(name, without(root, ["extends"]), new TunasyncPins(file), {
+  const stages = resolveStages(name, without(root, ["extends", "otherStages"]), new TunasyncPins(file), {
     problems,
     warnings,
   });
+  const otherStages = readOtherStages(name, root, problems);
   const all = problems.concat(
     checkRequired(root),
     written,
@@ -42,7 +44,7 @@ export function resolveSite({ file, layers, root, problems, warnings }: Draft): 
     checkStageNames(entries(find(root, ["stages"]))),
   );
   if (all.length > 0) throw new UserError(toShow(all));
-  return { name, file, stages, warnings: toShow(warnings) };
+  return { name, file, stages, otherStages, warnings: toShow(warnings) };
 }
 
 function checkRequired(root: Tree): Problem[] {

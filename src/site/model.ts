@@ -25,6 +25,8 @@ export interface Site {
   readonly name: string;
   readonly file: string;
   readonly stages: readonly Stage[];
+  /** Deployed stages that the file no longer describes and that are meant to keep running, each as `site/stage`. */
+  readonly otherStages: readonly string[];
   readonly warnings: readonly Problem[];
 }
 

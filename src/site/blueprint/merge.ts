@@ -11,7 +11,10 @@ export const ADDITIVE = ["requiredTags", "set", "waivers", "plugins", "locked"];
 /** Lays a file over what it inherits. The nearer file wins, even with a top-level value against a stage's own. */
 export function layOver(base: Tree, layer: Tree): Tree {
   // The name is in every resource and state key, so two sites must not share it by accident.
-  let root = override(without(base, ["name", "extends", "stages"]), without(layer, ["stages"]));
+  let root = override(
+    without(base, ["name", "extends", "stages", "otherStages"]),
+    without(layer, ["stages"]),
+  );
   for (const key of ADDITIVE)
     root = put(root, ["policy", key], joined([base, layer].map((each) => listIn(each, key))));
 
@@ -137,7 +140,7 @@ function put(tree: Tree, [key, ...rest]: readonly string[], value: Tree | undefi
 
 /** A stage's settings over the shared ones. */
 export function settingsOf(root: Tree, stage: string): Tree {
-  const shared = without(root, ["name", "extends", "mirrors", "stages", "apps"]);
+  const shared = without(root, ["name", "extends", "mirrors", "stages", "otherStages", "apps"]);
   const own = find(root, ["stages", stage]);
   return own ? override(shared, without(own, ["mirrors"])) : shared;
 }

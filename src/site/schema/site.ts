@@ -4,7 +4,8 @@ import { mirror } from "./mirror";
 import { settings } from "./stage";
 import { flag, listOf, matching, text } from "./values";
 
-export const NAME = /^(?=.{1,40}$)[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
+const ONE_NAME = "(?![^/]{41})[a-z][a-z0-9]*(-[a-z0-9]+)*";
+export const NAME = new RegExp(`^${ONE_NAME}$`);
 export const NAME_RULE =
   "up to 40 lower-case letters, digits and single inner hyphens, starting with a letter";
 
@@ -32,6 +33,18 @@ export const blueprint = z.strictObject({
   trustCode: flag.prefault("false").describe("Lets the policy plugins and Rego of blueprints from git run."),
 });
 
+export const otherStages = listOf(
+  matching(
+    "stage name",
+    new RegExp(`^(${ONE_NAME}/)?${ONE_NAME}$`),
+    "my-mirror/prod, or prod for this site's",
+  ),
+)
+  .prefault([])
+  .describe(
+    "Deployed stages that this file no longer describes and that are meant to keep running, as `site/stage`.",
+  );
+
 /** One file as it is written. A required key may come from another layer: the catalogue, the top level or a stage. */
 export const siteFile = z.strictObject({
   name: siteName.describe(`Part of the name of every resource: ${NAME_RULE}.`),
@@ -45,6 +58,7 @@ export const siteFile = z.strictObject({
     .record(z.string(), stage)
     .meta({ title: "mapping" })
     .describe("The deployments of the site, by name."),
+  otherStages,
   apps,
   ...settings.shape,
 });
