@@ -1,5 +1,5 @@
 import type { Construct } from "constructs";
-import { answerRequests, putObject } from "../src/constructs/grants";
+import { answerRequests, putObject, writeOnce } from "../src/constructs/grants";
 import { HostGroup } from "../src/constructs/host-group";
 import { jobGrants } from "../src/constructs/job-grants";
 import { LoadBalancer } from "../src/constructs/load-balancer";
@@ -9,6 +9,7 @@ import { bucketName } from "../src/constructs/names";
 import { StageStack } from "../src/constructs/stack";
 import { Valkey } from "../src/constructs/valkey";
 import { MAILBOX, mirrorsOfWorker, PORTS, renderManager, renderWorker, STATUS_KEY } from "../src/hosts";
+import { tunasyncRelease } from "../src/hosts/release";
 import type { Stage } from "../src/site/model";
 import type { NetworkStack } from "./network";
 import type { StorageStack } from "./storage";
@@ -20,6 +21,7 @@ export class SyncStack extends StageStack {
     const network = needs.network.seenFrom(this);
     const storage = needs.storage.seenFrom(this);
     const packageBucket = bucketName(stage, "packages");
+    const configBucketArn = this.bucketArn(bucketName(stage, "config"));
     const shared = {
       fileSystemId: storage.fileSystemId,
       toolsAccessPointId: storage.accessPointId("tools"),
@@ -50,7 +52,8 @@ export class SyncStack extends StageStack {
       grants: [
         storage.mount("tools"),
         putObject(this.bucketArn(packageBucket), STATUS_KEY),
-        ...answerRequests(this.bucketArn(bucketName(stage, "config")), MAILBOX),
+        ...answerRequests(configBucketArn, MAILBOX),
+        ...writeOnce(configBucketArn, tunasyncRelease(stage.tunasync, stage.manager).record),
       ],
       refs: { ...shared, databaseHost: database.host },
       render: (wiring) => renderManager(stage, wiring),
@@ -65,6 +68,7 @@ export class SyncStack extends StageStack {
         grants: [
           storage.mount("write"),
           storage.mount("tools"),
+          ...writeOnce(configBucketArn, tunasyncRelease(stage.tunasync, stage.workers).record),
           ...jobGrants(this, mirrorsOfWorker(stage, worker)),
         ],
         after: [manager.group],

@@ -1,8 +1,9 @@
-import { readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { MANIFEST, withManifest } from "../../src/hosts/manifest";
+import { unpack } from "../hosts/support";
 import { openLab, type Lab, type Machine } from "../support/boot/lab";
-import { makeWorld, MANAGER, MIRRORS, PASSWORD } from "../support/boot/site";
+import { makeWorld, MANAGER, MIRRORS, packRelease, PASSWORD } from "../support/boot/site";
 import { until } from "../support/run";
 
 // The life of one stage's hosts, from their real user data. Each test goes on from the one before.
@@ -209,6 +210,83 @@ test("after a reboot every host mounts, starts, syncs and serves again", async (
   await expectRunning();
   await expectSyncOf("after the second boot");
   for (const host of hosts) expect(hookResults(host)).toBe(`${host.name}-group boot CONTINUE\n`);
+});
+
+describe("when the address of tunasync serves other bytes than the stage's first host got", () => {
+  const only = (folder: string) => join(world.shared(folder), readdirSync(world.shared(folder))[0]);
+  const release = join(world.folder, "releases/tunasync.tar.gz");
+  let host: Machine, record: string, cache: string, other: string, saved: Map<string, Buffer>;
+  let firstSum: string;
+
+  /** Boots the host again from the user data for this pin, up to its service, whose port the manager has. */
+  async function install(pin: string, prelude = "") {
+    const [{ boot }] = unpack(world.render({ open, late }, pin).manager);
+    const script = boot.slice(0, boot.indexOf("systemctl daemon-reload")).replace("sleep 15", "");
+    writeFileSync(world.shared("install.sh"), prelude + script);
+    const { status, stderr } = await host.attempt("rm -f /usr/local/bin/tunasync*; bash /lab/install.sh");
+    return { status, stderr, installed: await host.sh("cat /usr/local/bin/tunasynctl || true") };
+  }
+  const refused = (reason: string) => ({ status: 1, stderr: expect.stringContaining(reason), installed: "" });
+
+  beforeAll(() => {
+    [record, cache] = [only("s3/config/checksums"), only("efs/fsap-tools/cache")];
+    saved = new Map([record, cache, release].map((file) => [file, readFileSync(file)]));
+    firstSum = readFileSync(record, "utf8").trim();
+  });
+  beforeEach(() => {
+    other = packRelease(release, "other");
+  });
+  afterEach(() => saved.forEach((bytes, file) => writeFileSync(file, bytes)));
+
+  test("a new host with no pin and no cache installs nothing and is abandoned", async () => {
+    rmSync(cache);
+    host = lab.machine("unpinned", world.render({ open, late }, "").manager.userData);
+    await host.boot();
+    expect(hookResults(host)).toBe("manager-group boot ABANDON\n");
+    expect(await host.sh("cat /var/log/cloud-init-output.log")).toContain(`first tunasync had ${firstSum}`);
+    expect(await host.sh("ls /usr/local/bin")).toBe("");
+    expect(readFileSync(record, "utf8").trim()).toBe(firstSum);
+  });
+
+  test("a host takes the first bytes from the cache, and never other ones", async () => {
+    expect(await install("")).toMatchObject({ status: 0, installed: "#!/bin/false" });
+    packRelease(cache, "planted");
+    expect(await install("")).toEqual(refused(`first tunasync had ${firstSum}`));
+  });
+
+  test("a later pin of the other bytes is refused, until the operator rewrites the record", async () => {
+    expect(await install(other)).toEqual(refused(`that the site pins, but ${firstSum}`));
+    writeFileSync(record, `${other}\n`);
+    expect(await install(other)).toMatchObject({ status: 0, installed: "#!/bin/false\nother" });
+  });
+
+  test("a stage that has a cache and no record yet refuses them too", async () => {
+    rmSync(record);
+    for (const pin of ["", other]) expect(await install(pin)).toEqual(refused(`has ${firstSum}`));
+    expect(readdirSync(dirname(record))).toEqual([]);
+  });
+
+  test("a cache that has the pinned bytes needs no download, and makes the record", async () => {
+    rmSync(record);
+    expect(await install(firstSum)).toMatchObject({ status: 0, installed: "#!/bin/false" });
+    expect(readFileSync(record, "utf8").trim()).toBe(firstSum);
+  });
+
+  test("the loser of a race for the record is held to the winner's bytes", async () => {
+    for (const file of [record, cache]) rmSync(file);
+    // The other host writes its record while this one downloads.
+    const rival = `echo ${firstSum} >${record.replace(world.shared(), "/lab")}`;
+    const result = await install("", `curl() { ${rival}; command curl "$@"; }\n`);
+    expect(result).toEqual(refused(`first tunasync had ${firstSum}`));
+  });
+
+  test("a first download that is no release, or not the pinned one, is not recorded", async () => {
+    for (const file of [record, cache]) rmSync(file);
+    expect(await install(firstSum)).toEqual(refused("the download does not have the SHA-256"));
+    writeFileSync(release, "<html>Sign in</html>");
+    expect(await install("")).toEqual(refused("not an archive of tunasync"));
+    expect(readdirSync(dirname(record))).toEqual([]);
+  });
 });
 
 test("the boot script can run again, and then takes tunasync from the cache on EFS", async () => {

@@ -118,5 +118,5 @@ test("any download address reaches curl unchanged, through MIME and bash", () =>
     ...urls.map((url) => roles.manager(stage({ tunasync: { version: "v0.9.3", url, sha256: {} } }))),
   );
   expect(new Set(hosts.map(({ types }) => types.length))).toEqual(new Set([2]));
-  expect(bashArguments(hosts.map(({ boot }) => / --url (.*)\n {2}unpack /.exec(boot)[1]))).toEqual(urls);
+  expect(bashArguments(hosts.map(({ boot }) => / --url (.*)\nfi\nown=/.exec(boot)[1]))).toEqual(urls);
 });

@@ -30,12 +30,17 @@ test("a worker may read the secrets of its own mirrors only", () => {
   ]);
 });
 
-test("in S3, a worker writes its mirrors' folders, and the manager only the status and its answers", () => {
-  expect(resources("worker_1", "s3:PutObject")).toEqual(["s3:::shop-dev-packages-123456789012/gems/*"]);
-  expect(resources("worker_2", "s3:PutObject")).toEqual([]);
+test("in S3, a worker writes its mirrors' folders, the manager the status and its answers, and each the record of tunasync", () => {
+  const record = expect.stringMatching(/^s3:::shop-dev-config-123456789012\/checksums\/tunasync-[^*]+$/);
+  expect(resources("worker_1", "s3:PutObject")).toEqual([
+    record,
+    "s3:::shop-dev-packages-123456789012/gems/*",
+  ]);
+  expect(resources("worker_2", "s3:PutObject")).toEqual([record]);
   expect(resources("manager", "s3:PutObject")).toEqual([
     "s3:::shop-dev-packages-123456789012/static/tunasync.json",
     "s3:::shop-dev-config-123456789012/results/*",
+    record,
   ]);
 });
 

@@ -42,6 +42,17 @@ export function putObject(bucketArn: string, key: string): Grant {
   return { actions: ["s3:PutObject"], resources: [`${bucketArn}/${key}`] };
 }
 
+/** Reads an object, and writes it only with `If-None-Match`, which S3 refuses once the object exists. */
+export function writeOnce(bucketArn: string, key: string): Grant[] {
+  return [
+    { actions: ["s3:GetObject"], resources: [`${bucketArn}/${key}`] },
+    {
+      ...putObject(bucketArn, key),
+      condition: [{ test: "Null", variable: "s3:if-none-match", values: ["false"] }],
+    },
+  ];
+}
+
 /** Takes what others leave under one prefix, answers under another, and clears both. */
 export function answerRequests(bucketArn: string, prefixes: { requests: string; results: string }): Grant[] {
   const [requests, results] = [`${prefixes.requests}*`, `${prefixes.results}*`];

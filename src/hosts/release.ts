@@ -13,6 +13,8 @@ export interface Release {
   readonly sha256: string;
   /** Comes before the group's own prefix and `file` in the archive's key. */
   readonly prefix: string;
+  /** The key, in the config bucket, of the SHA-256 that the stage's first host saw. */
+  readonly record: string;
 }
 
 /** In the config bucket, apart from the configuration, all of which hosts download at each change. */
@@ -41,5 +43,6 @@ export function tunasyncRelease(tunasync: Stage["tunasync"], { architecture }: H
   // The digest keeps a build from another address from being mistaken for the cached one.
   const file = `tunasync-${tunasync.version}-${arch}-${digest(url)}.tar.gz`;
   const source = tunasync.archives ? { url: "", archive: tunasync.archives[arch] } : { url };
-  return { ...source, file, prefix: ARCHIVE_PREFIX, sha256: tunasync.sha256[arch] ?? "" };
+  const record = `checksums/${file}.sha256`;
+  return { ...source, file, record, prefix: ARCHIVE_PREFIX, sha256: tunasync.sha256[arch] ?? "" };
 }

@@ -116,7 +116,7 @@ function placeTunasync(
     }
   }
   if (needed.every((arch) => tunasync.sha256[arch])) return { tunasync };
-  const message = `tunasync ${tunasync.version} is not pinned, so hosts install it unverified.`;
+  const message = `tunasync ${tunasync.version} is not pinned, so the stage's first host trusts what it downloads.`;
   return { tunasync, warning: { message, fix: "Run mirrorform pin." } };
 }
 

@@ -27,11 +27,11 @@ function write(path: string, content: string) {
 }
 
 /** Packs tunasync as its project does, and gives the archive's checksum. */
-function packRelease(file: string) {
+export function packRelease(file: string, build = "") {
   const cwd = folderWith();
   const names = ["tunasync", "tunasynctl"];
   // Hosts install tunasynctl for people, and never run it.
-  writeFileSync(join(cwd, "tunasynctl"), "#!/bin/false\n");
+  writeFileSync(join(cwd, "tunasynctl"), `#!/bin/false\n${build}`);
   copyFileSync(process.env.TUNASYNC_BIN || script("stand-ins/tunasync.py"), join(cwd, "tunasync"));
   for (const name of names) chmodSync(join(cwd, name), 0o755);
   create({ cwd, file, gzip: { level: 1 }, sync: true }, names);
@@ -59,7 +59,7 @@ export function makeWorld() {
   write(join(folder, "rsyncd.conf"), ["reverse lookup = no", ...modules, ""].join("\n"));
   const checksum = packRelease(join(folder, "releases/tunasync.tar.gz"));
 
-  /** Each role's user data and configuration, for a site with these mirrors. */
+  /** Each role's user data and configuration, for a site with these mirrors. With an empty `sha256`, nothing is pinned. */
   function render(mirrors: object, sha256 = checksum) {
     const [loaded] = loadSite(
       siteFile({ mirrors, tunasync: { url: "https://localhost/tunasync.tar.gz" } }),

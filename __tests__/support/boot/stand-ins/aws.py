@@ -5,13 +5,15 @@ import argparse
 import json
 import shutil
 import sys
+import tempfile
 from datetime import UTC, datetime
 from pathlib import Path
 
 LAB = Path("/lab")
 OPTIONS = ["region", "query", "output", "name", "content-type", "cache-control", "instance-id"]
 OPTIONS += ["auto-scaling-group-name", "lifecycle-hook-name", "lifecycle-action-result"]
-OPTIONS += ["cli-connect-timeout", "cli-read-timeout", "bucket", "prefix"]
+OPTIONS += ["cli-connect-timeout", "cli-read-timeout", "bucket", "prefix", "key", "body"]
+OPTIONS += ["if-none-match"]
 FLAGS = ["recursive", "only-show-errors", "with-decryption"]
 
 
@@ -32,6 +34,17 @@ def copy(source: str, target: str, *, recursive: bool) -> None:
         sys.stdout.buffer.write(content)
     else:
         local(target).write_bytes(content)
+
+
+def create(target: Path, content: bytes) -> None:
+    """As in S3, the object appears whole, and only the first writer succeeds."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=LAB / "s3", buffering=0) as upload:
+        upload.write(content)
+        try:
+            target.hardlink_to(upload.name)
+        except FileExistsError:
+            sys.exit("An error occurred (PreconditionFailed) when calling the PutObject operation")
 
 
 def list_objects(bucket: Path, prefix: str) -> None:
@@ -62,6 +75,8 @@ def main() -> None:
             local(target).unlink(missing_ok=True)
         case ["s3api", "list-objects-v2"]:
             list_objects(local(f"s3://{args.bucket}"), args.prefix)
+        case ["s3api", "put-object"] if args.if_none_match == "*":
+            create(local(f"s3://{args.bucket}/{args.key}"), Path(args.body).read_bytes())
         case ["ssm", "get-parameter"] if args.with_decryption and args.query == "Parameter.Value":
             print((LAB / "ssm" / args.name.lstrip("/")).read_text())
         case ["autoscaling", "complete-lifecycle-action"]:
