@@ -1,6 +1,8 @@
 import { InvalidArgumentError, Option } from "commander";
+import { UserError } from "../core/errors";
+import type { VariableOptions } from "../terraform/variables";
 
-/** It has no default value, because naming a file also sets aside the project's own app. */
+/** It has no default value, because an app needs no site file and a named one must exist. */
 export function siteOption(): Option {
   return new Option("--site <file>", "the site file (default: $MIRRORFORM_SITE, or site.yaml)");
 }
@@ -19,6 +21,36 @@ export function changedOption(): Option {
     "only the stacks whose configuration or inputs changed since the last apply",
   );
 }
+
+export interface VariableFlags {
+  readonly var?: Readonly<Record<string, string>>;
+  readonly varFile?: readonly string[];
+}
+
+export function varOption(): Option {
+  return new Option(
+    "--var <name=value>",
+    "a Terraform variable, which wins over every file; repeatable",
+  ).argParser((text, earlier: VariableFlags["var"]) => {
+    const [, name, value = ""] = /^([^=\s]+)=([^]*)$/.exec(text) ?? [];
+    // Not commander's error, which would quote what may be a secret.
+    if (name === undefined)
+      throw new UserError({ message: "a --var has no name.", fix: "Write --var NAME=VALUE." });
+    return { ...earlier, [name]: value };
+  });
+}
+
+export function varFileOption(): Option {
+  return new Option(
+    "--var-file <file>",
+    "Terraform variables, beside terraform.tfvars and *.auto.tfvars; repeatable",
+  ).argParser(repeated);
+}
+
+export const variablesIn = (flags: VariableFlags): VariableOptions => ({
+  variables: flags.var,
+  varFiles: flags.varFile,
+});
 
 /** Gathers an option that may be given several times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

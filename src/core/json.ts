@@ -108,7 +108,10 @@ function limitDepth(source: Source): void {
 
 /** Reads a file of strict JSON. */
 export function readJson(file: string): JsonNode {
-  const source = { file, text: readText(file) };
+  return parseJson({ file, text: readText(file) });
+}
+
+export function parseJson(source: Source): JsonNode {
   limitDepth(source);
   const errors: ParseError[] = [];
   const root = parseTree(source.text, errors, { disallowComments: true });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { SynthesizedStack } from "../core/manifest";
 import { plan, type Shown } from "../terraform/plan";
 import { type RunOptions, terraform } from "../terraform/run";
+import type { Variables } from "../terraform/variables";
 import { type Backend, forgetChecksum } from "./backend";
 import { portableConfiguration, writeConfiguration, writeFile } from "./workspace";
 
@@ -15,8 +16,9 @@ const IMPORTS = "mirrorform-imports.tf.json";
 export async function planBootstrap(
   run: RunOptions,
   { location, hasBucket, hasTable }: Backend,
+  variables: Variables,
 ): Promise<Shown> {
-  const shown = await plan(run);
+  const shown = await plan(run, { variables });
   const imports = (shown.resource_changes ?? []).flatMap(({ address, type, change }) => {
     const { bucket, name } = (change.after ?? {}) as { bucket?: string; name?: string };
     if (hasBucket && type === "aws_s3_bucket" && bucket === location.bucket)
@@ -27,7 +29,7 @@ export async function planBootstrap(
   });
   if (imports.length === 0) return shown;
   writeFile(run, IMPORTS, JSON.stringify({ import: imports }));
-  return plan(run);
+  return plan(run, { variables });
 }
 
 /** Moves the state of an applied state stack into the bucket that it made. An interrupt waits for this. */

@@ -10,6 +10,7 @@ import { type Borrowed, type Draft, reasonOf, type Session } from "./session";
 import { NO_STATE, type State } from "./state";
 import { fingerprint, UNCHANGED, unchangedStacks } from "./unchanged";
 import type { LinkedStack, Reading } from "./upstream";
+import { variablesOf } from "./variables";
 
 type Outcome = Pick<Draft, "certainty" | "reason" | "shown">;
 
@@ -81,7 +82,7 @@ export async function runPlan(session: Session, stack: LinkedStack): Promise<Sho
   const { run } = await session.workspace(stack);
   return session.limit(() => {
     session.emit({ type: "stack-phase", stack: stack.name, phase: "plan" });
-    return plan(run, { destroy: session.mode === "destroy" });
+    return plan(run, { destroy: session.mode === "destroy", variables: variablesOf(session.target, stack) });
   });
 }
 
@@ -112,7 +113,10 @@ async function planChanges(
   const backend = session.bootstraps(stack);
   if (backend) {
     session.emit({ type: "stack-phase", stack: stack.name, phase: "plan" });
-    return { certainty: "exact", shown: await planBootstrap(workspace.run, backend) };
+    return {
+      certainty: "exact",
+      shown: await planBootstrap(workspace.run, backend, variablesOf(session.target, stack)),
+    };
   }
 
   // Most plans change nothing that another stack reads, so none waits to find that out.

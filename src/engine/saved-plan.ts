@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { UserError } from "../core/errors";
 import { writeWhole } from "../core/files";
 import type { StagePlan } from "../core/plan";
+import type { Variables } from "../terraform/variables";
 import { sha256 } from "./configuration";
 import { narrow } from "./selection";
 import type { Draft, Session } from "./session";
@@ -18,6 +19,8 @@ export interface SavedPlan {
   readonly mode: StagePlan["mode"];
   readonly createdAt: string;
   readonly leftOut?: StagePlan["leftOut"];
+  /** A preview is planned again with these. */
+  readonly variables?: Variables;
   readonly stacks: readonly (Draft & {
     readonly configuration?: string;
     /** In base64, by path. */
@@ -56,7 +59,8 @@ export async function savePlan(
   );
   const { stage, mode, createdAt } = plan;
   const leftOut = plan.leftOut && session.leftOut.map(({ name, reason }) => ({ name, reason }));
-  const body = JSON.stringify({ stage, mode, createdAt, leftOut, stacks } satisfies SavedPlan);
+  const { variables } = session.target;
+  const body = JSON.stringify({ stage, mode, createdAt, leftOut, variables, stacks } satisfies SavedPlan);
   checkOut(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
@@ -77,8 +81,9 @@ export function loadPlan(folder: string): SavedPlan {
   return JSON.parse(body) as SavedPlan;
 }
 
-/** The part of the target that a saved plan covers. */
-export function coveredBy({ stage, stacks, leftOut }: SavedPlan, target: Target): Target {
+/** The part of the target that a saved plan covers, with the plan's own variables. */
+export function coveredBy({ stage, stacks, leftOut, variables }: SavedPlan, current: Target): Target {
+  const target = { ...current, variables };
   if (stage !== target.stage) {
     throw new UserError({
       message: `the plan is for the stage ${stage}, not ${target.stage}.`,

@@ -2,6 +2,7 @@ import { UserError } from "../core/errors";
 import { readManifest, type SynthesizedStack } from "../core/manifest";
 import type { Finding, StackPlan } from "../core/plan";
 import { suggest } from "../core/suggest";
+import type { Variables } from "../terraform/variables";
 import { inDependencyOrder } from "./graph";
 
 const STATE = "state-";
@@ -27,6 +28,7 @@ export interface Target {
   readonly shared?: readonly string[];
   /** Other stacks that depend on `stacks`, which aren't destroyed while one of these is deployed. */
   readonly dependants?: readonly SynthesizedStack[];
+  readonly variables?: Variables;
   /** `isWhole` is false when stacks were left out. */
   readonly validate?: (stacks: readonly StackPlan[], isWhole: boolean) => Promise<Finding[]>;
 }

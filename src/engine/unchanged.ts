@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { UserError } from "../core/errors";
 import type { Shown, ShownModule } from "../terraform/plan";
 import { LOCK_FILE } from "../terraform/schema";
-import { readConfiguration, sha256 } from "./configuration";
+import { sha256 } from "./configuration";
 import { readReceipt, writeReceipt } from "./receipts";
 import { type Draft, reasonOf, type Session } from "./session";
 import { readState, type State } from "./state";
 import type { LinkedStack, Reading } from "./upstream";
+import { declaredBy, variablesOf } from "./variables";
 
 export const UNCHANGED = "Unchanged since the last apply. Drift there isn't seen.";
 
@@ -58,13 +59,16 @@ export async function unchangedStacks(session: Session): Promise<Set<string>> {
 export function fingerprint(session: Session, stack: LinkedStack): string | undefined {
   const { TF_CLI_ARGS = "", TF_CLI_ARGS_plan = "" } = process.env;
   if (STEERING.test(`${TF_CLI_ARGS} ${TF_CLI_ARGS_plan}`)) return undefined;
-  const names = Object.keys(readConfiguration(stack).variable ?? {});
+  const names = declaredBy(stack);
+  const { files, values } = variablesOf(session.target, stack);
   const lock = join(stack.folder, LOCK_FILE);
   return sha256(
     JSON.stringify([
       session.hashes.get(stack.name),
       names.map((name) => process.env[`TF_VAR_${name}`]),
       existsSync(lock) && readFileSync(lock, "utf8"),
+      ...(names.length > 0 ? files.map(({ base64 }) => base64) : []),
+      ...Object.entries(values).sort(),
     ]),
   );
 }

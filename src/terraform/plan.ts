@@ -1,7 +1,9 @@
+import { relative } from "node:path";
 import { UserError } from "../core/errors";
-import { failureOf } from "./messages";
+import { type Diagnostic, diagnostics, failureOf } from "./messages";
 import type { ConfiguredModule } from "./references";
-import { attempt, type RunOptions, terraform } from "./run";
+import { attempt, type Outcome, type RunOptions, terraform } from "./run";
+import { NO_VARIABLES, type Variables, withVariableFlags } from "./variables";
 
 export const PLAN_FILE = "mirrorform.tfplan";
 
@@ -55,9 +57,36 @@ export interface Shown {
 }
 
 /** Plans into `PLAN_FILE`. It takes no lock: Terraform refuses to apply the file once the state has moved on. */
-export async function plan(run: RunOptions, { destroy = false } = {}): Promise<Shown> {
-  const flags = ["-json", "-lock=false", `-out=${PLAN_FILE}`, ...(destroy ? ["-destroy"] : [])];
-  const outcome = await attempt(["plan", ...flags], run);
+export async function plan(
+  run: RunOptions,
+  { destroy = false, variables = NO_VARIABLES }: { destroy?: boolean; variables?: Variables } = {},
+): Promise<Shown> {
+  const outcome = await attemptPlan(run, [`-out=${PLAN_FILE}`, ...(destroy ? ["-destroy"] : [])], variables);
   if (!outcome.succeeded) throw new UserError({ message: failureOf(outcome) });
   return JSON.parse(await terraform(["show", "-json", PLAN_FILE], run)) as Shown;
+}
+
+/** Runs `plan -json` without a lock. A mistake in a variable file is thrown, with its place. */
+export function attemptPlan(
+  run: RunOptions,
+  flags: readonly string[],
+  variables: Variables,
+): Promise<Outcome> {
+  return withVariableFlags(variables, async (more, originalOf) => {
+    const outcome = await attempt(["plan", "-json", "-lock=false", ...flags, ...more], run);
+    const errors: (Diagnostic & { range?: Range })[] = diagnostics(outcome, "error");
+    const mistakes = errors.flatMap(({ summary, detail, range }) => {
+      const file = range && originalOf(range.filename);
+      // In the message, which is what a report keeps of a stack that can't be planned.
+      return file ? { message: `${relative(".", file)}:${range.start.line}: ${summary}.`, fix: detail } : [];
+    });
+    if (mistakes.length > 0) throw new UserError(mistakes);
+    // Terraform 1.15 reports a variable file that it can't parse, plans without it, and exits 0.
+    return { ...outcome, succeeded: outcome.succeeded && errors.length === 0 };
+  });
+}
+
+interface Range {
+  readonly filename: string;
+  readonly start: { readonly line: number };
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { reportWarnings } from "../../core/report";
 import type { ExportResult, Verdict } from "../../hcl/export";
 import { plural } from "../../review/wording";
-import { jsonOption } from "../options";
+import { jsonOption, varFileOption, type VariableFlags, variablesIn, varOption } from "../options";
 import { printResult } from "../output";
 import { interruption } from "../terminal";
 
@@ -41,23 +41,27 @@ export function register(hcl: Command): void {
     .argument("<dir>", "cdktf.out, or one of the folders in cdktf.out/stacks")
     .requiredOption("--out <dir>", "the output folder")
     .option("--verify", "plan both forms, and fail unless every stack plans the same")
+    .addOption(varOption())
+    .addOption(varFileOption())
     .addOption(jsonOption())
-    .action(async (from: string, options: { out: string; verify?: boolean; json?: boolean }) => {
-      const { exportHcl, verifyExport } = await import("../../hcl/export");
-      const signal = interruption();
-      const result = await exportHcl({ from, out: options.out, signal });
-      reportWarnings(result.warnings);
+    .action(
+      async (from: string, options: VariableFlags & { out: string; verify?: boolean; json?: boolean }) => {
+        const { exportHcl, verifyExport } = await import("../../hcl/export");
+        const signal = interruption();
+        const result = await exportHcl({ from, out: options.out, signal, ...variablesIn(options) });
+        reportWarnings(result.warnings);
 
-      let verdicts: Verdict[] | undefined;
-      if (options.verify) {
-        console.error(`Planning ${plural(result.stacks.length, "stack")} as JSON and as HCL.`);
-        let done = 0;
-        const onVerdict = ({ stack }: Verdict): void =>
-          console.error(`[${++done}/${result.stacks.length}] ${stack}`);
-        verdicts = await verifyExport(result, { signal, onVerdict });
-        if (verdicts.some(({ status }) => status !== "same")) process.exitCode = 1;
-      }
-      const lines = [...describeExport(result), ...(verdicts ?? []).map(describeVerdict)];
-      printResult(options, { ...result, verdicts }, lines.join("\n"));
-    });
+        let verdicts: Verdict[] | undefined;
+        if (options.verify) {
+          console.error(`Planning ${plural(result.stacks.length, "stack")} as JSON and as HCL.`);
+          let done = 0;
+          const onVerdict = ({ stack }: Verdict): void =>
+            console.error(`[${++done}/${result.stacks.length}] ${stack}`);
+          verdicts = await verifyExport(result, { signal, onVerdict, ...variablesIn(options) });
+          if (verdicts.some(({ status }) => status !== "same")) process.exitCode = 1;
+        }
+        const lines = [...describeExport(result), ...(verdicts ?? []).map(describeVerdict)];
+        printResult(options, { ...result, verdicts }, lines.join("\n"));
+      },
+    );
 }

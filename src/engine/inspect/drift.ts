@@ -3,9 +3,13 @@ import pLimit from "p-limit";
 import { UserError } from "../../core/errors";
 import type { Io } from "../../core/events";
 import type { SynthesizedStack } from "../../core/manifest";
+import { failureOf } from "../../terraform/messages";
+import { attemptPlan } from "../../terraform/plan";
 import { terraform } from "../../terraform/run";
+import type { Variables } from "../../terraform/variables";
 import { requireTerraform } from "../../terraform/version";
 import { stacksOf, type Target } from "../target";
+import { variablesOf } from "../variables";
 import { withWorkspace } from "../workspace";
 import { outsideChanges, type ResourceDrift } from "./outside";
 import { type Instance, readState } from "../state";
@@ -45,7 +49,9 @@ export async function drift(target: Target, io: Io = {}): Promise<StageDrift> {
       if (!(state instanceof UserError) && !state.deployed)
         return { name, result: "not-deployed", resources: [] };
       const found =
-        state instanceof UserError ? state : await inTurn(() => check(stack, instances, io).catch(asRefusal));
+        state instanceof UserError
+          ? state
+          : await inTurn(() => check(stack, variablesOf(target, stack), instances, io).catch(asRefusal));
       if (found instanceof UserError) {
         io.onEvent?.({ type: "stack-planned", stack: name, certainty: "blocked", changes: 0 });
         const reason = found.problems.map(({ message }) => message).join("\n");
@@ -64,10 +70,16 @@ function asRefusal(error: unknown): UserError {
   throw error;
 }
 
-function check(stack: SynthesizedStack, instances: readonly Instance[], io: Io): Promise<ResourceDrift[]> {
+function check(
+  stack: SynthesizedStack,
+  variables: Variables,
+  instances: readonly Instance[],
+  io: Io,
+): Promise<ResourceDrift[]> {
   return withWorkspace(stack, io, async ({ run, configuration }) => {
     io.onEvent?.({ type: "stack-phase", stack: stack.name, phase: "plan" });
-    await terraform(["plan", "-refresh-only", "-lock=false", "-no-color", `-out=${PLAN_FILE}`], run);
+    const outcome = await attemptPlan(run, ["-refresh-only", `-out=${PLAN_FILE}`], variables);
+    if (!outcome.succeeded) throw new UserError({ message: failureOf(outcome) });
     const shown = await terraform(["show", "-json", PLAN_FILE], run);
     return outsideChanges(shown, { instances, resources: configuration.resource });
   });

@@ -26,7 +26,7 @@ function comments(body: JsonNode): Item[] {
     .map((text) => ({ kind: "comment", text }));
 }
 
-function toJson(node: JsonNode): Json {
+export function toJson(node: JsonNode): Json {
   switch (node.type) {
     case "array":
       return node.items.map(toJson);

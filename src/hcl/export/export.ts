@@ -4,6 +4,7 @@ import { type Problem, UserError } from "../../core/errors";
 import { isWithin } from "../../core/files";
 import { readJson } from "../../core/json";
 import { MANIFEST_FILE, readManifest, STACK_FILE } from "../../core/manifest";
+import { refuseUndeclared, type VariableOptions, type Variables } from "../../terraform/variables";
 import { freeName, physical, wayTo } from "../paths";
 import { PrintError, printHcl } from "../print";
 import { gatherCompanions } from "./companions";
@@ -14,9 +15,10 @@ import { filesLeftBehind } from "./outside";
 import { loadSchemas } from "./schemas";
 import { readSettings } from "./settings";
 import { keepState } from "./state";
+import { assignmentsFor, declarationsIn, requireValues, variableFile, variablesAround } from "./values";
 import { type Content, writeExport } from "./write";
 
-export interface ExportOptions {
+export interface ExportOptions extends VariableOptions {
   /** One stack's folder, or a whole `cdktf.out`. */
   readonly from: string;
   readonly out: string;
@@ -76,6 +78,7 @@ function refuseOverlap({ from, out }: ExportOptions, jobs: readonly Job[]): void
 async function translate(
   { source, folder }: Job,
   { from, out, signal }: ExportOptions,
+  variables: Variables,
 ): Promise<{ files: Map<string, Content>; warnings: Problem[] }> {
   const root = readJson(join(source, STACK_FILE));
   const settings = await readSettings(source, root);
@@ -85,6 +88,24 @@ async function translate(
   const move = { from: physical(source), to: physical(folder) };
   const { configuration, states, warnings } = keepState(converted, settings, move);
   const files = gatherCompanions(configuration, move.from, [physical(from), physical(out), ...states]);
+
+  // An export is made to be committed, so it holds no sensitive value.
+  const assignments = await assignmentsFor(root, variables);
+  const withheld = assignments.filter(({ sensitive }) => sensitive).map(({ name }) => name);
+  const values = variableFile(assignments.filter(({ sensitive }) => !sensitive));
+  requireValues(configuration, withheld);
+  if (values)
+    files.set(`${freeName("values", (base) => files.has(`${base}.auto.tfvars`))}.auto.tfvars`, {
+      text: values,
+    });
+  warnings.push(
+    ...withheld.map((name) => ({
+      at: { file: folder },
+      message: `the value of ${name} is sensitive, so it is left out, and Terraform will ask for it.`,
+      fix: `Pass it with -var-file or TF_VAR_${name}.`,
+    })),
+  );
+
   try {
     for (const [name, items] of layOut(configuration)) {
       const isTaken = (base: string): boolean => files.has(`${base}.tf`) || files.has(`${base}.tofu`);
@@ -101,12 +122,18 @@ async function translate(
 export async function exportHcl(options: ExportOptions): Promise<ExportResult> {
   const jobs = findStacks(options);
   refuseOverlap(options, jobs);
+  const variables = variablesAround(options.from, options);
+  if (options.variables)
+    refuseUndeclared(
+      variables,
+      jobs.flatMap(({ source }) => [...declarationsIn(readJson(join(source, STACK_FILE))).keys()]),
+    );
 
   const all = new Map<string, Content>();
   const stacks: ExportedStack[] = [];
   const warnings: Problem[] = [];
   for (const job of jobs) {
-    const translated = await translate(job, options);
+    const translated = await translate(job, options, variables);
     const prefix = wayTo(options.out, job.folder);
     for (const [path, content] of translated.files) all.set(posix.join(prefix, path), content);
     stacks.push({ ...job, files: [...translated.files.keys()].sort() });

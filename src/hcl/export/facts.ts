@@ -139,9 +139,15 @@ function addConfiguration(facts: Facts, { configuration }: Plan, isJson: boolean
     facts.set(`var.${name}`, { value, sensitive: { default: value.sensitive } });
 }
 
-/** What a plan says, in a form that doesn't depend on the configuration's syntax. */
-export function factsOf(json: string, warnings: readonly string[], syntax: "json" | "hcl"): Facts {
+/** What a plan says, in a form that doesn't depend on the configuration's syntax. `required` variables lose their defaults. */
+export function factsOf(
+  json: string,
+  warnings: readonly string[],
+  syntax: "json" | "hcl",
+  required: readonly string[] = [],
+): Facts {
   const plan = parseExactly(json);
+  for (const name of required) delete plan.configuration?.root_module?.variables?.[name]?.default;
   const facts: Facts = new Map();
   for (const { address, deposed, change, previous_address, action_reason } of plan.resource_changes ?? [])
     addChange(facts, deposed ? `${address} (deposed ${deposed})` : address, {
@@ -158,7 +164,9 @@ export function factsOf(json: string, warnings: readonly string[], syntax: "json
     });
   }
   facts.set("actions to invoke", { value: plan.action_invocations, sensitive: true });
-  for (const warning of warnings) facts.set(`warning "${warning}"`, { value: "given" });
+  // A project's variable files serve all its stacks, and an export's only one.
+  for (const warning of warnings.filter((each) => !/^Values? for undeclared variables?$/.test(each)))
+    facts.set(`warning "${warning}"`, { value: "given" });
   addConfiguration(facts, plan, syntax === "json");
   return facts;
 }

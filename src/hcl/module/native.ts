@@ -29,6 +29,25 @@ export async function readNativeFile(parser: Parser, source: Source): Promise<Bl
   return blocks;
 }
 
+/** The values in a `.tfvars` file. */
+export async function readAssignments(parser: Parser, source: Source): Promise<Map<string, Expression>> {
+  const pairs = withTree(parser, source.text, (root) =>
+    childrenOf(root)
+      .flatMap((body) => itemsOf(body, source))
+      .map((item) => {
+        if (item.type === "attribute") return readAttribute(item, source);
+        const at = positionOf(item, source);
+        throw new UserError({
+          message: "A variable file holds only values.",
+          fix: "Write NAME = VALUE.",
+          at,
+        });
+      }),
+  );
+  if (!pairs) throw await syntaxError(source);
+  return uniqueAttributes(pairs);
+}
+
 /** An expression that a JSON string holds, or undefined if the text is not one. */
 export function parseExpression(parser: Parser, text: string, at: Position): Expression | undefined {
   const source = { file: at.file, text: `x = (${text}\n)`, within: at };
