@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { UserError } from "../core/errors";
-import { readJson } from "../core/json";
+import { type JsonNode, readJson } from "../core/json";
 import { MANIFEST_FILE } from "../core/manifest";
+import { readAnnotations } from "./annotations";
 
 export interface AppOptions {
   /** The folder that holds `cdktf.json`. */
@@ -14,7 +15,7 @@ export interface AppOptions {
   readonly env?: Readonly<Record<string, string>>;
 }
 
-/** Synthesizes a CDKTF app as `cdktf synth` does. What the app prints goes to standard error. */
+/** Synthesizes a CDKTF app as `cdktf synth` does. What the app and its constructs say goes to standard error. */
 export async function runApp({ cwd, outdir, env }: AppOptions): Promise<void> {
   const file = join(cwd, "cdktf.json");
   if (!existsSync(file))
@@ -29,21 +30,11 @@ export async function runApp({ cwd, outdir, env }: AppOptions): Promise<void> {
   // Or an app that writes nothing would pass with the stacks of an earlier run.
   rmSync(manifest, { force: true });
 
-  const inherited = { ...process.env, ...env };
-  const context = {
-    ...(JSON.parse(settings.get("context")?.raw ?? "{}") as object),
-    ...(JSON.parse(inherited.CDKTF_CONTEXT_JSON ?? "{}") as object),
-  };
   const child = spawn(command, {
     cwd,
     shell: true,
     stdio: ["ignore", "pipe", "pipe"],
-    env: {
-      ...inherited,
-      PATH: [inherited.PATH, resolve(cwd, "node_modules", ".bin")].filter(Boolean).join(delimiter),
-      CDKTF_OUTDIR: out,
-      CDKTF_CONTEXT_JSON: JSON.stringify(context),
-    },
+    env: { ...environmentOf(settings, cwd), ...env, CDKTF_OUTDIR: out },
   });
   let printed = "";
   for (const stream of [child.stdout, child.stderr])
@@ -58,4 +49,35 @@ export async function runApp({ cwd, outdir, env }: AppOptions): Promise<void> {
       fix: "Let it call app.synth(), and give its App no outdir.",
     });
   }
+  reportAnnotations(out);
+}
+
+function environmentOf(settings: JsonNode, cwd: string): NodeJS.ProcessEnv {
+  // A variable's value is for Terraform alone: an app that read it would write it into its stacks.
+  const inherited = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !name.startsWith("TF_VAR_")),
+  );
+  const context = JSON.parse(settings.get("context")?.raw ?? inherited.CDKTF_CONTEXT_JSON ?? "{}") as object;
+  const cdktfRelativeModules = (settings.get("terraformModules")?.items ?? [])
+    .filter((module) => /^\.\.?\//.test((module.get("source") ?? module).string ?? ""))
+    .map(({ raw }): unknown => JSON.parse(raw));
+  return {
+    ...inherited,
+    PATH: [inherited.PATH, resolve(cwd, "node_modules", ".bin")].filter(Boolean).join(delimiter),
+    // Compiling a large provider's bindings can take more than Node's default.
+    NODE_OPTIONS: inherited.NODE_OPTIONS || "--max-old-space-size=4096",
+    CDKTF_CONTEXT_JSON: JSON.stringify({ ...context, cdktfRelativeModules }),
+    CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS: "true",
+    SYNTH_HCL_OUTPUT: "false",
+  };
+}
+
+function reportAnnotations(outdir: string): void {
+  const all = readAnnotations(outdir).map(({ level, path, message }) => ({
+    level,
+    message: `${path}: ${message}`,
+  }));
+  for (const { level, message } of all) if (level !== "error") console.error(`${level}: ${message}`);
+  const errors = all.filter(({ level }) => level === "error").map(({ message }) => ({ message }));
+  if (errors.length > 0) throw new UserError(errors);
 }

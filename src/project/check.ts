@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { STACK_FILE, type SynthesizedStack, readManifest } from "../core/manifest";
 import { withScratch } from "../core/scratch";
+import { constructWarnings } from "../engine/annotations";
 import { selectTarget } from "../engine/target";
 import { fromConfig } from "../policy/resources";
 import { validate, type Verdict } from "../policy/validate";
@@ -33,7 +34,10 @@ export async function checkProject(project: Project, name?: string): Promise<Ver
     );
     return {
       stages: chosen ? names : [name ?? "all"],
-      findings: verdicts.flatMap(({ findings }) => findings),
+      findings: [
+        ...verdicts.flatMap(({ findings }) => findings),
+        ...constructWarnings(outdir, stacksOf(name)),
+      ],
       warnings: verdicts.flatMap(({ warnings }) => warnings),
     };
   });
