@@ -58,6 +58,7 @@ export {
   unlock,
 } from "./project/operations";
 export type { ProjectOptions } from "./project/project";
+export type { VariableOptions } from "./terraform/variables";
 export { renderReport, type ReportFormat } from "./project/reports";
 export type { EngineEvent, Io, Phase, StackResult } from "./core/events";
 export {

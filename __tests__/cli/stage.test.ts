@@ -92,14 +92,15 @@ test("an app's stages are never guessed among, even with no site file", async ()
   });
 });
 
-test("synth runs the project's app and tells it the site file, unless --site is given", async () => {
+test("synth runs the project's app and tells it the site file, also one that --site names", async () => {
   const cwd = project({ own: {} });
   writeFileSync(join(cwd, "site.yaml"), readFileSync(fixture("sites/small.yaml")));
   const stacks = async (...flags: string[]) =>
     JSON.parse((await mirrorform(["synth", "--json", ...flags], { cwd })).stdout).stacks;
   expect(await stacks()).toEqual(["own"]);
   expect(readFileSync(join(cwd, "ran"), "utf8")).toMatch(/^\/.*site\.yaml$/);
-  expect(await stacks("--site", "site.yaml")).toContain("dev-sync");
+  expect(await stacks("--site", fixture("sites/small.yaml"))).toEqual(["own"]);
+  expect(readFileSync(join(cwd, "ran"), "utf8")).toBe(fixture("sites/small.yaml"));
 });
 
 test("check judges the stacks that the project's app adds, by the site's policy", async () => {

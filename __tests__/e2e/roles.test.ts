@@ -117,6 +117,8 @@ test("ci-role fits IAM's quota, and reaches a stage's resources whatever its nam
     }
     expect(who("s3:GetObject", object("logs"))).toBe("apply");
     expect(who("s3:GetObject", object("state", { site: "example", name: "prod2", account }))).toBe("");
+    const record = `s3:::${bucketName({ site: "other", name: "prod", account }, "state")}/mirrorform-stage.json`;
+    expect([who("s3:GetObject", record), who("s3:PutObject", record)]).toEqual(["plan,apply", ""]);
     expect(who("dynamodb:GetItem", table)).toBe("plan,apply");
     expect(who("dynamodb:PutItem", table)).toBe("apply");
     expect(who("iam:GetRole", role)).toBe("plan,apply");

@@ -67,11 +67,11 @@ test("the plan role can change nothing", () => {
   expect(changing.map(({ id }) => id)).toEqual([]);
 });
 
-test("the plan role reads content only from the stage's own resources", () => {
+test("the plan role reads content only from the stage's own resources, and of other buckets their names", () => {
   const everywhere = grants
     .filter(({ on }) => on === "any")
     .flatMap(({ service, read }) => read.flatMap((pattern) => expand(service, pattern)));
   const content =
     /^(s3|dynamodb|lambda|ssm|secretsmanager):|Decrypt|LogEvents|LogRecord|QueryResults|InstanceAttribute|Console|Password|Vpn|ExportCertificate/;
-  expect(everywhere.map(({ id }) => id).filter((id) => content.test(id))).toEqual([]);
+  expect(everywhere.map(({ id }) => id).filter((id) => content.test(id))).toEqual(["s3:ListAllMyBuckets"]);
 });

@@ -9,8 +9,9 @@ const DENIED = "<ErrorResponse><Error><Code>AccessDenied</Code></Error></ErrorRe
 /**
  * Stands before a sandbox, which is one account and lets anyone in. Here the sandbox's own key belongs to
  * another account: it may assume a role and ask who it is, and nothing else. `calls` has every request.
+ * `refuses` chooses the refused requests in place of that.
  */
-export async function frontDoor(sandbox: Sandbox) {
+export async function frontDoor(sandbox: Sandbox, refuses?) {
   const calls = [];
   const { port } = new URL(sandbox.url);
   const server = createServer(async (incoming, response) => {
@@ -21,7 +22,8 @@ export async function frontDoor(sandbox: Sandbox) {
     const form = new URLSearchParams(/urlencoded/.test(headers["content-type"]) ? body.toString() : "");
     const action = form.get("Action") ?? headers["x-amz-target"]?.toString().split(".").pop() ?? method;
     const refused =
-      key === sandbox.env.AWS_ACCESS_KEY_ID && !["AssumeRole", "GetCallerIdentity"].includes(action);
+      refuses?.({ path }) ??
+      (key === sandbox.env.AWS_ACCESS_KEY_ID && !["AssumeRole", "GetCallerIdentity"].includes(action));
     calls.push({ service, action, path, role: form.get("RoleArn"), refused });
     if (refused) return void response.writeHead(403).end(DENIED);
 
@@ -34,9 +36,11 @@ export async function frontDoor(sandbox: Sandbox) {
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const endpoints = { AWS_ENDPOINT_URL: url, HTTP_PROXY: url };
   return {
     calls,
-    env: { ...sandbox.env, AWS_ENDPOINT_URL: url, HTTP_PROXY: url },
+    endpoints,
+    env: { ...sandbox.env, ...endpoints },
     stop: () => server.close().closeAllConnections(),
   };
 }

@@ -17,8 +17,9 @@ export function start([program, ...args]: string[], options: SpawnOptions = {}) 
 
 export const run = (command: string[], options?: SpawnOptions) => start(command, options).done;
 
+/** By default it runs outside any project, since the checkout is one. */
 export const mirrorform = (args: string[], options?: SpawnOptions) =>
-  run([process.execPath, CLI, ...args], options);
+  run([process.execPath, CLI, ...args], { cwd: packagePath("__tests__"), ...options });
 
 /** The standard output of a program that must succeed. */
 export async function succeed(command: string[], options?: SpawnOptions) {

@@ -19,6 +19,8 @@ locals {
     "public images" = ["${local.arn}:ssm:*::parameter/aws/service/*"]
     # Terraform refreshes objects in these. The logs hold users' addresses, and no plan reads them.
     "objects" = [for purpose, bucket in local.buckets : "${bucket}/*" if purpose != "logs"]
+    # Any stage's record of its name and region, to notice one that the site file has dropped.
+    "stage records" = [for path in ["", "/mirrorform-stage.json"] : "${local.arn}:s3:::*-state-${local.account}${path}"]
     "named" = [
       "${local.arn}:events:*:${local.account}:rule/${local.named}",
       "${local.arn}:iam::${local.account}:instance-profile/${local.named}",

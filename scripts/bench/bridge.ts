@@ -20,6 +20,8 @@ export const bridge: Suite = (cwd, env) => {
     ),
   );
 
+  // With it, synth would run its app.
+  afresh("cdktf.json");
   run(...MIRRORFORM, "synth", `--site=${LARGE_SITE}`);
   const exporting = [...MIRRORFORM, "hcl", "export", "cdktf.out", "--out=hcl"];
   const seconds = measure(() => (afresh("hcl"), run(...exporting)));

@@ -34,12 +34,13 @@ export const synth: Suite = (scratch, inherited) => {
     peakMemory([...MIRRORFORM, "synth", `--site=${LARGE_SITE}`], { cwd: scratch, env }),
   );
 
-  writeFileSync(join(project, "site.yaml"), readFileSync(LARGE_SITE, "utf8").replace("every:", "evry:"));
+  for (const folder of [project, scratch])
+    writeFileSync(join(folder, "site.yaml"), readFileSync(LARGE_SITE, "utf8").replace("every:", "evry:"));
   const { bare, help, alone, inProject } = byTurns(
     {
       bare: node(""),
       help: mirrorform(scratch, "--help"),
-      alone: mistake(scratch, "check", `--site=${join(project, "site.yaml")}`),
+      alone: mistake(scratch, "check", "--site=site.yaml"),
       inProject: mistake(project, "synth"),
     },
     101,

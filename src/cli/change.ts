@@ -1,29 +1,26 @@
 import { UserError } from "../core/errors";
-import type { EngineEvent, Io, StackResult } from "../core/events";
+import type { EngineEvent, StackResult } from "../core/events";
 import type { StagePlan } from "../core/plan";
 import type { RunResult } from "../engine";
-import type { Target } from "../engine/target";
 import { renderReport } from "../project/reports";
 import { series } from "../review/wording";
+import type { VariableFlags } from "./options";
 import { printFailure, printResult, wantsColor } from "./output";
 import { withProgress } from "./progress";
-import { openTarget, type TargetFlags } from "./target";
+import { openRelease, type TargetFlags } from "./target";
 import { confirm, requireTerminal } from "./terminal";
 import { printableLines } from "./text";
 
-export interface ChangeFlags extends TargetFlags {
+export interface ChangeFlags extends TargetFlags, VariableFlags {
+  readonly plan?: string;
+  readonly changed?: boolean;
   readonly yes?: boolean;
   readonly allowDataLoss?: boolean;
   readonly json?: boolean;
 }
 
-type Operation = (
-  target: Target,
-  options: Io & { approve: (plan: StagePlan) => Promise<boolean>; allowDataLoss?: boolean },
-) => Promise<RunResult>;
-
 /** What `apply` and `destroy` share: show the plan, ask, follow the run and sum it up. */
-export async function change(flags: ChangeFlags, operation: Operation): Promise<void> {
+export async function change(flags: ChangeFlags, operation: "apply" | "destroy"): Promise<void> {
   requireTerminal(flags);
   let planned: StagePlan | undefined;
   let shown = false;
@@ -36,25 +33,24 @@ export async function change(flags: ChangeFlags, operation: Operation): Promise<
 
   let result: RunResult;
   try {
-    result = await withProgress(flags, ({ signal, onEvent }) =>
-      openTarget(
-        flags,
-        (target) =>
-          operation(target, {
-            signal,
-            allowDataLoss: flags.allowDataLoss,
-            onEvent(event: EngineEvent) {
-              if (event.type === "planned") planned ??= event.plan;
-              onEvent(event);
-            },
-            async approve(plan) {
-              await show(plan);
-              return confirm(question(plan), { yes: flags.yes, signal });
-            },
-          }),
+    result = await withProgress(flags, async ({ signal, onEvent }) => {
+      const { release, project, options } = await openRelease(flags);
+      return release[operation](project, {
+        ...options,
         signal,
-      ),
-    );
+        plan: flags.plan,
+        changed: flags.changed,
+        allowDataLoss: flags.allowDataLoss,
+        onEvent(event: EngineEvent) {
+          if (event.type === "planned") planned ??= event.plan;
+          onEvent(event);
+        },
+        async approve(plan) {
+          await show(plan);
+          return confirm(question(plan), { yes: flags.yes, signal });
+        },
+      });
+    });
   } catch (error) {
     // A refusal comes before the question, and makes sense only beside its plan.
     if (planned) await show(planned);

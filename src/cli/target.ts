@@ -1,6 +1,8 @@
 import { reportWarnings } from "../core/report";
 import type { Target } from "../engine/target";
 import { findProject, type Project, warningsOf } from "../project/project";
+import type * as Release from "../project/release";
+import { type VariableFlags, variablesIn } from "./options";
 
 export interface TargetFlags {
   readonly site?: string;
@@ -23,4 +25,13 @@ export async function openTarget<T>(
   const project = await openProject(flags);
   const { onlyApps, withTarget } = await import("../project/target");
   return withTarget(project, flags.stage, (target) => work(onlyApps(target, flags.app)), signal);
+}
+
+/** What a command that plans starts from: the operations, the project, and the flags as their options. */
+export async function openRelease(
+  flags: TargetFlags & VariableFlags,
+): Promise<{ release: typeof Release; project: Project; options: Release.ReleaseOptions }> {
+  const project = await openProject(flags);
+  const options = { stage: flags.stage, apps: flags.app, ...variablesIn(flags) };
+  return { release: await import("../project/release"), project, options };
 }

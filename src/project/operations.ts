@@ -15,6 +15,7 @@ import type {
   UnlockResult,
 } from "../engine/inspect";
 import type { Target } from "../engine/target";
+import type { VariableOptions } from "../terraform/variables";
 import { findProject, type Project, type ProjectOptions, warningsOf } from "./project";
 import { saveReports } from "./reports";
 
@@ -25,7 +26,7 @@ export interface AppOptions extends StageOptions {
   readonly apps?: readonly string[];
 }
 
-export interface PlanOptions extends AppOptions {
+export interface PlanOptions extends AppOptions, VariableOptions {
   /** A folder to save the plan and its reports in, for `apply` to take. */
   readonly out?: string;
   readonly destroy?: boolean;
@@ -33,7 +34,7 @@ export interface PlanOptions extends AppOptions {
   readonly changed?: boolean;
 }
 
-export interface ChangeOptions extends AppOptions {
+export interface ChangeOptions extends AppOptions, VariableOptions {
   /** Asked once, before anything changes. */
   readonly approve: (plan: StagePlan) => Promise<boolean>;
   /** Without it, a plan that deletes or replaces what holds data is refused. */
@@ -45,24 +46,22 @@ export interface ApplyOptions extends ChangeOptions, Pick<PlanOptions, "changed"
   readonly plan?: string;
 }
 
-export function plan(options: PlanOptions = {}): Promise<StagePlan> {
-  return onStage(options, async (target) => {
-    const planned = await (await import("../engine")).plan(target, options);
-    if (options.out !== undefined) await saveReports(planned, options.out);
-    return planned;
-  });
+export async function plan(options: PlanOptions = {}): Promise<StagePlan> {
+  const planned = await (await import("./release")).plan(await open(options), options);
+  if (options.out !== undefined) await saveReports(planned, options.out);
+  return planned;
 }
 
-export function apply(options: ApplyOptions): Promise<RunResult> {
-  return onStage(options, async (target) => (await import("../engine")).apply(target, options));
+export async function apply(options: ApplyOptions): Promise<RunResult> {
+  return (await import("./release")).apply(await open(options), options);
 }
 
-export function destroy(options: ChangeOptions): Promise<RunResult> {
-  return onStage(options, async (target) => (await import("../engine")).destroy(target, options));
+export async function destroy(options: ChangeOptions): Promise<RunResult> {
+  return (await import("./release")).destroy(await open(options), options);
 }
 
-export function drift(options: AppOptions = {}): Promise<StageDrift> {
-  return onStage(options, async (target) => (await import("../engine/inspect")).drift(target, options));
+export async function drift(options: AppOptions & VariableOptions = {}): Promise<StageDrift> {
+  return (await import("./release")).drift(await open(options), options);
 }
 
 export function status(options: StageOptions = {}): Promise<StageStatus> {

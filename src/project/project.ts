@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { type Problem, UserError } from "../core/errors";
 import { aloneIn, isLockFile } from "../core/lock";
 import { withScratch } from "../core/scratch";
@@ -9,7 +9,7 @@ import { copyInPlace } from "../terraform/copy";
 export interface ProjectOptions {
   /** Holds `cdktf.json`, `site.yaml` or both. Without it, the working directory. */
   readonly cwd?: string;
-  /** Builds this site file's stages as they are, and leaves any `cdktf.json` aside. */
+  /** The site file. A project's app still runs, and is told of the file in `MIRRORFORM_SITE`. */
   readonly site?: string;
   /** Needed when there are several. */
   readonly stage?: string;
@@ -17,7 +17,14 @@ export interface ProjectOptions {
 
 /** Where stacks come from: an app of the user's, which need not have a site, or a site alone. */
 export type Project =
-  | { readonly kind: "app"; readonly cwd: string; readonly output: string; readonly site?: Site }
+  | {
+      readonly kind: "app";
+      readonly cwd: string;
+      readonly output: string;
+      readonly site?: Site;
+      /** Whether the user named the site file, which an app need not heed. */
+      readonly isSiteNamed: boolean;
+    }
   | { readonly kind: "site"; readonly site: Site };
 
 export function defaultSiteFile(): string {
@@ -31,15 +38,17 @@ export function siteFileOf({ cwd, site = defaultSiteFile() }: ProjectOptions): s
 
 export async function findProject({ cwd, site }: ProjectOptions): Promise<Project> {
   const file = siteFileOf({ cwd, site });
-  const hasSite = site !== undefined || defaultSiteFile() !== "site.yaml" || existsSync(file);
-  const folder = resolve(cwd ?? ".");
-  const hasApp = site === undefined && existsSync(join(folder, "cdktf.json"));
+  const isSiteNamed = site !== undefined || defaultSiteFile() !== "site.yaml";
+  const hasSite = isSiteNamed || existsSync(file);
+  const folder = [hasSite && projectAround(resolve(file)), resolve(cwd ?? ".")].find(
+    (each) => each && hasApp(each),
+  );
 
-  if (hasApp) {
+  if (folder) {
     const ownSite = hasSite ? await readSite(file) : undefined;
     const { readJson } = await import("../core/json");
     const output = resolve(folder, readJson(join(folder, "cdktf.json")).get("output")?.string ?? "cdktf.out");
-    return { kind: "app", cwd: folder, output, site: ownSite };
+    return { kind: "app", cwd: folder, output, site: ownSite, isSiteNamed };
   }
   if (hasSite) return { kind: "site", site: await readSite(file) };
   throw new UserError({
@@ -47,6 +56,33 @@ export async function findProject({ cwd, site }: ProjectOptions): Promise<Projec
     fix: "Run this in a project's folder, name a site file with --site, or start one with mirrorform init.",
     at: { file },
   });
+}
+
+const hasApp = (folder: string): boolean => existsSync(join(folder, "cdktf.json"));
+
+/**
+ * The project that a site file lies in, from wherever it is named: without that project's `main.ts`, an apply would
+ * delete what it adds. Above the file's own folder, only an app that depends on mirrorform counts.
+ */
+function projectAround(file: string): string | undefined {
+  for (
+    let [child, folder] = [file, dirname(file)];
+    child !== folder;
+    [child, folder] = [folder, dirname(folder)]
+  ) {
+    if (!hasApp(folder)) continue;
+    if (child === file || dependsOnUs(join(folder, "package.json"))) return folder;
+  }
+  return undefined;
+}
+
+function dependsOnUs(packageFile: string): boolean {
+  if (!existsSync(packageFile)) return false;
+  const { dependencies, devDependencies } = JSON.parse(readFileSync(packageFile, "utf8")) as Record<
+    string,
+    object | undefined
+  >;
+  return "mirrorform" in { ...dependencies, ...devDependencies };
 }
 
 /** An app prints its site's warnings itself. */

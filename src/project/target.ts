@@ -1,12 +1,16 @@
+import { join } from "node:path";
 import { UserError } from "../core/errors";
-import { readManifest } from "../core/manifest";
+import { readManifest, type SynthesizedStack } from "../core/manifest";
 import { suggest } from "../core/suggest";
+import { constructWarnings } from "../engine/annotations";
 import { narrow } from "../engine/selection";
 import { selectTarget, type Target } from "../engine/target";
 import { planValidator } from "../policy";
 import { series } from "../review/wording";
+import type { Stage } from "../site/model";
 import { MIRROR_STACKS } from "../site/names";
 import { selectStage } from "../site/stages";
+import { fullName, isSameStage, stageOf } from "./deployed/stage";
 import { type Project, withSynthesized } from "./project";
 
 /** Synthesizes one stage, for as long as `work` takes. The signal ends a wait for another command's synthesis. */
@@ -17,15 +21,35 @@ export async function withTarget<T>(
   signal?: AbortSignal,
 ): Promise<T> {
   const stage = project.site && selectStage(project.site, name);
-  const onStage = (outdir: string, origin?: string): Promise<T> =>
-    work({
+  const onStage = (outdir: string, origin?: string): Promise<T> => {
+    const all = readManifest(outdir, origin);
+    if (stage && project.kind === "app" && project.isSiteNamed) refuseOtherSite(project, stage, all);
+    return work({
       ...selectTarget(outdir, stage?.name ?? name, origin),
-      stateFolder: stage && { stacks: readManifest(outdir, origin), abandoned: stage.abandoned },
-      // A waiver that seems idle may be meant for a stack that was left out.
-      validate: async (stacks, isWhole) =>
-        (await planValidator(stage)(stacks)).filter(({ rule }) => isWhole || rule !== "idle-waiver"),
+      stateFolder: stage && { stacks: all, abandoned: stage.abandoned },
+      validate: async (stacks, isWhole) => [
+        // A waiver that seems idle may be meant for a stack that was left out.
+        ...(await planValidator(stage)(stacks)).filter(({ rule }) => isWhole || rule !== "idle-waiver"),
+        ...constructWarnings(outdir, stacks),
+      ],
     });
+  };
   return withSynthesized(project, stage, onStage, signal);
+}
+
+/** An app that reads another file than the one named would have its own stage deployed in this one's place. */
+function refuseOtherSite(
+  { cwd }: { readonly cwd: string },
+  stage: Stage,
+  stacks: readonly SynthesizedStack[],
+): void {
+  const built = stageOf(stacks.find(({ name }) => name === `state-${stage.name}`));
+  if (built && isSameStage(built, stage) && built.region === stage.region) return;
+  throw new UserError({
+    at: { file: join(cwd, "cdktf.json") },
+    message: `this app doesn't build ${fullName(stage)} as the site file that you named describes it.`,
+    fix: "Have it load the file that MIRRORFORM_SITE names, or keep that site in a folder outside this project and run mirrorform there.",
+  });
 }
 
 /** Narrows a stage to the stacks named `<stage>-<app>`: the site file's apps, or stacks from `main.ts`. */

@@ -1,3 +1,5 @@
+import { AWS_PROVIDER } from "../core/versions";
+
 /** Programs that are installed together, into one conda prefix. */
 export interface Group {
   /** Packages from conda-forge, each with its version. */
@@ -14,7 +16,7 @@ export const GROUPS = {
   terraform: { packages: ["terraform=1.15.5"], programs: ["terraform"] },
   opentofu: { packages: ["opentofu=1.11.5"], programs: ["tofu"] },
   // Comes with either of the two above. The version is the one that @cdktf/provider-aws was generated from.
-  providers: { packages: ["terraform-provider-aws=6.25.0"], programs: [] },
+  providers: { packages: [`terraform-provider-aws=${AWS_PROVIDER}`], programs: [] },
   "kubernetes-provider": { packages: ["terraform-provider-kubernetes=3.1.0"], programs: [] },
   kubernetes: { packages: ["kubernetes-server=1.34.3", "etcd=3.4.16"], programs: ["kube-apiserver", "etcd"] },
   emulator: {

@@ -8,6 +8,8 @@ import {
   siteOption,
   stageOption,
   yesOption,
+  varFileOption,
+  varOption,
 } from "../options";
 
 export function register(program: Command): void {
@@ -21,10 +23,10 @@ export function register(program: Command): void {
     .option("--plan <dir>", "apply what plan --out saved, without asking")
     .addOption(yesOption())
     .addOption(allowDataLossOption())
+    .addOption(varOption())
+    .addOption(varFileOption())
     .addOption(jsonOption())
-    .action(({ plan, changed, ...flags }: ChangeFlags & { plan?: string; changed?: boolean }) =>
-      change({ ...flags, yes: plan !== undefined || flags.yes }, async (target, options) =>
-        (await import("../../engine")).apply(target, { ...options, plan, changed }),
-      ),
+    .action((flags: ChangeFlags) =>
+      change({ ...flags, yes: flags.plan !== undefined || flags.yes }, "apply"),
     );
 }

@@ -1,14 +1,21 @@
 import type { Command } from "commander";
 import { UserError } from "../../core/errors";
 import { isChange, type StagePlan } from "../../core/plan";
-import type { Target } from "../../engine/target";
-import { jsonOption, siteOption, stageOption, yesOption } from "../options";
+import {
+  jsonOption,
+  siteOption,
+  stageOption,
+  yesOption,
+  varFileOption,
+  type VariableFlags,
+  varOption,
+} from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
-import { openTarget, type TargetFlags } from "../target";
+import { openRelease, type TargetFlags } from "../target";
 import { confirm } from "../terminal";
 
-interface Flags extends TargetFlags {
+interface Flags extends TargetFlags, VariableFlags {
   readonly yes?: boolean;
   readonly json?: boolean;
 }
@@ -20,23 +27,25 @@ export function register(program: Command): void {
     .addOption(siteOption())
     .addOption(stageOption())
     .addOption(yesOption())
+    .addOption(varOption())
+    .addOption(varFileOption())
     .addOption(jsonOption())
-    .action((flags: Flags) => openTarget(flags, (target) => run(target, flags)));
+    .action(run);
 }
 
-async function run(target: Target, flags: Flags): Promise<void> {
-  const { bootstrap } = await import("../../engine");
-  const { stateLocation } = await import("../../engine/aws/settings");
-  const { stacks, succeeded } = await withProgress(flags, ({ signal, onEvent }) =>
-    bootstrap(target, {
+async function run(flags: Flags): Promise<void> {
+  const { plan, stacks, succeeded, location } = await withProgress(flags, async ({ signal, onEvent }) => {
+    const { release, project, options } = await openRelease(flags);
+    return release.bootstrap(project, {
+      ...options,
       signal,
       onEvent,
-      approve(plan) {
-        console.error(listChanges(plan));
+      approve(planned) {
+        console.error(listChanges(planned));
         return confirm("Make these changes?", { yes: flags.yes, signal });
       },
-    }),
-  );
+    });
+  });
   if (!succeeded) {
     throw new UserError(
       stacks.map(({ stack, result, reason }) => ({
@@ -46,8 +55,7 @@ async function run(target: Target, flags: Flags): Promise<void> {
     );
   }
 
-  const { stage, state } = target;
-  const location = state && stateLocation(state);
+  const { stage } = plan;
   const { bucket, dynamodb_table: table } = location?.type === "s3" ? location : {};
   const changed = stacks.some(({ result }) => result === "applied");
   const where = bucket ? `is in s3://${bucket}${table ? `, locked by ${table}` : ""}` : "has its backend";

@@ -1,6 +1,15 @@
 import type { Command } from "commander";
 import { change, type ChangeFlags } from "../change";
-import { allowDataLossOption, appOption, jsonOption, siteOption, stageOption, yesOption } from "../options";
+import {
+  allowDataLossOption,
+  appOption,
+  jsonOption,
+  siteOption,
+  stageOption,
+  yesOption,
+  varFileOption,
+  varOption,
+} from "../options";
 
 export function register(program: Command): void {
   program
@@ -11,8 +20,8 @@ export function register(program: Command): void {
     .addOption(appOption())
     .addOption(yesOption())
     .addOption(allowDataLossOption())
+    .addOption(varOption())
+    .addOption(varFileOption())
     .addOption(jsonOption())
-    .action((flags: ChangeFlags) =>
-      change(flags, async (target, options) => (await import("../../engine")).destroy(target, options)),
-    );
+    .action((flags: ChangeFlags) => change(flags, "destroy"));
 }

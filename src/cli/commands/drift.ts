@@ -3,20 +3,29 @@ import { UserError } from "../../core/errors";
 import type { AttributeDrift, StackDrift, StageDrift } from "../../engine/inspect";
 import { spelled } from "../../review/values";
 import { plural, printable } from "../../review/wording";
-import { inspect, inspectCommand, type InspectFlags } from "../inspect";
-import { appOption } from "../options";
+import { inspectCommand, type InspectFlags } from "../inspect";
+import { appOption, varFileOption, type VariableFlags, varOption } from "../options";
 import { printResult } from "../output";
+import { withProgress } from "../progress";
+import { openRelease } from "../target";
 import { nothingDeployed, paragraphs, table } from "../text";
 
 export function register(program: Command): void {
   inspectCommand(program, "drift", "show what was changed outside Terraform")
     .addOption(appOption())
+    .addOption(varOption())
+    .addOption(varFileOption())
     .option("--detailed-exitcode", "exit 2 when something has drifted")
     .action(run);
 }
 
-async function run(flags: InspectFlags & { readonly detailedExitcode?: boolean }): Promise<void> {
-  const found = await inspect(flags, ({ drift }, target, io) => drift(target, io));
+async function run(
+  flags: InspectFlags & VariableFlags & { readonly detailedExitcode?: boolean },
+): Promise<void> {
+  const found = await withProgress(flags, async (io) => {
+    const { release, project, options } = await openRelease(flags);
+    return release.drift(project, { ...options, ...io });
+  });
   printResult(flags, found, render(found));
   const unchecked = found.stacks.filter(({ result }) => result === "unchecked").map(({ name }) => name);
   if (unchecked.length > 0)

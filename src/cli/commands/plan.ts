@@ -2,13 +2,22 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { formatProblem, type Problem, UserError } from "../../core/errors";
 import { hasChanges, refuses, type StagePlan } from "../../core/plan";
 import { renderReport, REPORT_FORMATS, type ReportFormat, saveReports } from "../../project/reports";
-import { appOption, changedOption, jsonOption, siteOption, stageOption } from "../options";
+import {
+  appOption,
+  changedOption,
+  jsonOption,
+  siteOption,
+  stageOption,
+  varFileOption,
+  type VariableFlags,
+  varOption,
+} from "../options";
 import { printResult, wantsColor } from "../output";
 import { withProgress } from "../progress";
-import { openTarget, type TargetFlags } from "../target";
+import { openRelease, type TargetFlags } from "../target";
 import { printableLines } from "../text";
 
-interface Flags extends TargetFlags {
+interface Flags extends TargetFlags, VariableFlags {
   readonly out?: string;
   readonly destroy?: boolean;
   readonly changed?: boolean;
@@ -31,6 +40,8 @@ export function register(program: Command): void {
     .option("--detailed-exitcode", "exit 2 when there are changes")
     .addOption(new Option("--format <format>", "the report's format, if not text").choices(REPORT_FORMATS))
     .option("--max-characters <number>", "shorten the Markdown report to this (default: 65000)", parseLength)
+    .addOption(varOption())
+    .addOption(varFileOption())
     .addOption(jsonOption())
     .action(run);
 }
@@ -51,13 +62,10 @@ async function run(flags: Flags): Promise<void> {
       fix: "Add --format markdown.",
     });
 
-  const plan = await withProgress(flags, (io) =>
-    openTarget(
-      flags,
-      async (target) => (await import("../../engine")).plan(target, { out, destroy, changed, ...io }),
-      io.signal,
-    ),
-  );
+  const plan = await withProgress(flags, async (io) => {
+    const { release, project, options } = await openRelease(flags);
+    return release.plan(project, { ...options, out, destroy, changed, ...io });
+  });
   if (out !== undefined) await saveReports(plan, out);
   const report = await renderReport(plan, format, { color: wantsColor(process.stdout), maxCharacters });
   printResult({}, undefined, report.trimEnd());

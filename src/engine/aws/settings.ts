@@ -40,6 +40,7 @@ export type StateLocation =
 
 export interface Provider extends Access {
   readonly alias?: string;
+  readonly allowed_account_ids?: readonly string[];
   readonly default_tags?: Blocks<{ readonly tags?: Readonly<Record<string, string>> }>;
 }
 

@@ -1,0 +1,29 @@
+import { UserError } from "../core/errors";
+import type { Io } from "../core/events";
+import { sandboxFolder } from "../core/sandbox";
+import { pinIfUnpinned } from "../hosts/pin";
+import { loadSite } from "../site/load";
+import type { Site } from "../site/model";
+import { selectStage } from "../site/stages";
+
+/** Pins a stage's tunasync if it is unpinned, and then gives the site anew. The sandbox stays offline, and has no hosts. */
+export async function pinForRelease(
+  site: Site,
+  { stage: name, onEvent }: Io & { readonly stage?: string },
+): Promise<Site | undefined> {
+  if (sandboxFolder()) return undefined;
+  const stage = selectStage(site, name);
+  try {
+    const pins = await pinIfUnpinned(site, stage);
+    if (!pins) return undefined;
+    const text = `Pinned tunasync. Commit ${[pins.lockFile, ...pins.kept].join(" and ")}.`;
+    onEvent?.({ type: "message", level: "info", text });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    // The hosts may reach an address that this machine can't.
+    const text = `Can't pin tunasync, so every host is held to what the first one downloads: ${error.problems[0]?.message}`;
+    onEvent?.({ type: "message", level: "warning", text });
+    return undefined;
+  }
+  return loadSite(site.file);
+}

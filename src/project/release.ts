@@ -1,0 +1,126 @@
+// The operations that plan, with what a mirror adds to the engine's: no deployed stage is left behind, or unpinned.
+import { UserError } from "../core/errors";
+import type { EngineEvent, Io } from "../core/events";
+import type { StagePlan } from "../core/plan";
+import * as engine from "../engine";
+import { type StateLocation, stateLocation } from "../engine/aws/settings";
+import * as inspect from "../engine/inspect";
+import type { Target } from "../engine/target";
+import { withVariables } from "../engine/variables";
+import { readVariables, type VariableOptions } from "../terraform/variables";
+import { findFormerStage, withFormerTarget } from "./deployed/former";
+import { Ledger } from "./deployed/ledger";
+import { stageOf } from "./deployed/stage";
+import { pinForRelease } from "./pin";
+import type { Project } from "./project";
+import { onlyApps, withTarget } from "./target";
+
+export interface ReleaseOptions extends Io, VariableOptions {
+  readonly stage?: string;
+  readonly apps?: readonly string[];
+}
+
+interface Steps {
+  /** Refuses while another stage of the site is left running. */
+  readonly refusesStrays?: boolean;
+  /** Pins tunasync first, if it is unpinned. */
+  readonly pins?: boolean;
+  /** Also takes a stage that is deployed and no longer in the site file. */
+  readonly takesFormer?: boolean;
+}
+
+type Work<T> = (target: Target, ledger?: Ledger) => Promise<T>;
+
+export function plan(project: Project, options: ReleaseOptions & engine.PlanOptions): Promise<StagePlan> {
+  // A saved plan is applied as it was made, so this is its only chance of a pin.
+  const steps = options.destroy
+    ? { takesFormer: true }
+    : { refusesStrays: true, pins: options.out !== undefined };
+  return onStage(project, options, steps, (target) => engine.plan(target, options));
+}
+
+export async function apply(
+  project: Project,
+  options: ReleaseOptions & engine.ApplyOptions,
+): Promise<engine.RunResult> {
+  const isSaved = options.plan !== undefined;
+  if (isSaved && (options.variables ?? options.varFiles))
+    throw new UserError({
+      message: "a saved plan is applied as it was made.",
+      fix: "Pass the variables to plan instead.",
+    });
+  const steps = { refusesStrays: true, pins: !isSaved, takesFormer: isSaved };
+  return onStage(project, options, steps, noting(engine.apply, options));
+}
+
+export function destroy(
+  project: Project,
+  options: ReleaseOptions & engine.ChangeOptions,
+): Promise<engine.RunResult> {
+  return onStage(project, options, { takesFormer: true }, noting(engine.destroy, options));
+}
+
+/** Also gives where the states now go. */
+export function bootstrap(
+  project: Project,
+  options: ReleaseOptions & engine.ChangeOptions,
+): Promise<engine.RunResult & { readonly location?: StateLocation }> {
+  return onStage(project, options, { refusesStrays: true }, async (target, ledger) => ({
+    ...(await noting(engine.bootstrap, options)(target, ledger)),
+    location: target.state && stateLocation(target.state),
+  }));
+}
+
+export function drift(project: Project, options: ReleaseOptions): Promise<inspect.StageDrift> {
+  return onStage(project, options, {}, (target) => inspect.drift(target, options));
+}
+
+async function onStage<T>(
+  project: Project,
+  options: ReleaseOptions,
+  steps: Steps,
+  work: Work<T>,
+): Promise<T> {
+  const variables = readVariables(project.kind === "app" ? project.cwd : undefined, options);
+  const { site } = project;
+  const former = steps.takesFormer && site && options.stage && (await findFormerStage(site, options.stage));
+  if (former) {
+    const ledger = new Ledger(project, site, former, options);
+    return withFormerTarget(former, (target) => work(onlyApps(target, options.apps), ledger));
+  }
+
+  const run = async (whole: Target): Promise<T> => {
+    const target = onlyApps(withVariables(whole, variables), options.apps);
+    const stage = stageOf(target.state);
+    if (!site || !stage) return work(target);
+    const ledger = new Ledger(project, site, stage, options);
+    await ledger.check(steps.refusesStrays);
+    const pinned = steps.pins && !target.leftOut && (await pinForRelease(site, options));
+    // The pin is part of the stacks.
+    return pinned
+      ? onStage({ ...project, site: pinned }, options, { pins: false }, work)
+      : work(target, ledger);
+  };
+  return withTarget(project, options.stage, run, options.signal);
+}
+
+/** Runs an operation of the engine, and notes in the ledger what it deployed or destroyed. */
+function noting<Options extends Io>(
+  operation: (target: Target, options: Options) => Promise<engine.RunResult>,
+  options: Options,
+): Work<engine.RunResult> {
+  return async (target, ledger) => {
+    let isApplying = false;
+    let noted: Promise<void> | undefined;
+    const onEvent = (event: EngineEvent): void => {
+      if (event.type === "planned") isApplying = event.plan.mode === "apply";
+      // As soon as the first stack has a state, since the run may not reach its end.
+      if (event.type === "stack-ended" && isApplying) noted ??= ledger?.noteDeployed();
+      options.onEvent?.(event);
+    };
+    const result = await operation(target, { ...options, onEvent }).finally(() => noted);
+    const { mode, leftOut } = result.plan;
+    if (mode === "destroy" && result.succeeded && !leftOut) await ledger?.noteDestroyed();
+    return result;
+  };
+}
