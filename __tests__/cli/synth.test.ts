@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/core/package";
 import { filesIn, fixture, folderWith } from "../support/folders";
@@ -41,10 +41,16 @@ const AWKWARD = JSON.stringify({
   stages: { dev: { account: "123456789012", region: "us-east-1" } },
 });
 
+function outsideItsProject(example) {
+  const folder = folderWith(filesIn(packagePath(example)));
+  rmSync(join(folder, "cdktf.json"));
+  return join(folder, "site.yaml");
+}
+
 test.each([
   ["a site with every key", () => fixture("sites/everything.yaml")],
   ["a site in China", () => fixture("sites/china.yaml")],
-  ["a site with apps", () => packagePath("examples/apps/site.yaml")],
+  ["a site with apps", () => outsideItsProject("examples/apps")],
   ["text that looks like tokens", () => join(folderWith({ "site.yaml": AWKWARD }), "site.yaml")],
 ])("%s gives the same stacks alone, which spares cdktf work, as through an app", async (_, file) => {
   const out = folderWith();

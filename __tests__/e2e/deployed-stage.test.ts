@@ -9,6 +9,7 @@ import { DescribeParametersCommand, SSMClient } from "@aws-sdk/client-ssm";
 import { stringify } from "yaml";
 import { packagePath } from "../../src/core/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
+import { cdktfApp } from "../support/apps";
 import { clients } from "../support/aws";
 import { folderWith } from "../support/folders";
 import { frontDoor } from "../support/front-door";
@@ -115,8 +116,11 @@ test("--site only chooses the file, from inside the project and from outside it"
 
   const deaf = await clone({});
   writeFileSync(join(deaf, "main.js"), MAIN.replace("process.env.MIRRORFORM_SITE ??", ""));
-  writeFileSync(join(deaf, "other.yaml"), siteText({ name: "other" }));
-  await expectRefusal(cli(deaf, ...plan, "--site", "other.yaml"), "doesn't build other/prod");
+  writeFileSync(join(deaf, "other.yaml"), siteText({ mirrors: { alpine: null } }));
+  await expectRefusal(cli(deaf, ...plan, "--site", "other.yaml"), "site.yaml, and not other.yaml");
+
+  const unrelated = cdktfApp('new TerraformStack(app, "prod-shop");', { "mirror.yaml": siteText() });
+  await expectRefusal(cli(unrelated, ...plan, "--site", "mirror.yaml"), "doesn't build acme/prod");
 });
 
 test.each([["plan"], ["apply", "--yes"], ["destroy", "--yes"], ["bootstrap", "--yes"], ["drift"]])(

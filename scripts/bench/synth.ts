@@ -52,7 +52,7 @@ export const synth: Suite = (scratch, inherited) => {
     ratio("`synth` of 540 mirrors, against 54", tenfold, large, 3),
     ratio("`synth` of 54 through a project's `main.ts`, against `require('cdktf')`", throughApp, cdktf),
     ratio("`--help`, against an empty Node", help, bare, 4),
-    ratio("A mistake among 54 mirrors, from `check --site`, against an empty Node", alone, bare, 4),
+    ratio("A mistake among 54 mirrors, from `check` with no project, against an empty Node", alone, bare, 4),
     ratio("The same from `synth` in a project", inProject, bare, 4),
   ];
 };

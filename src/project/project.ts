@@ -4,6 +4,7 @@ import { type Problem, UserError } from "../core/errors";
 import { aloneIn, isLockFile } from "../core/lock";
 import { withScratch } from "../core/scratch";
 import type { Site, Stage } from "../site/model";
+import { sitesReadBy } from "../site/reads";
 import { copyInPlace } from "../terraform/copy";
 
 export interface ProjectOptions {
@@ -126,8 +127,16 @@ async function write(project: Project, outdir: string, only?: Stage): Promise<vo
     return;
   }
   const { runApp } = await import("../engine/app");
-  const env = project.site && { MIRRORFORM_SITE: resolve(project.site.file) };
-  await runApp({ cwd: project.cwd, outdir: resolve(outdir), env });
+  const { cwd, site, isSiteNamed } = project;
+  const told = site && { MIRRORFORM_SITE: resolve(site.file) };
+  const read = await sitesReadBy((env) => runApp({ cwd, outdir: resolve(outdir), env: { ...told, ...env } }));
+  if (site && isSiteNamed && read.length > 0 && !read.includes(realpathSync(site.file))) {
+    throw new UserError({
+      at: { file: join(cwd, "cdktf.json") },
+      message: `this app loads ${read.join(" and ")}, and not ${site.file}.`,
+      fix: 'In main.ts, write loadSite(process.env.MIRRORFORM_SITE ?? "site.yaml").',
+    });
+  }
 }
 
 async function synthesizeStages(stages: readonly Stage[], outdir: string): Promise<void> {

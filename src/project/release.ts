@@ -5,6 +5,7 @@ import type { StagePlan } from "../core/plan";
 import * as engine from "../engine";
 import { type StateLocation, stateLocation } from "../engine/aws/settings";
 import * as inspect from "../engine/inspect";
+import { loadPlan } from "../engine/saved-plan";
 import type { Target } from "../engine/target";
 import { withVariables } from "../engine/variables";
 import { readVariables, type VariableOptions } from "../terraform/variables";
@@ -29,13 +30,14 @@ interface Steps {
   readonly takesFormer?: boolean;
 }
 
+const DEPLOYING: Steps = { refusesStrays: true, pins: true };
+const DESTROYING: Steps = { takesFormer: true };
+
 type Work<T> = (target: Target, ledger?: Ledger) => Promise<T>;
 
 export function plan(project: Project, options: ReleaseOptions & engine.PlanOptions): Promise<StagePlan> {
   // A saved plan is applied as it was made, so this is its only chance of a pin.
-  const steps = options.destroy
-    ? { takesFormer: true }
-    : { refusesStrays: true, pins: options.out !== undefined };
+  const steps = options.destroy ? DESTROYING : { ...DEPLOYING, pins: options.out !== undefined };
   return onStage(project, options, steps, (target) => engine.plan(target, options));
 }
 
@@ -43,21 +45,21 @@ export async function apply(
   project: Project,
   options: ReleaseOptions & engine.ApplyOptions,
 ): Promise<engine.RunResult> {
-  const isSaved = options.plan !== undefined;
-  if (isSaved && (options.variables ?? options.varFiles))
+  if (options.plan !== undefined && (options.variables ?? options.varFiles))
     throw new UserError({
       message: "a saved plan is applied as it was made.",
       fix: "Pass the variables to plan instead.",
     });
-  const steps = { refusesStrays: true, pins: !isSaved, takesFormer: isSaved };
-  return onStage(project, options, steps, noting(engine.apply, options));
+  // A saved plan may come from another checkout, whose new pin this one lacks.
+  const destroys = options.plan !== undefined && loadPlan(options.plan).mode === "destroy";
+  return onStage(project, options, destroys ? DESTROYING : DEPLOYING, noting(engine.apply, options));
 }
 
 export function destroy(
   project: Project,
   options: ReleaseOptions & engine.ChangeOptions,
 ): Promise<engine.RunResult> {
-  return onStage(project, options, { takesFormer: true }, noting(engine.destroy, options));
+  return onStage(project, options, DESTROYING, noting(engine.destroy, options));
 }
 
 /** Also gives where the states now go. */

@@ -10,7 +10,7 @@ import { series } from "../review/wording";
 import type { Stage } from "../site/model";
 import { MIRROR_STACKS } from "../site/names";
 import { selectStage } from "../site/stages";
-import { fullName, isSameStage, stageOf } from "./deployed/stage";
+import { fullName } from "./deployed/stage";
 import { type Project, withSynthesized } from "./project";
 
 /** Synthesizes one stage, for as long as `work` takes. The signal ends a wait for another command's synthesis. */
@@ -23,7 +23,7 @@ export async function withTarget<T>(
   const stage = project.site && selectStage(project.site, name);
   const onStage = (outdir: string, origin?: string): Promise<T> => {
     const all = readManifest(outdir, origin);
-    if (stage && project.kind === "app" && project.isSiteNamed) refuseOtherSite(project, stage, all);
+    if (stage && project.kind === "app" && project.isSiteNamed) requireStage(project.cwd, stage, all);
     return work({
       ...selectTarget(outdir, stage?.name ?? name, origin),
       stateFolder: stage && { stacks: all, abandoned: stage.abandoned },
@@ -37,18 +37,13 @@ export async function withTarget<T>(
   return withSynthesized(project, stage, onStage, signal);
 }
 
-/** An app that reads another file than the one named would have its own stage deployed in this one's place. */
-function refuseOtherSite(
-  { cwd }: { readonly cwd: string },
-  stage: Stage,
-  stacks: readonly SynthesizedStack[],
-): void {
-  const built = stageOf(stacks.find(({ name }) => name === `state-${stage.name}`));
-  if (built && isSameStage(built, stage) && built.region === stage.region) return;
+/** An app that has nothing to do with the named site would have its own stacks deployed in that site's place. */
+function requireStage(cwd: string, stage: Stage, stacks: readonly SynthesizedStack[]): void {
+  if (stacks.some(({ name }) => name === `state-${stage.name}`)) return;
   throw new UserError({
     at: { file: join(cwd, "cdktf.json") },
-    message: `this app doesn't build ${fullName(stage)} as the site file that you named describes it.`,
-    fix: "Have it load the file that MIRRORFORM_SITE names, or keep that site in a folder outside this project and run mirrorform there.",
+    message: `this app doesn't build ${fullName(stage)}.`,
+    fix: "Call addStage in its main.ts, or keep the site file in a folder outside this project and run mirrorform there.",
   });
 }
 

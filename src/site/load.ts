@@ -6,6 +6,7 @@ import type { Site } from "./model";
 import { checkMirrorNames, checkStageNames } from "./names";
 import { readOtherStages } from "./other-stages";
 import { TunasyncPins } from "./pins";
+import { noteRead } from "./reads";
 import { resolveStages } from "./resolve";
 import { siteFile, siteName } from "./schema/site";
 import { entries, find, isMapping, type Tree, without } from "./tree";
@@ -20,6 +21,7 @@ const REQUIRED = {
 /** Reads a site file and resolves its stages, or throws one `UserError` with all of its mistakes. */
 export function loadSite(file: string): Site {
   const draft = readDraft(file);
+  noteRead(file);
   if (!find(draft.root, ["extends"])?.value) return resolveSite(draft);
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most sites extend nothing, and import() is asynchronous.
   const { inherit } = require("./blueprint/inherit") as typeof blueprints;
