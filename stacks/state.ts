@@ -2,7 +2,7 @@ import type { Construct } from "constructs";
 import { StateBackend } from "../src/constructs/generated/state-backend";
 import { bucketName, lockTableName } from "../src/constructs/names";
 import { StageStack } from "../src/constructs/stack";
-import { DeletionGuard } from "../src/constructs/deletion-guard";
+import { guardOf } from "../src/constructs/deletion-guard";
 import type { Stage } from "../src/site/model";
 
 /** The bucket and lock table of a stage's state. Its own state lives there too, so `mirrorform bootstrap` creates it. */
@@ -14,11 +14,18 @@ export class StateStack extends StageStack {
       bucketName: bucketName(stage, "state"),
       tableName: lockTableName(stage),
     });
-    const bucket = backend.bucketNameOutput.asString();
-    // Even in a disposable stage: destroying this stack would pull the lock and the state from under Terraform.
-    new DeletionGuard(this, "keep-state", { bucket });
+    this.addMove("terraform_data.keep_state", guardOf("module.state"));
 
-    this.output("bucket", bucket, "The bucket that holds the state of every stack");
+    this.output(
+      "bucket",
+      backend.bucketNameOutput.asString(),
+      "The bucket that holds the state of every stack",
+    );
     this.output("lock_table", backend.tableNameOutput, "The DynamoDB table that locks it");
+  }
+
+  /** Even in a disposable stage: destroying this stack would pull the lock and the state from under Terraform. @internal */
+  protected override get keepsData(): boolean {
+    return true;
   }
 }

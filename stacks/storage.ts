@@ -2,7 +2,7 @@ import { CloudfrontOriginAccessIdentity } from "@cdktf/provider-aws/lib/cloudfro
 import { Fn } from "cdktf";
 import type { Construct } from "constructs";
 import { readableByCloudFront, writableByLogDelivery } from "../src/constructs/bucket-policies";
-import { DeletionGuard } from "../src/constructs/deletion-guard";
+import { guardOf } from "../src/constructs/deletion-guard";
 import { mount } from "../src/constructs/grants";
 import { FileSystem } from "../src/constructs/generated/file-system";
 import { PrivateBucket, type PrivateBucketConfig } from "../src/constructs/generated/private-bucket";
@@ -91,12 +91,8 @@ export class StorageStack extends StageStack {
     // Besides what Terraform puts there, it holds only requests and the watcher's notes.
     const config = bucket("config", { forceDestroy: true });
 
-    if (!stage.disposable) {
-      // `owned` too: naming our own file system as an existing one would otherwise delete it.
-      new DeletionGuard(this, "keep-file-system", { id: fileSystem.idOutput.asString(), owned: !existing });
-      new DeletionGuard(this, "keep-packages", { bucket: packages.nameOutput.asString() });
-      new DeletionGuard(this, "keep-logs", { bucket: logs.nameOutput.asString() });
-    }
+    for (const name of this.keepsData ? ["file_system", "packages", "logs"] : [])
+      this.addMove(`terraform_data.keep_${name}`, guardOf(`module.${name}`));
 
     this.output(
       "file_system_id",

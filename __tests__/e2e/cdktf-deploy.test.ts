@@ -129,7 +129,9 @@ test("a stage that isn't disposable refuses to destroy its storage", async () =>
   const refused = await run(["terraform", "destroy", "-auto-approve", "-no-color"], inStack("storage"));
   expect(refused).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining("keep_file_system has lifecycle.prevent_destroy"),
+    stderr: expect.stringMatching(
+      /mirrorform_guard\["module.file_system"\]\s+has\s+lifecycle.prevent_destroy/,
+    ),
   });
   expect((await stateOf("storage")).resources).toEqual(before.resources);
 

@@ -97,9 +97,11 @@ describe("network", () => {
 
 describe("storage", () => {
   test("data is guarded unless the stage is disposable", async () => {
-    const guards = stacks["prod-storage"].resources("terraform_data");
-    expect(Object.keys(guards)).toEqual(["keep_file_system", "keep_logs", "keep_packages"]);
-    for (const guard of Object.values(guards)) expect(guard.lifecycle).toEqual({ prevent_destroy: true });
+    const guard = stacks["prod-storage"].resources("terraform_data").mirrorform_guard;
+    expect(Object.keys(guard.for_each)).toEqual(
+      ["config", "file_system", "logs", "packages"].map((name) => `module.${name}`),
+    );
+    expect(guard.lifecycle).toEqual({ prevent_destroy: true });
     expect(stacks["prod-storage"].json.module.packages.force_destroy).toBe(false);
 
     const { "dev-storage": disposable } = await synth(siteFile({ disposable: true }));

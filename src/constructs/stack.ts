@@ -19,6 +19,7 @@ import { mutate } from "../policy/mutate";
 import type { Stage } from "../site/model";
 import type { Setter } from "../site/policy";
 import { roleOf } from "../site/role";
+import { type Move, withDeletionGuard, withMoves } from "./deletion-guard";
 import { bucketName, lockTableName, stateKey } from "./names";
 import { copyOwnModules } from "./own-modules";
 import { literal } from "./text";
@@ -43,6 +44,7 @@ export class StageStack extends TerraformStack {
   private readonly addresses = new Map<string, string>();
   private readonly files = new Map<string, string | Uint8Array>();
   private readonly plainObjects = {};
+  private readonly moves: Move[] = [];
   private readonly upstream = new Map<StageStack, TerraformRemoteState>();
   private partition?: DataAwsPartition;
 
@@ -118,6 +120,11 @@ export class StageStack extends TerraformStack {
     Object.assign(this.plainObjects, objects);
   }
 
+  /** A `moved` block that stays whatever a user overrides `moved` with. @internal */
+  addMove(from: string, to: string): void {
+    this.moves.push({ from, to });
+  }
+
   output(name: string, value: unknown, description: string): void {
     new TerraformOutput(this, name, { value, description });
   }
@@ -156,9 +163,15 @@ export class StageStack extends TerraformStack {
 
   /** Adds what no construct stands for. @internal */
   protected complete(config: StackJson): StackJson {
-    if (Object.keys(this.plainObjects).length === 0) return config;
+    const guarded = withMoves(this.keepsData ? withDeletionGuard(this, config) : config, this.moves);
+    if (Object.keys(this.plainObjects).length === 0) return guarded;
     const objects = { ...(config.resource?.aws_s3_object as object), ...this.plainObjects };
-    return { ...config, resource: { ...config.resource, aws_s3_object: objects } };
+    return { ...guarded, resource: { ...guarded.resource, aws_s3_object: objects } };
+  }
+
+  /** Whether Terraform refuses to lose the stack's file systems and buckets. @internal */
+  protected get keepsData(): boolean {
+    return !this.stage.disposable;
   }
 
   /** @internal */

@@ -109,6 +109,17 @@ export class FileSystem<Each extends cdktf.ITerraformIterator | undefined = unde
     return this.present(this.referTo("access_point_arns"), (value) => value);
   }
 
+  /** The id, and whether this module owns the file system, for a guard against its deletion. It does not wait for the mount targets. */
+  get identityOutput(): FileSystemOutput<Each, FileSystemObject<{
+    readonly id: FileSystemValue;
+    readonly owned: cdktf.IResolvable;
+  }>> {
+    return this.present(this.referTo("identity"), (value) => new FileSystemObject(value, (object) => ({
+      id: object.get("id"),
+      owned: object.get("owned").asBoolean(),
+    })));
+  }
+
   protected override synthesizeAttributes(): { [name: string]: unknown } {
     const given = this.given as unknown as { [property: string]: unknown };
     const attributes: { [name: string]: unknown } = {};
@@ -204,6 +215,16 @@ export class FileSystemCollection<Element> extends FileSystemValue {
 
 /** With `forEach`, an output is a map from each instance's key to its value. */
 export type FileSystemOutput<Each, Type> = Each extends undefined ? Type : FileSystemCollection<Type>;
+
+/** An object whose attributes are known. */
+export class FileSystemObject<Attributes> extends FileSystemValue {
+  readonly attributes: Attributes;
+
+  constructor(token: cdktf.IResolvable, view: (value: FileSystemValue) => Attributes) {
+    super(token);
+    this.attributes = view(this);
+  }
+}
 
 const inputs: FileSystemShape = { fields: {
   name: ["name"],
