@@ -1,4 +1,5 @@
 import type { Construct } from "constructs";
+import { keepFormerWorkerLogs } from "../src/constructs/former-worker-logs";
 import { answerRequests, putObject, writeOnce } from "../src/constructs/grants";
 import { HostGroup } from "../src/constructs/host-group";
 import { jobGrants } from "../src/constructs/job-grants";
@@ -77,6 +78,7 @@ export class SyncStack extends StageStack {
       });
     }
 
+    keepFormerWorkerLogs(this);
     publishMirrorLists(this, stage);
     this.output("mirrors", describeMirrors(stage), "What is synced, and by which worker");
     this.output(

@@ -60,12 +60,15 @@ export interface StackPlan {
   readonly outputs: readonly OutputChange[];
 }
 
-/** A resource that holds data, and that a plan would delete or replace. */
+/** A resource whose data a plan would delete, or no longer keep. */
 export interface DataAtRisk {
   readonly stack: string;
   readonly address: string;
-  readonly action: "delete" | "replace";
+  /** `update` leaves what holds the data in place, and changes what it keeps. */
+  readonly action: "delete" | "replace" | "update";
   readonly forcedBy: readonly string[];
+  /** What an `update` does, such as "cuts retention_in_days from 90 to 1". */
+  readonly effect?: string;
 }
 
 export interface Finding {
@@ -76,9 +79,14 @@ export interface Finding {
   readonly address: string;
   readonly message: string;
   readonly fix?: string;
+  /** The shell commands that `fix` speaks of, in order. */
+  readonly steps?: readonly string[];
   /** `expires` is a date, `YYYY-MM-DD`. An expired waiver stays visible and waives nothing. */
   readonly waiver?: { readonly reason: string; readonly expires: string; readonly expired: boolean };
 }
+
+/** The `rule` of the engine's own finding that a stack would delete what a later one uses. It can't be waived. */
+export const IN_USE = "in-use";
 
 /** A stack of the stage that wasn't planned, and that applying the plan leaves as it is. */
 export interface LeftOut {
@@ -109,6 +117,11 @@ export const isSensitive = (value: Value | undefined): value is Sensitive => isM
 /** Moves and imports change the state even when their action is `none`. Reading a data source changes nothing. */
 export function isChange({ action, movedFrom, importId }: Change): boolean {
   return (action !== "none" && action !== "read") || movedFrom !== undefined || importId !== undefined;
+}
+
+/** Whether the object that exists now is deleted, for good or to be replaced. */
+export function isLost({ mode, action }: Change): boolean {
+  return mode === "managed" && (action === "delete" || action === "replace");
 }
 
 export function hasChanges({ resources, outputs }: StackPlan): boolean {

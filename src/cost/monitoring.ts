@@ -12,7 +12,9 @@ const RUN_SECONDS = 10;
 const UNSCHEDULED_RUNS = 1000;
 const HOURS_IN = { minute: 1 / 60, hour: 1, day: 24 };
 
-export function priceLogGroup({ values }: Resource): Line[] {
+export function priceLogGroup({ address, values }: Resource): Line[] {
+  // Nothing writes to these, and what they hold expires.
+  if (address.startsWith("aws_cloudwatch_log_group.former_worker_logs")) return [];
   const kept = numberAt(values, "retention_in_days", 0);
   const months = (kept === 0 ? LOG_DAYS_WITHOUT_EXPIRY : kept) / 30;
   return [

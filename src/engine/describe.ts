@@ -1,7 +1,9 @@
-import type { LeftOut, StackPlan, StagePlan } from "../core/plan";
+import type { DataAtRisk, LeftOut, StackPlan, StagePlan } from "../core/plan";
 import { series } from "../review/wording";
 import { readChanges } from "../terraform/changes";
+import { expiresNothing } from "./aws/data-holders";
 import { dataAtRisk } from "./guard";
+import { stillInUse } from "./in-use";
 import { changes } from "./planner";
 import { redact, secretsOf } from "./secrets";
 import type { Draft, Session } from "./session";
@@ -32,11 +34,28 @@ export async function describe(
     createdAt,
     stacks,
     ...(session.leftOut.length > 0 && { leftOut: describeLeftOut(session, drafts) }),
-    dataAtRisk: session.stacks.flatMap((stack) =>
-      stacks.filter(({ name }) => name === stack.name).flatMap((each) => dataAtRisk(stack, each)),
-    ),
-    findings: mode === "apply" ? ((await target.validate?.(stacks, session.leftOut.length === 0)) ?? []) : [],
+    dataAtRisk: await risksIn(session, stacks),
+    findings:
+      mode === "apply"
+        ? [
+            ...(await stillInUse(session, drafts, stacks)),
+            ...((await target.validate?.(stacks, session.leftOut.length === 0)) ?? []),
+          ]
+        : [],
   };
+}
+
+async function risksIn(session: Session, plans: readonly StackPlan[]): Promise<DataAtRisk[]> {
+  const all = plans.flatMap(({ resources }) => resources);
+  const risks: DataAtRisk[] = [];
+  for (const stack of session.stacks) {
+    const plan = plans.find(({ name }) => name === stack.name);
+    for (const risk of plan ? dataAtRisk(stack, plan, all) : []) {
+      const change = plan?.resources.find(({ address }) => address === risk.address);
+      if (!change || !(await expiresNothing(stack, change, session.io))) risks.push(risk);
+    }
+  }
+  return risks;
 }
 
 function describeLeftOut({ leftOut, mode }: Session, drafts: readonly Draft[]): LeftOut[] {

@@ -1,29 +1,33 @@
 import { type Problem, UserError } from "../core/errors";
 import type { SynthesizedStack } from "../core/manifest";
-import { type Change, type DataAtRisk, refuses, type StackPlan, type StagePlan } from "../core/plan";
+import { type Change, type DataAtRisk, isLost, refuses, type StackPlan, type StagePlan } from "../core/plan";
 import { series } from "../review/wording";
 import { withoutKeys } from "../terraform/references";
 import { readConfiguration } from "./configuration";
 import { DATA_TYPES } from "./data-types";
+import { discards } from "./retention";
 
-/** What a plan would delete or replace, of all that holds data or has `prevent_destroy`. */
-export function dataAtRisk(stack: SynthesizedStack, plan: StackPlan): DataAtRisk[] {
+/**
+ * Returns what a stack's plan would delete or replace, of all that holds data or has `prevent_destroy`, and the
+ * settings by which it would keep less. `all` are the changes of every stack that was planned with it.
+ */
+export function dataAtRisk(stack: SynthesizedStack, plan: StackPlan, all = plan.resources): DataAtRisk[] {
   const { resource } = readConfiguration(stack);
   const isProtected = ({ address, type }: Change): boolean =>
     resource?.[type]?.[withoutKeys(address).slice(type.length + 1)]?.lifecycle?.prevent_destroy === true;
 
-  const doomed = plan.resources.filter(
-    ({ mode, action }) => mode === "managed" && ["delete", "replace"].includes(action),
+  // With skip_destroy the provider only forgets it.
+  const holders = plan.resources.filter(
+    (change) => isLost(change) && DATA_TYPES.has(change.type) && change.before?.skip_destroy !== true,
   );
-  const holders = doomed.filter(({ type }) => DATA_TYPES.has(type));
-  return doomed
-    .filter((change) => holders.includes(change) || (isProtected(change) && !standsFor(change, holders)))
-    .map(({ address, action, forcedBy }) => ({
-      stack: stack.name,
-      address,
-      action: action === "delete" ? "delete" : "replace",
-      forcedBy,
-    }));
+  return plan.resources.flatMap((change): DataAtRisk[] => {
+    const { address, action, forcedBy } = change;
+    const place = { stack: stack.name, address };
+    if (holders.includes(change) || (isLost(change) && isProtected(change) && !standsFor(change, holders)))
+      return [{ ...place, action: action === "delete" ? "delete" : "replace", forcedBy }];
+    const effect = discards(change, all, plan.certainty === "exact");
+    return effect ? [{ ...place, action: "update", forcedBy: [], effect }] : [];
+  });
 }
 
 /** A `terraform_data` can lend its `prevent_destroy` to a resource in a module. It adds nothing beside that one. */
@@ -42,16 +46,19 @@ function standsFor({ type, references, before }: Change, holders: readonly Chang
 /** Throws unless the guard on data and the validators let the plan through. */
 export function refuseUnsafe(plan: Pick<StagePlan, "dataAtRisk" | "findings">, allowDataLoss = false): void {
   const losses = (allowDataLoss ? [] : plan.dataAtRisk).map(
-    ({ stack, address, action, forcedBy }, index, all): Problem => ({
-      message:
-        `${stack} would ${action} ${address}, which holds data` +
-        (forcedBy.length > 0 ? `, because ${series(forcedBy)} would change.` : "."),
+    ({ stack, address, action, forcedBy, effect }, index, all): Problem => ({
+      message: effect
+        ? `${stack} would lose data: ${address} ${effect}.`
+        : `${stack} would ${action} ${address}, which holds data` +
+          (forcedBy.length > 0 ? `, because ${series(forcedBy)} would change.` : "."),
       fix: index === all.length - 1 ? "If that data may be lost, pass --allow-data-loss." : undefined,
     }),
   );
-  const findings = plan.findings.filter(refuses).map(({ rule, stack, address, message, fix }) => ({
-    message: `${stack}: ${address}: ${message} [${rule}]`,
-    fix,
-  }));
+  const findings = plan.findings
+    .filter(refuses)
+    .map(({ rule, stack, address, message, fix, steps = [] }) => ({
+      message: `${stack}: ${address}: ${message} [${rule}]`,
+      fix: fix && [fix, ...steps].join("\n  "),
+    }));
   if (losses.length + findings.length > 0) throw new UserError([...losses, ...findings]);
 }

@@ -1,7 +1,7 @@
 import { UserError } from "../../core/errors";
 import type { Io } from "../../core/events";
 import type { SynthesizedStack } from "../../core/manifest";
-import type { Change, StackPlan } from "../../core/plan";
+import { type Change, isLost, type StackPlan } from "../../core/plan";
 import { ask, dynamodb, s3 } from "./clients";
 import { type Access, accessTo, stateLocation } from "./settings";
 
@@ -13,10 +13,7 @@ const OTHER_PROTECTIONS = ["deletion_protection", "enable_deletion_protection"];
  * It touches nothing that the plan keeps, and nothing at all if it can see that the plan would fail anyway.
  */
 export async function emptyDataHolders(stack: SynthesizedStack, plan: StackPlan, io: Io): Promise<void> {
-  const doomed = plan.resources.filter(
-    ({ mode, type, action }) =>
-      mode === "managed" && type.startsWith("aws_") && ["delete", "replace"].includes(action),
-  );
+  const doomed = plan.resources.filter((change) => isLost(change) && change.type.startsWith("aws_"));
   if (doomed.length === 0) return;
   refuseProtected(doomed);
 
@@ -56,6 +53,27 @@ export async function emptyDataHolders(stack: SynthesizedStack, plan: StackPlan,
   for (const { name, access } of buckets) {
     tell(`Emptying the bucket ${name}.`);
     await ask(`empty the bucket ${name}`, () => emptyBucket(name, access, io.signal));
+  }
+}
+
+/**
+ * Whether a change gives an empty bucket its first lifecycle rules, as when a first apply was cut short between the
+ * two. A bucket that can't be listed may hold anything.
+ */
+export async function expiresNothing(stack: SynthesizedStack, change: Change, io: Io): Promise<boolean> {
+  const { type, action, after } = change;
+  const Bucket = after?.bucket;
+  if (type !== "aws_s3_bucket_lifecycle_configuration" || action !== "create" || typeof Bucket !== "string")
+    return false;
+  try {
+    const client = await s3(accessTo(stack, change));
+    const { Versions = [], IsTruncated } = await client.listObjectVersions(
+      { Bucket, MaxKeys: 1 },
+      { abortSignal: io.signal },
+    );
+    return Versions.length === 0 && !IsTruncated;
+  } catch {
+    return false;
   }
 }
 
