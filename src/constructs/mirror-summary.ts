@@ -1,3 +1,4 @@
+import { storagePrices } from "../cost/usage";
 import { workerOf } from "../hosts/assignment";
 import { digest } from "../hosts/digest";
 import type { Stage } from "../site/model";
@@ -15,6 +16,8 @@ interface MirrorSummary {
   readonly upstream: string;
   /** Changes with any other setting of the job. */
   readonly revision: string;
+  /** Its size, and dollars for a GiB a month. What is unknown is left out. */
+  readonly storage: { readonly bytes?: number; readonly price?: number; readonly laterPrice?: number };
 }
 
 /** As an output, this lets a plan say what happens to each mirror, even while the workers' configuration is unknown. */
@@ -23,10 +26,9 @@ export function describeMirrors(stage: Stage): Record<string, MirrorSummary> {
     stage.mirrors.map((mirror) => {
       const { name, every, upstream, ...job } = mirror;
       const revision = digest({ ...job, ...NOT_OF_THE_JOB });
-      return [
-        name,
-        { worker: workerOf(mirror, stage.workers.count), every, upstream: literal(upstream), revision },
-      ];
+      const worker = workerOf(mirror, stage.workers.count);
+      const storage = { bytes: mirror.size, ...storagePrices(stage, mirror) };
+      return [name, { worker, every, upstream: literal(upstream), revision, storage }];
     }),
   );
 }

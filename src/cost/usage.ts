@@ -1,6 +1,7 @@
 import type { Resource } from "../policy/model";
 import { get } from "../policy/values";
 import type { Mirror, Stage } from "../site/model";
+import { inChina } from "../site/partition";
 import { DAY } from "../site/units";
 import { ASSUMED, IN_FLAT_RATE, type Line, line } from "./lines";
 import { FREE_CDN_MILLIONS, GIB, PRICES, TRANSFER_TIERS } from "./prices";
@@ -19,6 +20,9 @@ interface FileSystem {
   readonly isBackedUp: boolean;
 }
 
+const hotShare = (infrequentAfterDays: number): number =>
+  infrequentAfterDays <= 14 ? 0.15 : infrequentAfterDays <= 90 ? 0.5 : 1;
+
 /** Nothing for a file system that the stage doesn't create, whose settings are out of sight. */
 function fileSystemOf(resources: readonly Resource[]): FileSystem | undefined {
   const [created] = ofType(resources, "aws_efs_file_system");
@@ -26,7 +30,7 @@ function fileSystemOf(resources: readonly Resource[]): FileSystem | undefined {
   const days = Number(/\d+/.exec(textAt(created.values, "lifecycle_policy.transition_to_ia"))?.[0]);
   return {
     isElastic: created.values.throughput_mode === "elastic",
-    hot: days <= 14 ? 0.15 : days <= 90 ? 0.5 : 1,
+    hot: hotShare(days),
     isBackedUp: ofType(resources, "aws_efs_backup_policy").some(
       ({ values }) => textAt(values, "backup_policy.status") === "ENABLED",
     ),
@@ -50,6 +54,23 @@ function priceFileSystem(gib: number, system: FileSystem | undefined): Line[] {
     line("EFS elastic writes", isElastic ? gib * CHURN : 0, "GiB", PRICES.efsElasticWriteGb, ASSUMED),
     line("EFS backup", isBackedUp ? gib : 0, "GiB", PRICES.efsBackupGb),
   ];
+}
+
+/**
+ * Returns the dollars that a GiB of a mirror costs a month: while it is new, and once unread files have moved to
+ * Infrequent Access. What is unknown is left out.
+ */
+export function storagePrices(stage: Stage, { store }: Mirror): { price?: number; laterPrice?: number } {
+  if (inChina(stage)) return {};
+  if (store === "s3") return { price: PRICES.s3Gb.dollars };
+  const { existing, throughput, infrequentAfter, backup } = stage.storage;
+  if (existing) return { price: PRICES.efsStandardGb.dollars };
+  const priceWith = (hot: number): number => {
+    const lines = priceFileSystem(1, { isElastic: throughput === "elastic", hot, isBackedUp: backup });
+    const exact = lines.reduce((all, { quantity, unitPrice }) => all + (quantity ?? 0) * (unitPrice ?? 0), 0);
+    return Number(exact.toFixed(6));
+  };
+  return { price: priceWith(1), laterPrice: priceWith(hotShare(infrequentAfter / DAY)) };
 }
 
 /** Keeping the mirrors, and keeping them current. */

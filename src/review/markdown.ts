@@ -45,9 +45,10 @@ export function renderMarkdown(review: Review, maxCharacters = MAX_CHARACTERS): 
 
 function opening(review: Review): string[] {
   const counts = describeCounts(review.counts);
+  // GitHub reads what stands between two dollar signs as a formula.
   return [
     `## ${title(review)} ${code(review.stage)}`,
-    `> [!${ALERTS[review.verdict.level]}]\n> **${review.verdict.text}**${counts && `\n> ${counts}.`}`,
+    `> [!${ALERTS[review.verdict.level]}]\n> **${review.verdict.text.replaceAll("$", "\\$")}**${counts && `\n> ${counts}.`}`,
   ];
 }
 
@@ -69,9 +70,13 @@ function sectionBlock({ title: heading, entries }: Section, limit: number): stri
   return [`### ${heading}`, "", ...entries.slice(0, limit).flatMap(entryLines), ...rest].join("\n");
 }
 
-function entryLines({ label, stack, address, text, details = [] }: Entry): string[] {
+function entryLines({ label, stack, address, text, details = [], steps }: Entry): string[] {
   const parts = [label && `**${label}**`, stack && `${code(stack)}:`, address && code(address), prose(text)];
-  return [`- ${parts.filter(Boolean).join(" ")}`, ...details.map((detail) => `  - ${prose(detail)}`)];
+  return [
+    `- ${parts.filter(Boolean).join(" ")}`,
+    ...details.map((detail) => `  - ${prose(detail)}`),
+    ...(steps ? ["", fence("sh", steps), ""] : []),
+  ];
 }
 
 function drawing(stacks: readonly StackReview[]): string {

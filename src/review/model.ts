@@ -13,10 +13,13 @@ export interface Review {
   readonly verdict: Verdict;
   readonly counts: Counts;
   readonly dataAtRisk: readonly Concern[];
+  /** What stops serving, for a time or for good. */
+  readonly outages: readonly Concern[];
   /** Blocked stacks, then previews. */
   readonly uncertain: readonly UncertainStack[];
   /** The stacks that the plan says nothing of, on purpose. Absent when it covers the whole stage. */
   readonly leftOut?: readonly LeftOut[];
+  /** With the groups whose hosts are replaced, which `counts` has as updates. */
   readonly replacements: readonly Concern[];
   readonly access: readonly WiderAccess[];
   /** Those that refuse the plan, then warnings, then waived ones. */
@@ -25,14 +28,17 @@ export interface Review {
   readonly effects: readonly string[];
   /** Absent when the idle cost stays as it is. */
   readonly cost?: CostChange;
+  /** Absent when no mirror is added. */
+  readonly storage?: readonly NewStorage[];
   /** In dependency order. With `dependencies`, `nodes` and `edges`, they are also the graph. */
   readonly stacks: readonly StackReview[];
 }
 
 export interface Verdict {
   /**
-   * - `danger`: data is at risk, or a finding refuses the plan.
-   * - `caution`: a stack is blocked, something is replaced or destroyed, access widens, or there is a warning.
+   * - `danger`: data is at risk, there is an outage, or a finding refuses the plan.
+   * - `caution`: a stack is blocked, a resource or a host is replaced or destroyed, a mirror is removed, access widens,
+   *   or there is a warning.
    */
   readonly level: "danger" | "caution" | "routine" | "unchanged";
   readonly text: string;
@@ -56,6 +62,17 @@ export interface Concern {
   /** Follows the address: "is replaced, forced by encrypted". */
   readonly text: string;
   readonly forcedBy: readonly string[];
+}
+
+/** What keeping a mirror that the plan adds will cost, in dollars a month. `null` is unknown. */
+export interface NewStorage {
+  readonly mirror: string;
+  readonly gib: number | null;
+  /** Of a GiB, before any file has moved to a cheaper class. */
+  readonly price: number | null;
+  readonly atFirst: number | null;
+  /** Once unread files have moved to a cheaper class, if they do. `mirrorform cost` counts this. */
+  readonly later: number | null;
 }
 
 export interface UncertainStack {

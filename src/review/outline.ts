@@ -1,5 +1,7 @@
+import { IN_USE } from "../core/plan";
 import { COST_TITLE, costEntries } from "./cost";
 import type { DiffLine, ResourceReview, Review, ReviewedFinding, StackReview } from "./model";
+import { STORAGE_TITLE, storageEntries } from "./storage";
 
 /** The part of a report that comes before the changes, laid out once for text and for Markdown. */
 export interface Section {
@@ -15,9 +17,16 @@ export interface Entry {
   readonly address?: string;
   readonly text: string;
   readonly details?: readonly string[];
+  /** Shell commands, to be shown whole. */
+  readonly steps?: readonly string[];
 }
 
 const LABELS = { refuses: "error", warns: "warning", waived: "waived" };
+/** What leads into the message of a finding that no rule of the policy made. */
+const VERBS = new Map([
+  ["construct", "warns"],
+  [IN_USE, "is still needed"],
+]);
 
 export const title = ({ mode }: Review): string => (mode === "destroy" ? "Plan to destroy" : "Plan for");
 
@@ -29,6 +38,7 @@ export function sections(review: Review): Section[] {
   const isRefused = review.findings.some(({ status }) => status === "refuses");
   const all: Section[] = [
     { title: "Data at risk", tone: "danger", entries: review.dataAtRisk },
+    { title: "Outage", tone: "danger", entries: review.outages },
     { title: "Blocked: changes unknown", tone: "caution", entries: uncertain("blocked") },
     {
       title: "Previews: planned again before they are applied",
@@ -45,6 +55,7 @@ export function sections(review: Review): Section[] {
     { title: "Findings", tone: isRefused ? "danger" : "caution", entries: review.findings.map(findingEntry) },
     { title: "Effect on the mirror", tone: "plain", entries: review.effects.map((text) => ({ text })) },
     { title: COST_TITLE, tone: "plain", entries: costEntries(review.cost) },
+    { title: STORAGE_TITLE, tone: "plain", entries: storageEntries(review.storage) },
   ];
   return all.filter(({ entries }) => entries.length > 0);
 }
@@ -57,14 +68,16 @@ export function leftOutEntries({ leftOut = [] }: Review): Entry[] {
   });
 }
 
-function findingEntry({ status, stack, address, rule, message, fix, waiver }: ReviewedFinding): Entry {
+function findingEntry(finding: ReviewedFinding): Entry {
+  const { status, stack, address, rule, message, fix, steps, waiver } = finding;
   const details = [
     ...(fix && status !== "waived" ? [`Fix: ${fix}`] : []),
     ...(waiver
       ? [`${waiver.expired ? "Its waiver expired on" : "Waived until"} ${waiver.expires}: ${waiver.reason}`]
       : []),
   ];
-  return { label: LABELS[status], stack, address, text: `breaks ${rule}: ${message}`, details };
+  const text = `${VERBS.get(rule) ?? `breaks ${rule}`}: ${message}`;
+  return { label: LABELS[status], stack, address, text, details, steps };
 }
 
 export function stackSummary({ summary, certainty }: StackReview): string {

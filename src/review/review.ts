@@ -4,8 +4,11 @@ import { widerAccess } from "./access";
 import { countChanges, describeCounts, isManagedChange } from "./counts";
 import { mirrorEffects } from "./effects";
 import { resourceGraph } from "./graph";
+import { rolls, stopsFirst } from "./hosts";
 import type { Concern, Review, ReviewedFinding, StackReview, UncertainStack } from "./model";
+import { outagesOf } from "./outages";
 import { describeLoss, reviewOutputs, reviewResource } from "./resource";
+import { newStorage } from "./storage";
 import { judge } from "./verdict";
 import { printable } from "./wording";
 
@@ -13,19 +16,23 @@ import { printable } from "./wording";
 export function reviewPlan(plan: StagePlan): Review {
   const { stage, mode, createdAt, stacks } = plan;
   const heading = { stage, mode, createdAt };
+  const outages = outagesOf(plan);
+  const storage = newStorage(plan);
   const body = {
     counts: countChanges(stacks),
     dataAtRisk: dataAtRisk(plan),
+    outages: outages.concerns,
     uncertain: uncertainStacks(stacks),
     ...(plan.leftOut && { leftOut: plan.leftOut }),
     replacements: stacks.flatMap(replacements),
     access: widerAccess(stacks),
     findings: reviewFindings(plan.findings),
-    effects: mirrorEffects(plan),
+    effects: mirrorEffects(plan, outages),
     cost: costChange(plan),
+    ...(storage.length > 0 && { storage }),
     stacks: stacks.map(reviewStack),
   };
-  return printable({ ...heading, verdict: judge({ ...heading, ...body }), ...body });
+  return printable({ ...heading, verdict: judge({ ...heading, ...body }, plan, outages), ...body });
 }
 
 function dataAtRisk(plan: StagePlan): Concern[] {
@@ -34,7 +41,7 @@ function dataAtRisk(plan: StagePlan): Concern[] {
     const change = plan.stacks
       .find(({ name }) => name === stack)
       ?.resources.find((each) => each.address === address);
-    return { stack, address, text: describeLoss({ ...change, ...risk }), forcedBy };
+    return { stack, address, text: risk.effect ?? describeLoss({ ...change, ...risk }), forcedBy };
   });
 }
 
@@ -52,11 +59,13 @@ function uncertainStacks(stacks: readonly StackPlan[]): UncertainStack[] {
 
 function replacements({ name, resources }: StackPlan): Concern[] {
   return resources
-    .filter(({ action }) => action === "replace")
+    .filter((change) => change.action === "replace" || rolls(change))
     .map((change) => ({
       stack: name,
       address: change.address,
-      text: describeLoss(change),
+      text: rolls(change)
+        ? `has every host replaced${stopsFirst(change) ? ", the old one stopping first" : ""}`
+        : describeLoss(change),
       forcedBy: change.forcedBy,
     }));
 }

@@ -1,4 +1,5 @@
 import type { Change, Values } from "../../core/plan";
+import { get, isText } from "../../policy/values";
 import { isEmpty } from "../values";
 import { series } from "../wording";
 import type { Widening } from "./widening";
@@ -26,7 +27,14 @@ export function widerExposure({ type, before, after }: Change): Widening[] {
 
 function exposures(type: string, values: Values): string[] {
   const { acl } = values;
+  const signers = ["trusted_key_groups", "trusted_signers"].flatMap((key) =>
+    get(values, `default_cache_behavior.${key}`).filter(isText),
+  );
   return [
+    type === "aws_cloudfront_distribution" &&
+      values.enabled === true &&
+      signers.length === 0 &&
+      "serves anyone on the internet",
     LOAD_BALANCERS.has(type) && values.internal !== true && "faces the internet",
     values.publicly_accessible === true && "is publicly accessible",
     type === "aws_lambda_function_url" && values.authorization_type === "NONE" && "can be called by anyone",

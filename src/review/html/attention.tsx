@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { COST_TITLE, costEntries } from "../cost";
 import type { Concern, Review, ReviewedFinding } from "../model";
 import { leftOutEntries } from "../outline";
+import { STORAGE_TITLE, storageEntries } from "../storage";
 import { changeAnchor, stackAnchor } from "./anchors";
 
 /** Items past this many are folded, so that one long list can't hide the next. */
@@ -47,9 +48,9 @@ function findingTone(findings: readonly ReviewedFinding[]): Tone {
   return findings.some(({ status }) => status === "warns") ? "caution" : "unchanged";
 }
 
-/** What was looked for and not found. With a blocked stack, nobody knows. */
-function allClear({ stacks, dataAtRisk, replacements, access, findings }: Review): string[] {
-  if (stacks.some(({ status }) => status === "blocked")) return [];
+/** What was looked for and not found. With a blocked stack, nobody knows; beside a danger, it would only soothe. */
+function allClear({ verdict, stacks, dataAtRisk, replacements, access, findings }: Review): string[] {
+  if (verdict.level === "danger" || stacks.some(({ status }) => status === "blocked")) return [];
   return Object.entries({
     "No data at risk": dataAtRisk,
     "No replacements": replacements,
@@ -86,10 +87,13 @@ export function Attention({ review }: { review: Review }): JSX.Element {
     </>
   );
   const clear = allClear(review);
+  // The server's page also shows the reports that an earlier release stored.
+  const { outages = [] }: Partial<Review> = review;
 
   return (
     <div class="attention">
       <Topic title="Data at risk" tone="danger" items={review.dataAtRisk.map(concern)} />
+      <Topic title="Outage" tone="danger" items={outages.map(concern)} />
       <Topic
         title="Not known exactly"
         tone={review.uncertain.some(({ certainty }) => certainty === "blocked") ? "caution" : "unchanged"}
@@ -118,10 +122,15 @@ export function Attention({ review }: { review: Review }): JSX.Element {
       <Topic
         title="Findings and waivers"
         tone={findingTone(review.findings)}
-        items={review.findings.map(({ stack, address, status, rule, message, fix, waiver }) => (
+        items={review.findings.map(({ stack, address, status, rule, message, fix, steps, waiver }) => (
           <>
             {place(stack, address)} {STATUS[status]} <code>{rule}</code>: {message}
             {fix && <p>Fix: {fix}</p>}
+            {steps?.map((step) => (
+              <p>
+                <code>{step}</code>
+              </p>
+            ))}
             {waiver && (
               <p>
                 {waiver.expired ? "Waiver expired on" : "Waived until"} {waiver.expires}: {waiver.reason}
@@ -139,6 +148,11 @@ export function Attention({ review }: { review: Review }): JSX.Element {
             {address && place(stack, address)} {text}
           </>
         ))}
+      />
+      <Topic
+        title={STORAGE_TITLE}
+        tone="unchanged"
+        items={storageEntries(review.storage).map(({ text }) => text)}
       />
       {clear.length > 0 && (
         <ul class="clear">
