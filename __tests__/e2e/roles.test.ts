@@ -91,7 +91,8 @@ test("ci-role fits IAM's quota, and reaches a stage's resources whatever its nam
   await succeed(["terraform", "apply", "-auto-approve"], { cwd, env: sandbox.env });
 
   const iam = new IAMClient(clients(sandbox).config);
-  const glob = (pattern, text) => new RegExp(`^${pattern.replaceAll("*", ".*")}$`).test(text);
+  const glob = (pattern, text) =>
+    new RegExp(`^${pattern.replaceAll("*", ".*").replaceAll("?", ".")}$`).test(text);
   async function permissions(stage, PolicyName) {
     const request = new GetRolePolicyCommand({ RoleName: `${nameOf(stage)}-${PolicyName}`, PolicyName });
     const policy = JSON.parse(decodeURIComponent((await iam.send(request)).PolicyDocument));
@@ -116,7 +117,8 @@ test("ci-role fits IAM's quota, and reaches a stage's resources whatever its nam
       expect(who("s3:PutObject", object(purpose))).toBe("apply");
     }
     expect(who("s3:GetObject", object("logs"))).toBe("apply");
-    expect(who("s3:GetObject", object("state", { site: "example", name: "prod2", account }))).toBe("");
+    for (const name of ["prod2", "prod-eu"])
+      expect(who("s3:GetObject", object("state", { site: "example", name, account }))).toBe("");
     const record = `s3:::${bucketName({ site: "other", name: "prod", account }, "state")}/mirrorform-stage.json`;
     expect([who("s3:GetObject", record), who("s3:PutObject", record)]).toEqual(["plan,apply", ""]);
     expect(who("dynamodb:GetItem", table)).toBe("plan,apply");

@@ -6,9 +6,14 @@ locals {
   owner = can(regex("^(sg|sthree|amzn)-", var.name)) ? "mf-${var.name}" : var.name
   named = "${substr("${local.owner}-", 0, 28)}*"
 
+  # No * here, or "example-prod" could read the state of "example-prod-eu". A name that has more than one hyphen, or is too long, holds a hash.
   buckets = {
-    for purpose in ["state", "config", "packages", "logs"] :
-    purpose => "${local.arn}:s3:::${local.named}${purpose}-${local.account}"
+    for purpose, ending in { for each in ["state", "config", "packages", "logs"] : each => "-${each}-${local.account}" } :
+    purpose => (
+      length(split("-", local.owner)) == 2 && length("${local.owner}${ending}") <= 63
+      ? "${local.arn}:s3:::${local.owner}${ending}"
+      : "${local.arn}:s3:::${trimsuffix(substr(local.owner, 0, 54 - length(ending)), "-")}-????????${ending}"
+    )
   }
 
   # What `on` means in permissions.json.
