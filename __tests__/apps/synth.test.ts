@@ -239,12 +239,14 @@ test("a provider that the module lacks, or an alias that it needs, is reported",
   ]);
 });
 
-test("a stack's folder holds its module and those that it calls, and no state", async () => {
+test("a stack's folder holds its module and those that it calls, and no state or variable file", async () => {
   const file = siteWith("  web: { source: ./infra/web }", {
     "infra/web/main.tf": 'module "common" { source = "../common" }',
     "infra/web/page.tftpl": "",
     "infra/web/terraform.tfstate": "",
     "infra/web/.terraform/x": "",
+    "infra/web/terraform.tfvars": "",
+    "infra/common/secret.auto.tfvars.json": "",
     "infra/common/main.tf": ECHO,
     "infra/other/main.tf": ECHO,
   });

@@ -8,8 +8,9 @@ import { type StackJson, type StackOutput, StageStack } from "../stack";
 import type { AppModule } from "./module";
 import type { Providers } from "./providers";
 
-/** What tools leave in a module's folder. */
-const LEFT_BY_TOOLS = /^(\.git|\.terraform|\.mirrorform|cdktf\.out|node_modules)$|\.tfstate($|\.)/;
+/** What tools leave in a module's folder, and the values that it was once tried with, which may be secret. */
+const NOT_SOURCE =
+  /^(\.git|\.terraform|\.mirrorform|cdktf\.out|node_modules)$|\.tfstate($|\.)|(^terraform|\.auto)\.tfvars(\.json)?$/;
 
 export interface ModuleCall {
   readonly module: AppModule;
@@ -68,8 +69,7 @@ export class AppStack extends StageStack {
         recursive: true,
         dereference: true,
         filter: (path) =>
-          path === from ||
-          (!LEFT_BY_TOOLS.test(basename(path)) && !skipped.includes(path) && existsSync(path)),
+          path === from || (!NOT_SOURCE.test(basename(path)) && !skipped.includes(path) && existsSync(path)),
       });
     }
   }
