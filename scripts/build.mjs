@@ -55,7 +55,13 @@ const results = await Promise.all([
   bundle({ ...forNode, entryPoints: ["src/cli/main.ts"], target: "node12" }),
   bundle({
     ...forNode,
-    entryPoints: ["src/index.ts", "src/cli/run*.ts", "src/server/worker.ts", "src/sources/git-child.ts"],
+    entryPoints: [
+      "src/index.ts",
+      "src/cli/run*.ts",
+      "src/server/worker.ts",
+      "src/engine/supervisor/child.ts",
+      "src/sources/git-child.ts",
+    ],
   }),
   bundle({
     entryPoints: ["src/handlers/**/main.ts"],

@@ -1,10 +1,11 @@
 import { type Command, CommanderError } from "commander";
 import { UserError } from "../core/errors";
 import { pointToHelp, refuseHabits, withoutHelpOnUnknown } from "./hints";
-import { printFailure } from "./output";
+import { outliveOutput, printFailure } from "./output";
 
 /** Runs the command line so that, under `--json`, any failure leaves one document on standard output. */
 export async function runProgram(program: Command): Promise<void> {
+  outliveOutput();
   throwInsteadOfExiting(program);
   pointToHelp(program);
   try {

@@ -19,3 +19,12 @@ export function printFailure(error: unknown, context: object = {}): void {
 export function wantsColor(stream: NodeJS.WriteStream): boolean {
   return stream.isTTY && stream.hasColors();
 }
+
+/** Lets the work go on when its reader has gone, as after `| head` or a closed terminal. */
+export function outliveOutput(): void {
+  process.stderr.on("error", () => undefined);
+  process.stdout.on("error", ({ code }: NodeJS.ErrnoException) => {
+    // A result that a full disk cut short must not pass for a whole one.
+    if (code !== "EPIPE" && code !== "EIO") process.once("exit", () => (process.exitCode = 1));
+  });
+}

@@ -29,6 +29,9 @@ export async function confirm(
   const prompt = await openPrompt();
   const answer = await new Promise<string | undefined>((resolve) => {
     const decline = (): void => resolve(undefined);
+    // Nobody can see the question once standard error is closed.
+    prompt.once("error", decline);
+    process.stderr.once("error", decline);
     prompt.once("SIGINT", decline).once("close", decline);
     prompt.question(`${question} [y/N] `, { signal }).then(resolve, decline);
   });

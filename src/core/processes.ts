@@ -41,3 +41,10 @@ function fromPs(pid: number): string[] {
   const { stdout } = spawnSync("/bin/ps", ["-o", "state=", "-o", "lstart=", "-p", String(pid)], options);
   return stdout.trim().split(/\s+/);
 }
+
+/** Whether a process is gone, or is not the one that had this `birth`. */
+export function hasEnded(pid: number, birth = ""): boolean {
+  if (birthOf(process.pid) === "") return !isRunning(pid);
+  const now = birthOf(pid);
+  return now === "" || (birth !== "" && now !== birth);
+}

@@ -1,14 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { UserError } from "../core/errors";
 import type { StackResult } from "../core/events";
-import { writeWhole } from "../core/files";
 import { hasChanges, type StackPlan, type StagePlan } from "../core/plan";
-import { workFolder } from "../core/work-folder";
 import { series } from "../review/wording";
-import { applyPlan } from "../terraform/apply";
 import { failureOf } from "../terraform/messages";
-import { terraformProgram } from "../terraform/run";
 import { beyondApproval } from "./approval";
 import { emptyDataHolders, waitForRefreshes } from "./aws";
 import { moveStateHome } from "./bootstrap";
@@ -18,6 +12,9 @@ import { refuseUnsafe } from "./guard";
 import { runPlan } from "./planner";
 import { redact, secretsOf } from "./secrets";
 import { type Draft, reasonOf, type Session } from "./session";
+import { commandFor } from "./states/advice";
+import { recordBackend } from "./states/misplaced";
+import { applyPlan } from "./supervisor";
 import { forgetApplied, rememberApplied } from "./unchanged";
 import type { LinkedStack } from "./upstream";
 
@@ -100,23 +97,30 @@ async function carryOut(
   allowDataLoss = false,
 ): Promise<void> {
   const { io } = session;
-  const { run } = await session.workspace(stack);
+  const workspace = await session.workspace(stack);
+  const backend = session.bootstraps(stack);
   const startedAt = new Date();
   await forgetApplied(session, stack);
+  if (!backend) recordBackend(session, stack);
   if (allowDataLoss) await emptyDataHolders(stack, plan, io);
   const outcome = await session.limit(() => {
     session.emit({ type: "stack-phase", stack: stack.name, phase: "apply" });
-    return applyPlan(stack.name, run, (event) => session.emit(event));
+    return applyPlan(stack, workspace, { isBootstrap: backend !== undefined, onEvent: io.onEvent });
   });
-  if (!outcome.succeeded)
-    throw new UserError({ message: failureOf(outcome), fix: rescueState(stack, run.cwd) });
+  if (!outcome.succeeded) {
+    const push = commandFor(session.target, "push-state");
+    const fix =
+      outcome.rescued && `The state is kept in ${outcome.rescued}. Once the backend takes it, run ${push}.`;
+    throw new UserError({ message: failureOf(outcome), fix });
+  }
 
-  const backend = session.bootstraps(stack);
   if (backend) {
     const text = `Moving the state into s3://${backend.location.bucket}.`;
     session.emit({ type: "message", level: "info", stack: stack.name, text });
-    await moveStateHome(stack, run, backend);
+    await moveStateHome(stack, workspace, backend);
   }
+  const isDeployed = plan.resources.some(({ action }) => !["delete", "forget", "read"].includes(action));
+  recordBackend(session, stack, isDeployed);
   await waitForRefreshes(stack, plan, startedAt, io);
 }
 
@@ -149,13 +153,4 @@ async function planAgain(
     approved.allowDataLoss,
   );
   return stacks.find((each) => each.name === name);
-}
-
-/** Terraform leaves a state that it couldn't store in its working folder, which is about to be removed. */
-function rescueState({ name }: LinkedStack, cwd: string): string | undefined {
-  const errored = join(cwd, "errored.tfstate");
-  if (!existsSync(errored)) return undefined;
-  const kept = join(workFolder(), `${name}-${Date.now()}-errored.tfstate`);
-  writeWhole(kept, readFileSync(errored, "utf8"), 0o600);
-  return `The state is kept in ${kept}. Before anything else, run ${terraformProgram()} state push with that file in the stack's folder.`;
 }

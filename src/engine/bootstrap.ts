@@ -2,10 +2,12 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { SynthesizedStack } from "../core/manifest";
 import { plan, type Shown } from "../terraform/plan";
-import { type RunOptions, terraform } from "../terraform/run";
+import type { RunOptions } from "../terraform/run";
 import type { Variables } from "../terraform/variables";
 import { type Backend, forgetChecksum } from "./backend";
-import { portableConfiguration, writeConfiguration, writeFile } from "./workspace";
+import { bootstrapStateOf } from "./states/rescued";
+import { writeState } from "./supervisor";
+import { portableConfiguration, type Workspace, writeConfiguration, writeFile } from "./workspace";
 
 const IMPORTS = "mirrorform-imports.tf.json";
 
@@ -35,11 +37,12 @@ export async function planBootstrap(
 /** Moves the state of an applied state stack into the bucket that it made. An interrupt waits for this. */
 export async function moveStateHome(
   stack: SynthesizedStack,
-  run: RunOptions,
+  workspace: Workspace,
   backend: Backend,
 ): Promise<void> {
   if (backend.hasTable) await forgetChecksum(backend);
-  rmSync(join(run.cwd, IMPORTS), { force: true });
-  writeConfiguration(run, portableConfiguration(stack));
-  await terraform(["init", "-no-color", "-migrate-state", "-force-copy"], { ...run, signal: undefined });
+  rmSync(join(workspace.cwd, IMPORTS), { force: true });
+  writeConfiguration(workspace.run, portableConfiguration(stack));
+  await writeState(stack, workspace, ["init", "-no-color", "-migrate-state", "-force-copy"]);
+  rmSync(bootstrapStateOf(stack), { force: true });
 }

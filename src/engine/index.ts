@@ -5,11 +5,14 @@ import { applyStacks, isDone } from "./applier";
 import { recordRun, type Run } from "./aws";
 import { describe } from "./describe";
 import { refuseUnsafe } from "./guard";
+import { refuseLackingFiles, withPlannedFiles } from "./planned-files";
 import { planStacks } from "./planner";
 import { refuseBlocked, refuseLocked, refuseStale, refuseWhileNeeded } from "./preflight";
 import { refuseRemoved } from "./removed";
 import { checkOut, coveredBy, loadPlan, restorePlan, type SavedPlan, savePlan } from "./saved-plan";
 import { Session } from "./session";
+import { refuseMisplaced } from "./states/misplaced";
+import { refuseUnfinished, refuseUnpushed } from "./states/unpushed";
 import type { Target } from "./target";
 
 export interface PlanOptions extends Io {
@@ -47,10 +50,12 @@ export async function plan(target: Target, options: PlanOptions = {}): Promise<S
     });
   if (out !== undefined) checkOut(out);
   return Session.with(target, destroy ? "destroy" : "apply", options, async (session) => {
+    await refuseUnpushed(session);
     await refuseRemoved(session);
+    await refuseMisplaced(session);
     const drafts = await planStacks(session, changed);
     const planned = await describe(session, drafts, new Date().toISOString());
-    if (out !== undefined) await savePlan(out, session, drafts, planned);
+    if (out !== undefined) await savePlan(out, session, await withPlannedFiles(session, drafts), planned);
     session.emit({ type: "planned", plan: planned });
     return planned;
   });
@@ -94,12 +99,15 @@ function change(
   const startedAt = new Date();
   const { approve, allowDataLoss } = options;
   return Session.with(target, operation === "destroy" ? "destroy" : "apply", options, async (session) => {
+    await refuseUnpushed(session);
     await refuseLocked(session);
+    await refuseUnfinished(session);
     await refuseRemoved(session);
+    // Before anything opens a workspace, which needs the plan's files.
+    const restored = saved && restorePlan(saved, session);
+    await refuseMisplaced(session);
     if (operation === "destroy") await refuseWhileNeeded(session);
-    const drafts = saved
-      ? restorePlan(saved, session)
-      : await planStacks(session, operation === "apply" && options.changed);
+    const drafts = restored ?? (await planStacks(session, operation === "apply" && options.changed));
     const planned = await describe(session, drafts, saved?.createdAt ?? new Date().toISOString());
     session.emit({ type: "planned", plan: planned });
     const run = { operation, startedAt, plan: planned };
@@ -113,7 +121,10 @@ function change(
       session.stopIfInterrupted();
       // After the question, which may have been open for hours.
       await refuseLocked(session);
+      await refuseUnpushed(session);
+      await refuseUnfinished(session);
       if (hasWork || saved) await refuseStale(session, drafts);
+      if (saved) await refuseLackingFiles(session, drafts);
     } catch (error) {
       await recordRun(target, { ...run, error }, options);
       throw error;

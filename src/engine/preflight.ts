@@ -5,8 +5,8 @@ import { awaitsBucket, inspectBackend } from "./backend";
 import { borrowedBy } from "./deployed";
 import { allEnded } from "./graph";
 import { locksOn } from "./locks";
-import { readState } from "./state";
 import type { Draft, Session } from "./session";
+import { requireState } from "./states/lost";
 
 /** Applying its upstream may unblock a stack. Any other blocked stack has a fault, which stops the whole run. */
 export function refuseBlocked({ mode, stacks }: StagePlan): void {
@@ -70,7 +70,7 @@ export async function refuseStale(session: Session, drafts: readonly Draft[]): P
 export async function refuseWhileNeeded({ target, backend, io: { signal } }: Session): Promise<void> {
   for (const stack of target.dependants ?? []) {
     if (awaitsBucket(stack, backend)) continue;
-    if (!(await readState(stack, { signal })).deployed) continue;
+    if (!(await requireState(target, stack, { signal })).deployed) continue;
     const needed = target.stacks.map(({ name }) => name).filter((name) => stack.dependencies.includes(name));
     throw new UserError({
       message: `${stack.name} is deployed and depends on ${target.leftOut ? series(needed) : target.stage}.`,

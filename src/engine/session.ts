@@ -1,20 +1,19 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import pLimit from "p-limit";
 import { UserError } from "../core/errors";
 import type { EngineEvent, Io } from "../core/events";
-import { STACK_FILE } from "../core/manifest";
 import type { Certainty, StagePlan } from "../core/plan";
 import type { Shown } from "../terraform/plan";
-import { LOCK_FILE } from "../terraform/schema";
 import { requireTerraform } from "../terraform/version";
 import { awaitsBucket, type Backend, inspectBackend } from "./backend";
-import { filesBelow, hashConfiguration } from "./configuration";
+import { hashConfiguration } from "./configuration";
 import { inDependencyOrder } from "./graph";
+import { packLeftovers } from "./leftovers";
 import { NO_STATE, pullState, type State } from "./state";
+import { bootstrapStateOf } from "./states/rescued";
+import { recoverKilledRuns } from "./supervisor/recovery";
 import type { Target } from "./target";
 import { link, type LinkedStack } from "./upstream";
-import { type Files, openWorkspace, type Workspace } from "./workspace";
+import { type Files, openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace";
 
 /** Each Terraform with the AWS provider takes about a gigabyte. */
 const MOST_AT_ONCE = 8;
@@ -40,6 +39,9 @@ export interface Draft {
   readonly borrowed?: Borrowed;
   /** Of the configuration and the variables that it was made from. */
   readonly fingerprint?: string;
+  /** Of a saved plan: the digests of the files that planning wrote, and its workspace's `seenRoot`. */
+  readonly written?: Readonly<Record<string, string>>;
+  readonly seenRoot?: string;
 }
 
 /** The stacks of one operation, with their workspaces. */
@@ -49,6 +51,8 @@ export class Session {
   readonly limit = pLimit(MOST_AT_ONCE);
   /** What the planning of a saved plan left in each workspace. */
   restored: ReadonlyMap<string, Files> = new Map();
+  /** The workspaces of earlier runs that hold a rescued state, because no other disk took it. */
+  stranded: readonly string[] = [];
   private readonly all: readonly LinkedStack[];
   /** Why each stack that is left out is. */
   private readonly reasons: Map<string, string>;
@@ -89,9 +93,15 @@ export class Session {
     io: Io,
     work: (session: Session) => Promise<T>,
   ): Promise<T> {
+    // First, since a killed run may still be making the backend.
+    const stranded = await recoverKilledRuns(
+      [...target.stacks, ...(target.leftOut ?? []).map(({ stack }) => stack)],
+      io,
+    );
     // Side by side, so that asking for the version takes no time of its own.
     const [, backend] = await Promise.all([requireTerraform(), target.state && inspectBackend(target.state)]);
     const session = new Session(target, mode, backend, io);
+    session.stranded = stranded;
     try {
       return await work(session);
     } finally {
@@ -118,7 +128,8 @@ export class Session {
   }
 
   workspace(stack: LinkedStack): Promise<Workspace> {
-    const options = { detached: this.isDetached(stack), files: this.restored.get(stack.name) };
+    const state = this.bootstraps(stack) && bootstrapStateOf(stack);
+    const options = { detached: this.isDetached(stack), files: this.restored.get(stack.name), state };
     return this.workspaces.get(stack.name) ?? this.open(stack, options);
   }
 
@@ -131,14 +142,9 @@ export class Session {
     return this.open(stack, { files });
   }
 
-  /** What a later run needs of a workspace: the lock file and, of an exact plan, all that planning wrote. */
+  /** What a later run needs of a workspace. */
   async leftovers(stack: LinkedStack, certainty: Certainty): Promise<Files> {
-    const { cwd } = (await this.workspace(stack)).run;
-    const sources = new Set([STACK_FILE, ...filesBelow(stack.folder)]);
-    const paths = filesBelow(cwd).filter(
-      (path) => path === LOCK_FILE || (certainty === "exact" && !sources.has(path)),
-    );
-    return new Map(paths.map((path) => [path, readFileSync(join(cwd, path))]));
+    return packLeftovers(await this.workspace(stack), certainty);
   }
 
   /** The state as it is now. */
@@ -151,7 +157,7 @@ export class Session {
     return this.limit(() => pullState(stack.name, run));
   }
 
-  private open(stack: LinkedStack, options: { detached?: boolean; files?: Files }): Promise<Workspace> {
+  private open(stack: LinkedStack, options: WorkspaceOptions): Promise<Workspace> {
     const { signal, onEvent } = this.io;
     const opening = this.limit(() => openWorkspace(stack, { signal, onEvent, ...options }));
     this.workspaces.set(stack.name, opening);

@@ -45,6 +45,9 @@ export interface State {
   readonly deployed: boolean;
   /** Differs after every write. */
   readonly version: string;
+  /** Stays the same from a state's first write on. */
+  readonly lineage?: string;
+  readonly serial?: number;
   /** Of the stored text, since a restored state can reach the same version with other contents. */
   readonly digest?: string;
   readonly modified?: Date;
@@ -71,13 +74,26 @@ export async function pullState(name: string, run: RunOptions): Promise<State> {
   return stateIn(parse(name, await terraform(["state", "pull"], run)));
 }
 
+/** A state's text, which is empty if there is none. */
+export async function readStateText(stack: SynthesizedStack, io: Io): Promise<string> {
+  return (
+    (await fetchState(stack))?.text ??
+    withWorkspace(stack, io, ({ run }) => terraform(["state", "pull"], run))
+  );
+}
+
+/** The state in a text. One that OpenTofu encrypted seems empty. */
+export function parseState(name: string, text: string): State {
+  return stateIn(parse(name, text));
+}
+
 function stateIn(file: StateFile): State {
   const { lineage, serial = 0, outputs = {} } = file;
   const instances = instancesIn(file);
   const deployed = instances.length > 0 || Object.keys(outputs).length > 0;
   // Some backends make up a lineage for a state that was never written.
   if (!deployed && serial === 0) return NO_STATE;
-  return { deployed, version: `${lineage}/${serial}`, instances, outputs };
+  return { deployed, version: `${lineage}/${serial}`, lineage, serial, instances, outputs };
 }
 
 async function fetchState(stack: SynthesizedStack): Promise<{ text: string; modified?: Date } | undefined> {

@@ -19,7 +19,8 @@ const PLACE = [
   ...["storage_account_name", "container_name", "conn_str", "schema_name", "secret_suffix"],
 ];
 
-function placeOf(stack: SynthesizedStack, type: string, settings: Settings = {}): unknown[] {
+/** What tells one state from another, in any backend. */
+export function placeOf(stack: SynthesizedStack, type: string, settings: Settings = {}): unknown[] {
   if (type === "local") return [type, localStatePath(stack, settings.path)];
   return [type, ...PLACE.map((name) => settings[name])];
 }

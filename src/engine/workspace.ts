@@ -1,24 +1,35 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../core/errors";
 import type { Io } from "../core/events";
 import { STACK_FILE, type SynthesizedStack } from "../core/manifest";
 import { sandboxFolder } from "../core/sandbox";
+import { makeScratch } from "../core/scratch";
 import { copyInPlace } from "../terraform/copy";
 import { INIT, initWithCache } from "../terraform/init";
 import { OWN_DATA_FOLDER, type RunOptions, terraform } from "../terraform/run";
 import { LOCK_FILE } from "../terraform/schema";
 import { backendOf, type Configuration, isSource, readConfiguration, type Settings } from "./configuration";
+import { takeSnapshot } from "./file-changes";
+import { restoreKeptFiles } from "./kept-files";
+import { type Copy, type Files, unpackLeftovers } from "./leftovers";
+import { claimStablePath, type StablePath } from "./stable-path";
 
-/** Files by their path within a workspace. */
-export type Files = ReadonlyMap<string, Buffer>;
+export type { Files };
+
+/** Lies in a workspace's root for as long as that may hold the only copy of something. */
+export const JOB_FILE = ".mirrorform-job.json";
 
 /** An initialized scratch copy of a stack. */
-export interface Workspace {
+export interface Workspace extends Copy {
   readonly run: RunOptions;
   /** What the copy's `cdk.tf.json` held when it was opened. */
   readonly configuration: Configuration;
+  /** When it was opened, by the file system's clock. */
+  readonly openedAt: number;
+  /** How the absolute paths begin that Terraform makes in it. */
+  readonly seenRoot: string;
   close(): void;
 }
 
@@ -27,6 +38,12 @@ export interface WorkspaceOptions extends Io {
   readonly detached?: boolean;
   /** Laid over the stack's own. */
   readonly files?: Files;
+  /** A file that a detached state starts from, if it exists. */
+  readonly state?: string;
+}
+
+export function workspacesFolder(): string {
+  return sandboxFolder() ?? tmpdir();
 }
 
 /** Where a path of a local backend leads: from the stack's own folder, and never out of the sandbox. */
@@ -80,19 +97,40 @@ export function writeConfiguration(run: RunOptions, configuration: Configuration
 export async function openWorkspace(stack: SynthesizedStack, options: WorkspaceOptions): Promise<Workspace> {
   const configuration = portableConfiguration(stack, options.detached);
   const sandbox = sandboxFolder();
-  const root = realpathSync(mkdtempSync(join(sandbox ?? tmpdir(), "mirrorform-")));
-  const close = (): void => rmSync(root, { recursive: true, force: true });
+  const root = makeScratch(workspacesFolder());
+  const openedAt = statSync(root).ctimeMs;
+  let stable: StablePath | undefined;
+  const close = (): void => {
+    stable?.release();
+    stable = undefined;
+    if (!existsSync(join(root, JOB_FILE))) rmSync(root, { recursive: true, force: true });
+  };
   try {
     const isWanted = (name: string): boolean => isSource(name) && !(sandbox && name === LOCK_FILE);
     const cwd = copyInPlace(realpathSync(stack.folder), root, isWanted);
     const run = { cwd, signal: options.signal, env: OWN_DATA_FOLDER };
     writeConfiguration(run, configuration);
-    for (const [path, content] of options.files ?? []) writeFile(run, path, content);
+    if (options.state && existsSync(options.state))
+      copyFileSync(options.state, join(cwd, "terraform.tfstate"));
+    const initial = takeSnapshot(root, cwd);
+    if (options.files) unpackLeftovers(cwd, options.files);
 
     options.onEvent?.({ type: "stack-phase", stack: stack.name, phase: "init" });
     const mayDownload = !sandbox && (configuration.terraform?.required_providers ?? configuration.module);
     await (mayDownload ? initWithCache(run) : terraform(INIT, run));
-    return { run, configuration, close };
+    restoreKeptFiles(stack, cwd);
+    stable = claimStablePath(stack, cwd);
+    const env = { ...run.env, PWD: stable?.path ?? cwd };
+    return {
+      run: { ...run, env },
+      root,
+      cwd,
+      initial,
+      openedAt,
+      seenRoot: stable?.root ?? root,
+      configuration,
+      close,
+    };
   } catch (error) {
     close();
     throw error;

@@ -2,17 +2,14 @@ import type { EngineEvent } from "../core/events";
 import type { Action } from "../core/plan";
 import { parseMessage } from "./messages";
 import { PLAN_FILE } from "./plan";
-import { attempt, type Outcome, type RunOptions } from "./run";
 
 const ACTIONS: readonly Action[] = ["create", "update", "replace", "delete", "read"];
 
-/** Applies `PLAN_FILE`, and tells of each resource as it starts and ends. */
-export function applyPlan(
-  stack: string,
-  run: RunOptions,
-  tell: (event: EngineEvent) => void,
-): Promise<Outcome> {
-  const onLine = (line: string): void => {
+export const APPLY = ["apply", "-json", PLAN_FILE];
+
+/** A reader of the lines of `APPLY`, which tells of each resource as it starts and ends. */
+export function progressReader(stack: string, tell: (event: EngineEvent) => void): (line: string) => void {
+  return (line) => {
     const { type, hook } = parseMessage(line);
     const action = ACTIONS.find((each) => each === hook?.action);
     if (!hook?.resource || !action) return;
@@ -23,5 +20,4 @@ export function applyPlan(
       tell({ type: "resource-ended", ...about, succeeded, seconds: hook.elapsed_seconds ?? 0 });
     }
   };
-  return attempt(["apply", "-json", PLAN_FILE], { ...run, onLine });
 }

@@ -1,3 +1,4 @@
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { Outcome } from "./run";
 
 export interface Diagnostic {
@@ -11,6 +12,7 @@ export interface Diagnostic {
 export interface Message {
   readonly type?: string;
   readonly diagnostic?: Diagnostic;
+  readonly state?: object;
   readonly hook?: {
     readonly resource?: { readonly addr: string };
     readonly action?: string;
@@ -33,10 +35,22 @@ export function diagnostics({ stdout }: Outcome, severity: string): Diagnostic[]
     .filter((diagnostic) => diagnostic.severity === severity);
 }
 
+/** The state that an apply printed, because it could write neither to its backend nor to `errored.tfstate`. */
+export function dumpedState({ stdout }: Outcome): string | undefined {
+  const line = stdout.split("\n").find((each) => parseMessage(each).state) ?? "";
+  const root = parseTree(line);
+  // As it was printed: parsing would round its large numbers.
+  const node = root && findNodeAtLocation(root, ["state"]);
+  return node && line.slice(node.offset, node.offset + node.length);
+}
+
+/** Its advice names a file in a scratch folder. */
+const PUSH_BY_HAND = "Failed to persist state to backend";
+
 /** Why a `-json` command failed. Source snippets and the values in them are left out. */
 export function failureOf(outcome: Outcome): string {
-  const errors = diagnostics(outcome, "error").map(({ address, summary, detail }) =>
-    [address, summary, detail?.trim()].filter(Boolean).join(": "),
-  );
+  const errors = diagnostics(outcome, "error")
+    .filter(({ summary }) => summary !== PUSH_BY_HAND)
+    .map(({ address, summary, detail }) => [address, summary, detail?.trim()].filter(Boolean).join(": "));
   return [...new Set(errors)].join("\n") || outcome.stderr.trim() || "Terraform ended without saying why.";
 }

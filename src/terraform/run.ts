@@ -33,7 +33,11 @@ export function terraformProgram(): string {
 
 /** Runs a command that must succeed, and returns its standard output. */
 export async function terraform(args: readonly string[], options: RunOptions): Promise<string> {
-  const { succeeded, stdout, stderr } = await attempt(args, options);
+  return outputOf(args, await attempt(args, options));
+}
+
+/** The standard output of a command that has ended. It throws if the command failed. */
+export function outputOf(args: readonly string[], { succeeded, stdout, stderr }: Outcome): string {
   if (!succeeded)
     throw new UserError({ message: `${terraformProgram()} ${args[0]} failed:\n${stderr.trim()}` });
   return stdout;

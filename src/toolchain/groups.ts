@@ -18,6 +18,10 @@ export const GROUPS = {
   // Comes with either of the two above. The version is the one that @cdktf/provider-aws was generated from.
   providers: { packages: [`terraform-provider-aws=${AWS_PROVIDER}`], programs: [] },
   "kubernetes-provider": { packages: ["terraform-provider-kubernetes=3.1.0"], programs: [] },
+  "file-providers": {
+    packages: ["terraform-provider-archive=2.8.0", "terraform-provider-local=2.9.0"],
+    programs: [],
+  },
   kubernetes: { packages: ["kubernetes-server=1.34.3", "etcd=3.4.16"], programs: ["kube-apiserver", "etcd"] },
   emulator: {
     packages: ["python=3.12", "moto=5.1.22"],

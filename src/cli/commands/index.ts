@@ -21,6 +21,7 @@ import * as resources from "./resources";
 import * as sandbox from "./sandbox";
 import * as serve from "./serve";
 import * as show from "./show";
+import * as states from "./states";
 import * as status from "./status";
 import * as sync from "./sync";
 import * as synth from "./synth";
@@ -32,6 +33,6 @@ export const ALL_COMMANDS = {
   "Start here:": [init, catalogue, check, sandbox, doctor],
   "Work on the site, without AWS:": [show, cost, preview, synth, pin, blueprint, importCommand],
   "Deploy:": [bootstrap, plan, apply, verify, destroy],
-  "Operate:": [status, sync, purge, drift, resources, outputs, history, unlock],
+  "Operate:": [status, sync, purge, drift, resources, outputs, history, unlock, states],
   "Other tools:": [hcl, serve, completion],
 };

@@ -74,13 +74,13 @@ function showAge(seconds: number): string {
   return hours > 0 ? `${hours}h${minutes % 60}m` : `${minutes}m`;
 }
 
-function row({ name, deployed, resources, lastChange, locks: [lock] }: StackStatus): string[] {
+function row({ name, deployed, lost, resources, lastChange, locks: [lock] }: StackStatus): string[] {
   const run = lastChange?.run;
   const result = run?.stacks.find((stack) => stack.name === name)?.result;
   const by = run ? `${run.who.user}${result === "applied" ? "" : ` (${result})`}` : "not recorded";
   return [
     name,
-    deployed ? "deployed" : "not deployed",
+    deployed ? "deployed" : lost ? "state lost" : "not deployed",
     String(resources),
     ...(lastChange ? [showTime(lastChange.at), by] : ["-", "-"]),
     lock ? showLock(lock) : "-",

@@ -12,7 +12,8 @@ import { stacksOf, type Target } from "../target";
 import { variablesOf } from "../variables";
 import { withWorkspace } from "../workspace";
 import { outsideChanges, type ResourceDrift } from "./outside";
-import { type Instance, readState } from "../state";
+import type { Instance } from "../state";
+import { requireState } from "../states/lost";
 
 export interface StackDrift {
   readonly name: string;
@@ -34,7 +35,10 @@ const PLAN_FILE = "drift.tfplan";
 export async function drift(target: Target, io: Io = {}): Promise<StageDrift> {
   await requireTerraform();
   const states = await Promise.all(
-    stacksOf(target).map(async (stack) => ({ stack, state: await readState(stack, io).catch(asRefusal) })),
+    stacksOf(target).map(async (stack) => ({
+      stack,
+      state: await requireState(target, stack, io).catch(asRefusal),
+    })),
   );
   // What keeps every state from being read, such as missing credentials, is told once and with its fix.
   const [first, ...rest] = states.map(({ state }) => (state instanceof UserError ? state : undefined));

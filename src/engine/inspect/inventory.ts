@@ -3,7 +3,8 @@ import type { Io } from "../../core/events";
 import type { Value, Values } from "../../core/plan";
 import { mask, secretsIn } from "../../terraform/mask";
 import { stacksOf, type Target } from "../target";
-import { readState, type State } from "../state";
+import type { State } from "../state";
+import { requireState } from "../states/lost";
 
 /** A resource must pass every filter that is given. */
 export interface ResourceFilters {
@@ -43,7 +44,10 @@ type Named = State & { readonly name: string };
 
 function readStates(target: Target, names: readonly string[] | undefined, io: Io): Promise<Named[]> {
   return Promise.all(
-    stacksOf(target, names).map(async (stack) => ({ name: stack.name, ...(await readState(stack, io)) })),
+    stacksOf(target, names).map(async (stack) => ({
+      name: stack.name,
+      ...(await requireState(target, stack, io)),
+    })),
   );
 }
 

@@ -5,10 +5,13 @@ import { stacksOf, type Target } from "../target";
 import { history } from "./history";
 import { type Lock, locksOn } from "../locks";
 import { readState } from "../state";
+import { lossOf } from "../states/lost";
 
 export interface StackStatus {
   readonly name: string;
   readonly deployed: boolean;
+  /** Set when it was deployed, and its state is empty or missing all the same. */
+  readonly lost?: true;
   readonly resources: number;
   /** When the state was last written. `run` is missing if something else wrote it, such as `cdktf deploy`. */
   readonly lastChange?: { readonly at: string; readonly run?: RunRecord };
@@ -27,15 +30,14 @@ const SLACK = 5000;
 export async function status(target: Target, io: Io = {}): Promise<StageStatus> {
   const { runs } = await history(target, { limit: RUNS_SEARCHED });
   const describe = async (stack: SynthesizedStack): Promise<StackStatus> => {
-    const [{ deployed, instances, modified }, held] = await Promise.all([
-      readState(stack, io),
-      locksOn(stack),
-    ]);
+    const [state, held] = await Promise.all([readState(stack, io), locksOn(stack)]);
+    const { deployed, instances, modified } = state;
     const run = runs.find((each) => wrote(each, stack.name, modified));
     const at = modified?.toISOString() ?? run?.startedAt;
     return {
       name: stack.name,
       deployed,
+      ...((await lossOf(stack, state)) && { lost: true }),
       resources: instances.length,
       lastChange: at === undefined ? undefined : { at, run },
       locks: held.map(({ lock }) => lock),

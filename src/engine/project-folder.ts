@@ -1,0 +1,56 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { promisify } from "node:util";
+import { readJson } from "../core/json";
+import type { SynthesizedStack } from "../core/manifest";
+import { workFolder } from "../core/work-folder";
+import { sha256 } from "./configuration";
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+/** The folder that the app wrote a stack to, where cdktf would run Terraform. */
+export function realFolderOf({ origin, folder }: SynthesizedStack): string {
+  return resolve(origin ?? folder);
+}
+
+/** The nearest folder above a stack's that has a `cdktf.json`. A site that is built alone has none. */
+export function projectFolderOf(stack: SynthesizedStack): string | undefined {
+  for (let folder = realFolderOf(stack); folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, "cdktf.json"))) return folder;
+  return undefined;
+}
+
+export function workFolderOf(stack: SynthesizedStack): string {
+  return workFolder(projectFolderOf(stack));
+}
+
+/** Makes a folder for files that hold secrets. Git ignores it, whatever the project's own rules are. */
+export function makePrivateFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const rules = join(folder, ".gitignore");
+  if (!existsSync(rules)) writeFileSync(rules, "*\n");
+}
+
+/** A name for the stack's app among those that share a work folder. It stays when the two are moved together. */
+export function appKey(stack: SynthesizedStack): string {
+  const app = projectFolderOf(stack) ?? dirname(realFolderOf(stack));
+  return sha256(relative(workFolderOf(stack), app)).slice(0, 12);
+}
+
+/** What all clones of a project share: the id that `cdktf init` gave it, or its place in its git repository. */
+export async function projectIdentity(stack: SynthesizedStack): Promise<string | undefined> {
+  const cwd = projectFolderOf(stack);
+  if (!cwd) return undefined;
+  const id = readJson(join(cwd, "cdktf.json")).get("projectId")?.string ?? "";
+  if (UUID.test(id)) return id;
+  const git = async (...args: string[]): Promise<string> =>
+    (await promisify(execFile)("git", args, { cwd, timeout: 10_000 })).stdout;
+  try {
+    const place = await git("rev-parse", "--is-shallow-repository", "--show-prefix");
+    if (place.startsWith("true")) return undefined;
+    return sha256(place + (await git("rev-list", "--first-parent", "--max-parents=0", "HEAD"))).slice(0, 32);
+  } catch {
+    return undefined;
+  }
+}
