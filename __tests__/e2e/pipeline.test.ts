@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   AutoScalingClient,
@@ -6,6 +6,7 @@ import {
   UpdateAutoScalingGroupCommand,
 } from "@aws-sdk/client-auto-scaling";
 import { IAMClient, ListRolesCommand } from "@aws-sdk/client-iam";
+import { CreateBucketCommand, GetObjectCommand } from "@aws-sdk/client-s3";
 import { startPreview, stageToPreview } from "../../src/preview/preview";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { loadSite } from "../../src/site/load";
@@ -13,6 +14,7 @@ import { BOT, pullRequest, runWorkflow, startApi } from "../init/github";
 import { linkDependencies } from "../init/support";
 import { clients } from "../support/aws";
 import { filesIn, folderWith } from "../support/folders";
+import { frontDoor } from "../support/front-door";
 import { CLI, succeed } from "../support/run";
 
 // One test plans a whole stage twice and then deploys it, which a busy machine can't do in the usual time.
@@ -174,6 +176,64 @@ describe("with small stages", () => {
     const { outline, jobs } = await merge(async (stage) => (stage === "prod" ? { NOTE: "unapproved" } : {}));
     expect(outline.at(-1)).toEqual(failed("apply-prod", "unapproved[^]*nothing was applied"));
     expect(jobs["apply-prod"].log).not.toContain("Finished applying");
+  });
+});
+
+describe("when AWS stops taking the job's credentials during an apply", () => {
+  const expired = join(folderWith(), "expired");
+  const renew = () => rmSync(expired, { force: true });
+  let door;
+  beforeAll(async () => {
+    door = await frontDoor(sandbox, () => existsSync(expired));
+    await clients(sandbox).s3.send(new CreateBucketCommand({ Bucket: "expiring" }));
+  });
+  afterAll(() => door?.stop());
+
+  /** Releases one resource in dev, whose making ends the credentials. */
+  async function release(name: string, onCredentials?) {
+    writeFileSync(
+      join(project, "main.ts"),
+      `import { App, S3Backend, TerraformStack } from "cdktf";
+      const app = new App();
+      const stack = new TerraformStack(app, "dev-expiring");
+      new S3Backend(stack, { bucket: "expiring", key: "state", region: "us-east-1" });
+      stack.addOverride("terraform.backend.s3.use_lockfile", true);
+      stack.addOverride("resource.terraform_data.${name}", {
+        input: "${SECRET}-${name}",
+        provisioner: [{ "local-exec": { command: "touch ${expired}" } }],
+      });
+      app.synth();`,
+    );
+    const options = { api, aws: door.env, onCredentials };
+    const ended = await runWorkflow(repository, "mirrorform-example.yml", { event_name: "push" }, options);
+    renew();
+    expect(ended.outline).toEqual(["plan-dev", failed("apply-dev", "")]);
+    return ended.artifacts["rescued-state-dev-1"];
+  }
+
+  async function stored() {
+    const { Body } = await clients(sandbox).s3.send(
+      new GetObjectCommand({ Bucket: "expiring", Key: "state" }),
+    );
+    return Body.transformToString();
+  }
+
+  test("the job stores the state with new ones", async () => {
+    expect(await release("first", renew)).toBeUndefined();
+    expect(await stored()).toContain(`${SECRET}-first`);
+  });
+
+  test("if those fail too, the state leaves the runner encrypted, and can be pushed from a checkout", async () => {
+    const artifact = await release("second");
+    expect(JSON.stringify(filesIn(artifact))).not.toContain(SECRET);
+    const cwd = folderWith(filesIn(project));
+    linkDependencies(cwd);
+    const files = readdirSync(artifact).map((name) => join(artifact, name));
+    await succeed([process.execPath, CLI, "push-state", "--stage=dev", "--yes", ...files], {
+      cwd,
+      env: sandbox.env,
+    });
+    expect(await stored()).toContain(`${SECRET}-second`);
   });
 });
 

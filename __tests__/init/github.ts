@@ -1,6 +1,6 @@
 // A stand-in for GitHub: enough of Actions to run a workflow's own commands, and enough of the API for the real gh.
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -53,9 +53,10 @@ function evaluate(expression: string, contexts) {
   const source = expression.replace(/'[^']*'|[a-z]+(\.[\w-]+)+/g, (word) =>
     word.startsWith("'") ? word : word.replace(/\.([\w-]+)/g, '?.["$1"]'),
   );
-  return new Function(...Object.keys(contexts), "cancelled", `return ${source}`)(
+  return new Function(...Object.keys(contexts), "cancelled", "always", `return ${source}`)(
     ...Object.values(contexts),
     () => false,
+    () => true,
   );
 }
 
@@ -69,7 +70,15 @@ const expand = (values = {}, contexts) =>
 
 function shouldRun(condition = "true", allIsWell: boolean, contexts) {
   const expression = condition.replace(/^\$\{\{|\}\}$/g, "");
-  return (allIsWell || expression.includes("cancelled()")) && evaluate(expression, contexts);
+  return (allIsWell || /(cancelled|always)\(\)/.test(expression)) && evaluate(expression, contexts);
+}
+
+/** A folder with the files that a pattern such as `/a/*.txt` matches, if there are any. */
+function gather(pattern: string) {
+  const [folder, suffix] = pattern.split("/*");
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(suffix)) : [];
+  const files = names.map((name) => [name, readFileSync(join(folder, name))]);
+  return names.length > 0 ? folderWith(Object.fromEntries(files)) : undefined;
 }
 
 export const pullRequest = (sha: string, from = REPOSITORY) => ({
@@ -81,9 +90,14 @@ export const pullRequest = (sha: string, from = REPOSITORY) => ({
  * Runs a workflow's jobs in order, each in a new workspace. Only a job that asks for credentials gets the `aws`
  * environment. `approve` is awaited before a job that names an environment, and may give it more variables.
  */
-export async function runWorkflow(repository, file, event, { api, aws = {}, approve = undefined }) {
+export async function runWorkflow(
+  repository,
+  file,
+  event,
+  { api, aws = {}, approve = undefined, onCredentials = undefined },
+) {
   const workflow = parse(readFileSync(join(repository, ".github/workflows", file), "utf8"));
-  const github = { repository: REPOSITORY, token: "made-up", ...event };
+  const github = { repository: REPOSITORY, token: "made-up", run_attempt: 1, ...event };
   const results = {};
   const jobs = {};
   const artifacts = {};
@@ -91,7 +105,14 @@ export async function runWorkflow(repository, file, event, { api, aws = {}, appr
 
   async function runJob(job, matrix) {
     const [workspace, temp] = [folderWith(), folderWith({ summary: "" })];
-    const contexts = { github, matrix: expand(matrix, { vars: {} }), vars: {}, runner: { temp }, env: {} };
+    const contexts = {
+      github,
+      matrix: expand(matrix, { vars: {} }),
+      vars: {},
+      runner: { temp },
+      env: {},
+      steps: {},
+    };
     contexts.env = expand({ ...workflow.env, ...job.env }, contexts);
     const env = {
       ...process.env,
@@ -116,9 +137,13 @@ export async function runWorkflow(repository, file, event, { api, aws = {}, appr
       "aws-actions/configure-aws-credentials": (inputs) => {
         expect(job.permissions["id-token"]).toBe("write");
         roles.push(inputs["role-to-assume"]);
+        onCredentials?.();
         Object.assign(env, aws, { AWS_REGION: inputs["aws-region"] });
       },
-      "actions/upload-artifact": ({ name, path }) => existsSync(path) && (artifacts[name] = path),
+      "actions/upload-artifact": ({ name, path }) => {
+        const folder = path.includes("*") ? gather(path) : path;
+        if (folder && existsSync(folder)) artifacts[name] = folder;
+      },
       "actions/download-artifact": ({ name, pattern, path = workspace }) => {
         const names = name
           ? [name]
@@ -144,6 +169,7 @@ export async function runWorkflow(repository, file, event, { api, aws = {}, appr
         );
         log += stdout + stderr;
         if (status !== 0) result = "failure";
+        if (step.id) contexts.steps[step.id] = { outcome: status === 0 ? "success" : "failure" };
       }
     }
     return { result, log, summary: readFileSync(join(temp, "summary"), "utf8") };
