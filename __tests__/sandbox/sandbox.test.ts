@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import {
   existsSync,
   mkdirSync,
@@ -8,10 +9,12 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { startSandbox, type Sandbox } from "../../src/sandbox/sandbox";
+import { ensureTools } from "../../src/toolchain/tools";
 
 const ACCOUNT = "210987654321";
 const RESOURCE = 'resource "terraform_data" "this" {}\n';
@@ -72,6 +75,24 @@ test.each([
 test("a backend that the emulator can't stand in for is refused", async () => {
   write({ "main.tf": 'terraform {\n  backend "http" {}\n}' });
   await expect(sh("terraform init")).rejects.toThrow('main.tf keeps its state in a "http" backend');
+});
+
+test("a provider doesn't reach a real cluster, whose state would go with the sandbox", async () => {
+  let connections = 0;
+  const cluster = createServer((socket) => (connections++, socket.destroy())).listen(0, "127.0.0.1");
+  await once(cluster, "listening");
+  // This address leads to the server above, and yet doesn't count as loopback.
+  const host = `https://0.0.0.0:${(cluster.address() as AddressInfo).port}`;
+  write({
+    "main.tf": `provider "kubernetes" { host = "${host}" }
+      resource "kubernetes_namespace_v1" "this" {
+        metadata { name = "cache" }
+      }`,
+  });
+  const { TF_CLI_CONFIG_FILE } = await ensureTools(["terraform", "kubernetes-provider"]);
+  const script = `export TF_CLI_CONFIG_FILE=${TF_CLI_CONFIG_FILE}; terraform init; terraform apply -auto-approve`;
+  await expect(sh(script).finally(() => cluster.close())).rejects.toThrow("/api/v1/namespaces");
+  expect(connections).toBe(0);
 });
 
 test("files that the user asks for appear in the real folder, and edits are seen", async () => {

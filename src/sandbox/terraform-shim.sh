@@ -20,4 +20,11 @@ case "${1-} ${2-}" in
 *) folder=$("$node" "${0%/*}/shadow.mjs" "$sandbox" "$folder" "$@") ;;
 esac
 
+# The state goes with the sandbox, so no provider may reach a real service, such as a kubeconfig's cluster.
+# The proxy is the emulator, which forwards nothing, and Go's programs don't use one for loopback.
+case ${1-} in
+init | get | providers) ;;
+*) export HTTPS_PROXY="${HTTP_PROXY-}" ;;
+esac
+
 exec "$program" -chdir="$folder" "$@"
