@@ -67,7 +67,7 @@ test("mirrorz.json has MirrorZ's tokens, and no credentials", () => {
     "F1798166744X1798170344",
     "U",
   ]);
-  expect(document.mirrors[0]).toMatchObject({ url: "/tiny", upstream: "https://example.org/a/" });
+  expect(document.mirrors[0]).toMatchObject({ url: "/tiny", upstream: "https://example.org/" });
   expect(document.info).toEqual([
     { distro: "tiny", category: "os", urls: [{ name: "a.iso", url: "/tiny/a.iso" }] },
   ]);

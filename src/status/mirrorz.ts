@@ -12,7 +12,7 @@ export interface MirrorzSite {
 export interface MirrorzMirror {
   readonly name: string;
   readonly description?: string;
-  /** Published without its user, password and query. */
+  /** Published as `publicUpstream` gives it. */
   readonly upstream?: string;
 }
 
@@ -71,9 +71,15 @@ export function mirrorz(
   };
 }
 
-/** An upstream without the parts that may hold a credential. */
+/** An upstream without the parts that may hold a credential. Only rsync keeps its path: any other may hold a token. */
 export function publicUpstream(upstream: string): string {
-  return upstream.replace(/^([a-z][a-z0-9+.-]*:\/\/)?[^/]*@/i, "$1").replace(/[?#].*/s, "");
+  const [, scheme = "", rest = ""] = /^([a-z][a-z0-9+.-]*:\/\/)?(.*)/is.exec(upstream) ?? [];
+  if (/^(rsync:\/\/)?$/i.test(scheme)) return scheme + rest.replace(/^[^/]*@/, "").replace(/[?#].*/s, "");
+  const [, host, path = ""] =
+    /^(?:[^/?#]*@)?((?:[\w.-]+|\[[\da-f:.]+\])(?::\d+)?)([/?#].*)?$/is.exec(rest) ?? [];
+  // If a password holds a "/", what looks like the host is part of it. An "@" that opens a segment is npm's scope.
+  const inDoubt = (rest.includes(":") ? /@/ : /[^/]@/).test(path);
+  return host === undefined || inDoubt ? "" : `${scheme}${host}/`;
 }
 
 function statusTokens(row: Row | undefined): string {
