@@ -1,5 +1,9 @@
+import { CloudWatchClient } from "@aws-sdk/client-cloudwatch";
+import { SNSClient } from "@aws-sdk/client-sns";
 import { probe } from "../../src/handlers/probe";
 import { assess } from "../../src/handlers/watch/assess";
+import { putMetrics } from "../../src/handlers/watch/report";
+import { tell } from "../../src/handlers/watch/tell";
 import { visitDue } from "../../src/handlers/watch/visit";
 import { parseStatus } from "../../src/status";
 
@@ -17,6 +21,27 @@ test.each([
   const after = (hours: number) =>
     assess(mirror("a"), { firstSeen: NOW }, parseStatus(rows), NOW + hours * HOUR).notes.late;
   expect([after(inTime), after(tooLate)]).toEqual([undefined, late]);
+});
+
+test("a loss of data is told once with the command that accepts it, and holds the alarm until it ends", async () => {
+  const messages = jest.spyOn(SNSClient.prototype, "send").mockResolvedValue({});
+  const metrics = jest.spyOn(CloudWatchClient.prototype, "send").mockResolvedValue({});
+  const settings = { site: { name: "site" }, stage: "prod" };
+  const row = { name: "a", status: "failed", last_update_ts: NOW };
+  const loss = { before: { files: 20148, bytes: 5e9 }, after: { files: 148, bytes: 2500 }, prevented: true };
+  const notes = { firstSeen: NOW };
+  for (const status of [[{ ...row, data_loss: loss }], [{ ...row, data_loss: loss }], undefined, [row]]) {
+    const subjects = [assess(mirror("a"), notes, parseStatus(status), NOW)];
+    await tell("topic", settings, subjects);
+    await putMetrics(settings, subjects, 0);
+  }
+  expect(messages.mock.calls.map(([{ input }]) => input.Message)).toEqual([
+    "a was not synced: it would shrink from 20,148 files (5 GB) to 148 files (2.5 kB). It is served as it was. If that is right, run: mirrorform sync a --stage prod --allow-data-loss",
+    expect.stringContaining("a has synced again"),
+  ]);
+  const broken = ([{ input }]) =>
+    input.MetricData.find(({ MetricName }) => MetricName === "BrokenMirrors").Value;
+  expect(metrics.mock.calls.map(broken)).toEqual([1, 1, 1, 0]);
 });
 
 describe("540 mirrors", () => {

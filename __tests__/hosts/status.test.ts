@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { mirrorz } from "../../src/status";
 import { download, python, recorded, serve } from "./programs";
 import { roles } from "./support";
 
@@ -28,7 +29,7 @@ describe("the public status", () => {
     expect(result).toMatchObject({ status: 0, stderr: "" });
     expect(result.published).toEqual([
       row("hookfail"),
-      { ...row("slow"), upstream: "http://127.0.0.1/never-contacted" },
+      { ...row("slow"), upstream: "http://127.0.0.1/" },
       row("tiny"),
     ]);
     expect(result.arguments).toMatch(/--content-type application\/json --cache-control public, max-age=30 /);
@@ -40,14 +41,18 @@ describe("the public status", () => {
     expect((await publish([old, row("tiny"), old], ["tiny"])).published).toEqual([row("tiny")]);
   });
 
-  test("holds no credentials", async () => {
+  test("holds no credentials, and of a URL only the host, as mirrorz.json does", async () => {
     const cases = [
       ["rsync://u:secret@example.org:873/a/", "rsync://example.org:873/a/"],
-      ["https://secret@example.org/a/", "https://example.org/a/"],
-      ["https://u:se@cret@[::1]:8/a/", "https://[::1]:8/a/"],
-      ["https://example.org/a/?token=secret#secret", "https://example.org/a/"],
-      ["https://example.org/a;key=secret", "https://example.org/a"],
-      ["https://example.org/@scope/a/", "https://example.org/@scope/a/"],
+      ["https://secret@example.org/a/", "https://example.org/"],
+      ["https://u:se@cret@[::1]:8/a/", "https://[::1]:8/"],
+      ["https://example.org/a/?token=secret#secret", "https://example.org/"],
+      ["https://example.org/a;key=secret", "https://example.org/"],
+      ["https://example.org/@scope/a/", "https://example.org/"],
+      ["https://example.org/t/secret/conda/", "https://example.org/"],
+      ["HTTP://example.org:81/secret", "HTTP://example.org:81/"],
+      ["git+https://example.org/secret/a.git", "git+https://example.org/"],
+      ["https://example.org\\secret/", ""],
       ["secret@example.org::a/", "example.org::a/"],
       ["u:secret@example.org:/srv/a/", "example.org:/srv/a/"],
       ["https://u:sec/ret@example.org/", ""],
@@ -63,6 +68,19 @@ describe("the public status", () => {
       jobs.map(({ name }) => name),
     );
     expect(published.map(({ upstream }) => upstream)).toEqual(cases.map(([, shown]) => shown));
+
+    const urls = cases.filter(([upstream]) => /^(git\+)?https?:/i.test(upstream));
+    const mirrors = urls.map(([upstream]) => ({ name: "a", upstream }));
+    const federated = mirrorz({ name: "site", url: "https://site.example" }, mirrors, undefined).mirrors;
+    expect(federated.map(({ upstream }) => upstream)).toEqual(urls.map(([, shown]) => shown));
+  });
+
+  test("holds no error text, which may quote an upstream", async () => {
+    const { published } = await publish(
+      [{ ...row("tiny"), error_msg: "https://example.org/secret/" }],
+      ["tiny"],
+    );
+    expect(published).toEqual([row("tiny")]);
   });
 
   test("is empty before the first sync", async () => {

@@ -2,6 +2,7 @@ import { stringify } from "smol-toml";
 import type { Stage } from "../site/model";
 import { assignment } from "./assignment";
 import { renderHost, type Host, type Wiring } from "./host";
+import { recordsFolder } from "./jobs/job";
 import { PATHS, PORTS, STATUS_KEY, USERS } from "./layout";
 import { tunasyncRelease } from "./release";
 
@@ -24,12 +25,13 @@ export function renderManager(stage: Stage, wiring: ManagerWiring): Host {
     user: USERS.sync,
     packages: [],
     tasks: ["status", "requests"],
-    programs: ["manager_api", "stale", "status", "start_job", "sync_requests"],
+    programs: ["loss_reports", "manager_api", "stale", "status", "start_job", "sync_requests"],
     mounts: [{ path: PATHS.tools, accessPointId: wiring.toolsAccessPointId, mode: "rw" }],
     view: { release: tunasyncRelease(stage.tunasync, stage.manager), statusKey: STATUS_KEY },
     config: {
       "manager.conf": stringify(managerConfig(wiring.databaseHost)),
       "assignment.json": `${JSON.stringify(assignment(stage))}\n`,
+      "paths.json": `${JSON.stringify({ records: recordsFolder(PATHS) })}\n`,
     },
     startupSettings: managerConfig(""),
   });

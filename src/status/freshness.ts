@@ -1,3 +1,4 @@
+import type { Loss } from "./loss";
 import type { Row, Rows } from "./rows";
 
 const HOUR = 3600;
@@ -33,6 +34,7 @@ export interface Freshness {
   readonly limit: number;
   readonly nextRun?: number;
   readonly size?: string;
+  readonly loss?: Loss;
 }
 
 /** How up to date a mirror is at `now`, in Unix seconds, by its own schedule. */
@@ -46,7 +48,7 @@ export function freshness(
   const row = rows?.get(mirror.name);
   if (!row) return { state: rows ? "missing" : "unavailable", running: false, limit: usual };
 
-  const { lastSuccess, size } = row;
+  const { lastSuccess, size, loss } = row;
   const running = row.status === "syncing" || row.status === "pre-syncing";
   const paused = row.status === "paused" || row.status === "disabled";
   const limit = running && beganInTime(row, usual) ? usual + LONG_SYNC : usual;
@@ -57,6 +59,7 @@ export function freshness(
     age,
     limit,
     size,
+    loss,
     nextRun: running || paused ? undefined : row.nextRun,
   };
 

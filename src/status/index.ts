@@ -1,5 +1,14 @@
 // Runs in Lambda, in the CLI and in browsers, so nothing here may use an API of Node.
 export { type Freshness, freshness, type State } from "./freshness";
+export {
+  acceptCommand,
+  describeLoss,
+  type Loss,
+  parseLoss,
+  showShrinking,
+  showTreeSize,
+  type TreeSize,
+} from "./loss";
 export { type Images, mirrorz, type MirrorzSite } from "./mirrorz";
 export { parseStatus, type Row, type Rows } from "./rows";
 export { intervalIn, SCHEDULE_KEY, scheduleOf } from "./schedule";

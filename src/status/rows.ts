@@ -1,3 +1,5 @@
+import { type Loss, parseLoss } from "./loss";
+
 /** What the manager knows of one mirror. Times are Unix seconds, and absent where tunasync says "never". */
 export interface Row {
   readonly name: string;
@@ -10,6 +12,8 @@ export interface Row {
   readonly nextRun?: number;
   /** As the job reported it, such as `9.00K`. It is text from outside. */
   readonly size?: string;
+  /** What the guard has found, until a sync passes it. */
+  readonly loss?: Loss;
 }
 
 /** The rows by mirror. */
@@ -44,7 +48,7 @@ function parseJson(text: string): unknown {
 
 function toRow(entry: unknown): Row[] {
   if (typeof entry !== "object" || entry === null) return [];
-  const { name, status, size, ...times } = entry as Record<string, unknown>;
+  const { name, status, size, data_loss: loss, ...times } = entry as Record<string, unknown>;
   if (typeof name !== "string" || name === "") return [];
   return [
     {
@@ -55,6 +59,7 @@ function toRow(entry: unknown): Row[] {
       lastEnded: toTime(times.last_ended_ts),
       nextRun: toTime(times.next_schedule_ts),
       size: typeof size === "string" && size !== "" && size !== "unknown" ? size : undefined,
+      loss: parseLoss(loss),
     },
   ];
 }

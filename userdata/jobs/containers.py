@@ -41,9 +41,6 @@ class Container:
         pairs = (b for a, b in zip(self.options, self.options[1:]) if a == "-e" and "=" in b)
         return dict(pair.split("=", 1) for pair in pairs)
 
-    def renamed(self, suffix: str) -> Container:
-        return Container([each + suffix if each == self.name else each for each in self.options])
-
     def remove(self) -> None:
         """A container outlives its client, and must not outlive the lock."""
         for verb in (["stop", "-t", "1"], ["rm", "--force"]):

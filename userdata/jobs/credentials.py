@@ -6,10 +6,10 @@ import base64
 import json
 import os
 import re
-import subprocess
 from pathlib import Path
 
-from settings import JobError, Settings
+from aws_cli import aws_lines
+from settings import Settings
 
 ECR = re.compile(r"\d{12}\.dkr\.ecr(?:-fips)?\.([a-z0-9-]+)\.amazonaws\.com(?:\.cn)?(?=/)")
 
@@ -20,18 +20,18 @@ class Credentials:
         self.folder = private_folder
         self.seen: set[bytes] = set()
 
+    def hide(self, secret: bytes) -> str:
+        """The secret as text. From now on it is kept out of the log."""
+        self.seen.update(line.strip() for line in secret.splitlines() if line.strip())
+        return os.fsdecode(secret).removesuffix("\n")
+
     def aws(self, what: str, region: str, *arguments: str) -> str:
-        # The job's own PATH, proxy or keys are meant for its upstream.
-        env = {k: v for k, v in os.environ.items() if k not in self.settings.variables}
-        command = ["aws", *arguments, "--region", region, "--output", "text"]
-        result = subprocess.run(command, env=env, capture_output=True, stdin=subprocess.DEVNULL)
-        if result.returncode != 0:
-            raise JobError(f"cannot read {what}: {result.stderr.decode(errors='replace').strip()}")
-        self.seen.update(line.strip() for line in result.stdout.splitlines() if line.strip())
-        return os.fsdecode(result.stdout).removesuffix("\n")
+        return self.hide(b"".join(aws_lines(self.settings, what, region, *arguments)))
 
     def read(self, secret: dict[str, str]) -> str:
         [(store, name)] = secret.items()
+        if store == "variable":
+            return self.hide(os.fsencode(os.environ[name]))
         if store == "ssm":
             call = ["ssm", "get-parameter", "--name", name, "--with-decryption"]
             query = "Parameter.Value"

@@ -6,16 +6,22 @@ import contextlib
 import os
 import subprocess
 import sys
-import threading
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
 import containers
-import guard
 import processes
 from containers import Container
 from credentials import Credentials
 from settings import Settings
+
+Rewrite = Callable[[Iterable[bytes]], Iterable[bytes]]
+
+# rsync's exit code when a daemon will not start a session, as at its "max connections".
+TURNED_AWAY = 5
+RECONNECT_SECONDS = (0.2, 1, 2, 4, 8)
 
 
 class Runner:
@@ -28,6 +34,7 @@ class Runner:
         self.lock = lock
         self.secrets = credentials.variables()
         self.docker_options = credentials.docker_options()
+        self.has_connected = False
 
     def in_container(self, container: Container, command: list[str]) -> list[str]:
         # Given only a name, docker takes the value from its environment, which `ps` does not show.
@@ -36,6 +43,8 @@ class Runner:
             # ssh will not run as a user whom the image does not know.
             for path in (self.credentials.folder, "/etc/passwd"):
                 options += ["-v", f"{path}:{path}:ro"]
+        if self.settings.rsync and os.path.isdir(journal := self.settings.journal):
+            options += ["-v", f"{journal}:{journal}"]
         docker = [containers.real_docker(), *self.docker_options]
         return [*docker, "run", *options, *container.options, *command]
 
@@ -45,59 +54,50 @@ class Runner:
             sys.stdout.buffer.flush()
 
     @contextlib.contextmanager
-    def log(self) -> Iterator[IO[bytes]]:
-        if not self.credentials.seen:
+    def log(self, rewrite: Rewrite | None) -> Iterator[IO[bytes]]:
+        if not self.credentials.seen and not rewrite:
             yield sys.stdout.buffer
             return
         source, sink = os.pipe()
-        with open(source, "rb") as output:
-            copier = threading.Thread(target=self.copy_to_log, args=[output], daemon=True)
-            copier.start()
-            try:
-                with open(sink, "wb") as log:
-                    yield log
-            finally:
-                copier.join()
 
-    @contextlib.contextmanager
-    def start(self, command: list[str], listing: bool) -> Iterator[subprocess.Popen[bytes]]:
-        container = self.container and self.container.renamed("_listing" if listing else "")
-        if container:
+        def copy() -> None:
+            with open(source, "rb") as output:
+                self.copy_to_log(rewrite(output) if rewrite else output)
+
+        with ThreadPoolExecutor(1) as copier:
+            copied = copier.submit(copy)
+            with open(sink, "wb") as log:
+                yield log
+            copied.result()
+
+    def run(self, command: list[str], rewrite: Rewrite | None = None) -> int:
+        """Runs a program to its end, and returns its exit code. `rewrite` sees its output first."""
+        if self.container:
             # One may be left from a worker that was killed.
-            container.remove()
-            command = self.in_container(container, command)
-        with self.log() as log:
+            self.container.remove()
+            command = self.in_container(self.container, command)
+        with self.log(rewrite) as log:
             try:
-                yield subprocess.Popen(
+                process = subprocess.Popen(
                     command,
                     env={**os.environ, **self.secrets},
-                    stdout=subprocess.PIPE if listing else log,
-                    stderr=subprocess.STDOUT if listing else log,
+                    stdout=log,
+                    stderr=log,
                     # Should the wrapper be killed, the tree stays locked while the job lives.
                     pass_fds=[self.lock],
                 )
+                return processes.wait(process, None if self.container else self.settings.memory)
             finally:
                 processes.end_descendants()
-                if container:
-                    container.remove()
+                if self.container:
+                    self.container.remove()
 
-    def check_upstream(self, arguments: list[str]) -> None:
-        command = ["rsync", *guard.listing_arguments(arguments)]
-        with self.start(command, listing=True) as process:
-            offered, remarks = guard.read_listing(process.stdout or [])
-            status = process.wait() if offered < guard.PLENTY else 0
-        if status != 0:
-            self.copy_to_log(remarks)
-        guard.judge(arguments[-1], offered, status)
-
-    def run(self, arguments: list[str]) -> int:
-        if self.settings.second_exclude_file:
-            more = ["--exclude-from", self.settings.second_exclude_file]
-            arguments = [*arguments[:-2], *more, *arguments[-2:]]
-        variables = self.container.variables if self.container else os.environ
-        guarded = self.settings.rsync and variables.get(guard.OVERRIDE) != "1"
-        if guarded and guard.could_wipe(arguments):
-            self.check_upstream(arguments)
-        command = ["rsync", *arguments] if self.settings.rsync else arguments
-        with self.start(command, listing=False) as process:
-            return processes.wait(process, None if self.container else self.settings.memory)
+    def rsync(self, arguments: list[str], rewrite: Rewrite | None = None) -> int:
+        """Runs rsync. A daemon may count our last connection for a moment after it has ended."""
+        for pause in RECONNECT_SECONDS if self.has_connected else (0,):
+            time.sleep(pause)
+            status = self.run(["rsync", *arguments], rewrite)
+            if status != TURNED_AWAY:
+                break
+        self.has_connected = True
+        return status

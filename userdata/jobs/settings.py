@@ -21,6 +21,12 @@ class Settings:
     region: str
     mounts: list[str]
     lock: str
+    tree: str
+    # The guard's folders: what it remembers, and what lets it undo a sync.
+    records: str
+    journal: str
+    # What an operator runs to accept a loss.
+    accept_command: str
     # The names that the job's table sets, and those to be filled from SSM or Secrets Manager.
     variables: list[str]
     secrets: dict[str, dict[str, str]]
@@ -29,11 +35,20 @@ class Settings:
     success_codes: list[int] = field(default_factory=list)
     # Whether the wrapper's arguments are rsync's, rather than a whole command.
     rsync: bool = False
+    # Of two-stage rsync. The wrapper runs both when tunasync asks for the second.
+    first_stage: list[str] | None = None
     second_exclude_file: str | None = None
     ssh_key: dict[str, str] | None = None
     known_hosts: str | None = None
     image: str | None = None
     memory: int | None = None
+    # Where a command with `store: s3` keeps its tree.
+    bucket: str | None = None
+    prefix: str = ""
+    allow_data_loss: bool = False
+    # Only `mirrorform sync --root` sets these. The report is a file for the guard's findings.
+    dry_run: bool = False
+    report: str | None = None
 
 
 def load(name: str) -> Settings:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NoReturn
 
 import containers
+import guard
 import processes
 import tree
 from credentials import Credentials
@@ -33,6 +34,9 @@ def fail(reason: Exception, success_codes: Sequence[int]) -> NoReturn:
 
 def job(arguments: list[str], container: containers.Container | None) -> NoReturn:
     settings = load((container.variables if container else os.environ)["MIRRORFORM_JOB"])
+    # Both stages are judged, and undone, as one sync. Only the second deletes.
+    if settings.first_stage is not None and "--delete" not in arguments:
+        sys.exit(0)
     # In memory, and unlike the service's private /tmp, visible to Docker.
     scratch = os.environ.get("MIRRORFORM_SCRATCH", "/dev/shm")
     try:
@@ -40,7 +44,7 @@ def job(arguments: list[str], container: containers.Container | None) -> NoRetur
         lock = tree.claim(settings)
         with tempfile.TemporaryDirectory(prefix="mirrorform-", dir=scratch) as folder:
             runner = Runner(settings, Credentials(settings, Path(folder)), container, lock)
-            status = runner.run(arguments)
+            status = guard.run(runner, arguments)
         if status < 0:
             raise JobError(f"the job was ended by signal {-status}")
     except (JobError, OSError) as error:

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import loss_reports
 import stale
 from manager_api import Manager, ManagerError, Row
 
@@ -30,7 +31,10 @@ REMOTE = re.compile(rf"()(?:[^/?#]*@)?({HOST}:)(?!//)(.*)")
 
 
 def public_upstream(upstream: str) -> str:
-    """Without user, password, parameters, query or fragment. Empty when in doubt."""
+    """Without user, password, parameters, query or fragment. Empty when in doubt.
+
+    Only rsync keeps its path: in any other URL, that may hold a token.
+    """
     parts = URL.fullmatch(upstream) or REMOTE.fullmatch(upstream)
     if not parts:
         return ""
@@ -40,6 +44,8 @@ def public_upstream(upstream: str) -> str:
     has_colon = ":" in upstream[len(scheme) :]
     if re.search("@" if has_colon else "(?<!/)@", rest):
         return ""
+    if scheme.lower() not in ("", "rsync://"):
+        return f"{scheme}{host}/"
     return f"{scheme}{host}{re.split(r'[?#; ]', rest)[0]}"
 
 
@@ -59,8 +65,9 @@ def public_rows(rows: list[Row], mirrors: set[str]) -> list[Row]:
         {
             **{key: value for key, value in row.items() if key in FIELDS},
             "upstream": public_upstream(str(row.get("upstream", ""))),
+            **({"data_loss": loss[1]} if (loss := loss_reports.read(name)) else {}),
         }
-        for _, row in sorted(latest.items())
+        for name, row in sorted(latest.items())
     ]
 
 

@@ -11,7 +11,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from manager_api import Manager
+import loss_reports
+from manager_api import Manager, Row
 from start_job import start
 
 REQUESTS = "requests/"
@@ -31,6 +32,12 @@ class Entry(NamedTuple):
 
     def is_stale(self) -> bool:
         return time.time() - self.written > MAX_AGE_SECONDS
+
+
+class Request(NamedTuple):
+    mirror: str
+    force: bool
+    allow_data_loss: bool
 
 
 def aws(*words: str, given: bytes = b"") -> bytes:
@@ -56,7 +63,7 @@ def delete(bucket: str, key: str) -> None:
     aws("s3", "rm", "--only-show-errors", f"s3://{bucket}/{key}")
 
 
-def parse(text: bytes) -> tuple[str, bool] | None:
+def parse(text: bytes) -> Request | None:
     try:
         request = json.loads(text)
     except (ValueError, RecursionError):
@@ -64,7 +71,27 @@ def parse(text: bytes) -> tuple[str, bool] | None:
     if not isinstance(request, dict):
         return None
     mirror, force = request.get("mirror"), request.get("force", False)
-    return (mirror, force) if isinstance(mirror, str) and isinstance(force, bool) else None
+    allow = request.get("allowDataLoss", False)
+    if isinstance(mirror, str) and isinstance(force, bool) and isinstance(allow, bool):
+        return Request(mirror, force, allow)
+    return None
+
+
+def carry_out(manager: Manager, assignment: dict[str, list[str]], request: Request) -> Row:
+    mirror = request.mirror
+    accepted = None
+    if request.allow_data_loss and any(mirror in names for names in assignment.values()):
+        try:
+            accepted = loss_reports.accept(mirror)
+        except OSError as error:
+            return {"outcome": "refused", "reason": f"the loss could not be accepted ({error})"}
+    result = start(manager, assignment, mirror, force=request.force)
+    if not accepted:
+        return result
+    if result["outcome"] == "refused":
+        loss_reports.withdraw(mirror)
+        return {**result, "reason": f"{result['reason']}. The loss is not accepted"}
+    return {**result, "accepted": accepted}
 
 
 def answer(manager: Manager, assignment: dict[str, list[str]], bucket: str, entry: Entry) -> None:
@@ -77,8 +104,7 @@ def answer(manager: Manager, assignment: dict[str, list[str]], bucket: str, entr
     if not named or not request:
         print(f"mirrorform: dropped the stale or malformed request {entry.key!r}")
         return
-    mirror, force = request
-    result = json.dumps({"mirror": mirror, **start(manager, assignment, mirror, force=force)})
+    result = json.dumps({"mirror": request.mirror, **carry_out(manager, assignment, request)})
     print(f"mirrorform: answered {entry.key}: {result}")
     target = f"s3://{bucket}/{RESULTS}{named[1]}"
     aws("s3", "cp", "--only-show-errors", "-", target, given=result.encode())

@@ -1,66 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { filesIn, folderWith } from "../../support/folders";
-import { installJobs, splitCommand } from "../../support/jobs";
-import { stageWith } from "./support";
+import { folderWith } from "../../support/folders";
+import { splitCommand } from "../../support/jobs";
+import { script, worker } from "./support";
 
-const STAND_INS = {
-  "bin/aws": `#!/bin/sh
-cd "$(dirname "$0")/.."; echo "$@" >>aws.calls; cat secret`,
-  // Runs a container's command right here, and notes what it was given.
-  "bin/docker": `#!/bin/sh
-root=$(dirname "$0")/..; echo "$@" >>"$root/docker.calls"
-if [ "$1" = --config ]; then cp "$2/config.json" "$root/login"; shift 2; fi
-[ "$1" = run ] || exit 0
-until [ "\${1##*/}" = sync:1 ]; do shift; done; shift; exec "$@"`,
-};
-
-const numbered = (count, prefix = "") =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`${prefix}pool/${index}`, "x"]));
-
-function worker(keys, { upstream = {}, tree = 0, version = "v0.9.3" } = {}) {
-  const root = folderWith({ ...STAND_INS, ...numbered(tree, "mirrors/a/"), secret: "hunter2\n" });
-  for (const name of Object.keys(STAND_INS)) chmodSync(join(root, name), 0o755);
-  const jobs = installJobs(stageWith(keys, version, { upstream: `${folderWith(upstream)}/` }), root);
-  return {
-    ...jobs,
-    root,
-    sync: (options?) => jobs.sync("a", options),
-    files: () => Object.keys(filesIn(join(root, "mirrors/a"))),
-    read: (name) => readFileSync(join(root, name), "utf8"),
-    has: (name) => existsSync(join(root, name)),
-  };
-}
-const script = (text) => ({ command: "./run", shipped: { run: `#!/bin/sh\n${text}\n` } });
 async function until(condition) {
   while (!condition()) await sleep(20);
 }
-
-describe("an upstream that has shrunk", () => {
-  test.each([
-    ["is empty", 0, 1, {}],
-    ["holds one file", 1, 20, { kind: "apt" }],
-    ["is empty, in a container", 0, 20, { image: "sync:1" }],
-    ["is empty, whatever codes are accepted", 0, 20, { successCodes: ["23", "75", "76"] }],
-  ])("deletes nothing if it %s", async (_, left, tree, keys) => {
-    const { sync, files } = worker(keys, { upstream: numbered(left), tree });
-    expect(await sync()).toMatchObject({ ok: false, log: expect.stringContaining("looks empty") });
-    expect(files()).toHaveLength(tree);
-  });
-
-  test.each([
-    ["on a first sync", 1, 0, {}],
-    ["after a large deletion", 10, 300, {}],
-    ["when it is large, and rsync is quiet", 150, 200, { rsync: { options: ["-q"] } }],
-    ["when overridden", 0, 20, { env: { MIRRORFORM_ALLOW_EMPTY: "1" } }],
-  ])("is followed %s", async (_, left, tree, keys) => {
-    const { sync, files } = worker(keys, { upstream: numbered(left), tree });
-    expect(await sync()).toMatchObject({ code: 0 });
-    expect(files()).toHaveLength(left);
-  });
-});
 
 test("excludes of every source hold in both stages", async () => {
   const excludeFile = join(folderWith({ list: "*.iso\n" }), "list");

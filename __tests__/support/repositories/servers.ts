@@ -26,14 +26,14 @@ async function serve(command: string[], port: number) {
 // Started by root, both servers would change to a user who cannot enter the tests' folders.
 const isRoot = userInfo().uid === 0;
 
-/** An rsync daemon that offers `folder` at `url`. */
-export async function startUpstream(folder: string) {
+/** An rsync daemon that offers `folder` at `url`. `settings` are further lines of its module. */
+export async function startUpstream(folder: string, settings = "") {
   const port = await freePort();
   const home = folderWith();
   const config = join(home, "rsyncd.conf");
   writeFileSync(
     config,
-    `use chroot = no\nreverse lookup = no\nlog file = ${home}/log\n${isRoot ? "uid = 0\ngid = 0\n" : ""}[upstream]\npath = ${folder}\n`,
+    `use chroot = no\nreverse lookup = no\nlog file = ${home}/log\nlock file = ${home}/lock\n${isRoot ? "uid = 0\ngid = 0\n" : ""}[upstream]\npath = ${folder}\n${settings}\n`,
   );
   const daemon = [
     "rsync",
@@ -43,7 +43,11 @@ export async function startUpstream(folder: string) {
     `--port=${port}`,
     `--config=${config}`,
   ];
-  return { url: `rsync://127.0.0.1:${port}/upstream/`, stop: await serve(daemon, port) };
+  return {
+    url: `rsync://127.0.0.1:${port}/upstream/`,
+    log: () => readFileSync(join(home, "log"), "utf8"),
+    stop: await serve(daemon, port),
+  };
 }
 
 /**

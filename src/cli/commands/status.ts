@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { StackStatus, StageStatus } from "../../engine/inspect";
 import type { MirrorsStatus } from "../../project/mirror/status";
 import { printable } from "../../review/wording";
+import { acceptCommand, describeLoss } from "../../status/loss";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
@@ -50,6 +51,10 @@ function render({ stage, stacks, mirrors = [], statusUnavailable }: Status): str
       ? [
           mirrors.length > 0 &&
             table([["MIRROR", "STATE", "LAST SUCCESS", "NEXT RUN", "SIZE"], ...mirrors.map(mirrorRow)]),
+          ...mirrors.map(
+            ({ name, loss }) =>
+              loss !== undefined && `${name} ${describeLoss(loss, acceptCommand(name, stage))}`,
+          ),
           statusUnavailable !== undefined &&
             `The mirrors' status is unavailable: ${printable(statusUnavailable)}`,
         ]

@@ -1,5 +1,6 @@
 import type { Stage } from "../../site/model";
 import { HOUR, MINUTE } from "../../site/units";
+import { acceptCommand } from "../../status/loss";
 import { logGroupName } from "../names";
 import { WATCH_PERIOD } from "../watcher";
 import { type Metric, type StageMetrics, type Traffic, workerIds } from "./metrics";
@@ -46,7 +47,7 @@ export function syncConditions(stage: Stage, metrics: StageMetrics): Record<stri
       ...reported,
     },
     "broken-mirrors": {
-      advice: `A mirror's index disagrees with its files, so clients fail. The watcher's own message names it, and asks for a new sync. If this lasts, check the upstream.`,
+      advice: `A mirror's index disagrees with its files, or a sync would leave or has left it a third smaller. The watcher's own message names it. Check the upstream. "${status}" shows a loss, and "${acceptCommand("MIRROR", stage.name)}" accepts it.`,
       watch: metrics.watcher("BrokenMirrors", "Minimum"),
       is: ["above", 0],
       ...reported,

@@ -37,6 +37,7 @@ export function assess(mirror: Watched, notes: Notes, rows: Rows | undefined, no
   if (fresh.state === "never") ratio = waited / (row.lastEnded === undefined ? FIRST_SYNC : fresh.limit);
   else if (fresh.state !== "paused") ratio = (fresh.age ?? 0) / fresh.limit;
   notes.listed = true;
+  notes.loss = row.loss;
   notes.late = ratio > 1 ? "stale" : undefined;
   return { mirror, notes, fresh, ratio };
 }

@@ -5,6 +5,7 @@ import type { MirrorzSite } from "../../status";
 export const WATCH_METRICS = {
   /** Those that are stale, missing from the status, or overdue with their first sync. */
   staleMirrors: "StaleMirrors",
+  /** Those that fail their probe, or have a loss of data that nobody has accepted. */
   brokenMirrors: "BrokenMirrors",
   /** Seconds since the manager last published a readable status. */
   statusAge: "StatusAge",

@@ -44,7 +44,7 @@ export async function handler(
   await despiteFailures([
     () => Promise.all(subjects.map((subject) => collectAnswer(config, subject, now))),
     () => Promise.all(inView.map((subject) => askForSync(config, subject, now))),
-    () => tell(variable("ALERT_TOPIC_ARN"), `${settings.site.name} ${settings.stage}`, subjects),
+    () => tell(variable("ALERT_TOPIC_ARN"), settings, subjects),
     () => remember(config, memory),
     () => publish(packages, { ...settings.site, url }, subjects, rows),
     () => putMetrics(settings, subjects, statusAge),

@@ -1,4 +1,4 @@
-import type { Images } from "../../status";
+import type { Images, Loss } from "../../status";
 import type { Bucket } from "./bucket";
 import { PRIVATE, type Watched } from "./contract";
 
@@ -28,9 +28,11 @@ export interface Notes {
   /** One probe has failed, and no good one has followed. */
   suspect?: boolean;
   broken?: Breakage;
+  /** As the last readable status had it. */
+  loss?: Loss;
   images?: { at: number; found: Images[string] };
   /** What the operator was last told. */
-  told?: { late?: Lateness; broken: boolean; obstacle?: string };
+  told?: { late?: Lateness; broken: boolean; obstacle?: string; loss?: string };
 }
 
 export interface Memory {

@@ -17,7 +17,7 @@ export async function putMetrics(
   ];
   const metrics = [
     [WATCH_METRICS.staleMirrors, "Count", subjects.filter(({ notes }) => notes.late).length],
-    [WATCH_METRICS.brokenMirrors, "Count", subjects.filter(({ notes }) => notes.broken).length],
+    [WATCH_METRICS.brokenMirrors, "Count", subjects.filter(({ notes }) => notes.broken ?? notes.loss).length],
     [WATCH_METRICS.statusAge, "Seconds", statusAge],
     [WATCH_METRICS.worstAgeRatio, "None", Math.max(0, ...subjects.map(({ ratio }) => ratio))],
   ] as const;
@@ -38,6 +38,7 @@ export function logMirrors(subjects: readonly Subject[]): void {
       probe: notes.probed?.verdict,
       reason: notes.probed?.reason,
       repairs: notes.broken?.repairs,
+      loss: notes.loss,
     };
     // Lambda's console would put a time and a request id in front.
     process.stdout.write(`${JSON.stringify(line)}\n`);

@@ -1,6 +1,8 @@
 import { PublishCommand, SNSClient } from "@aws-sdk/client-sns";
 import { HOUR } from "../../site/units";
+import { acceptCommand, describeLoss, showShrinking } from "../../status";
 import type { Subject } from "./assess";
+import type { WatchSettings } from "./contract";
 
 // SNS takes a subject of under 100 ASCII characters, and 256 KiB in all.
 const SUBJECT_LENGTH = 99;
@@ -10,8 +12,14 @@ const LINE_LENGTH = 400;
 const sns = new SNSClient({});
 
 /** Sends one message with all that has changed since the operator was last told, if anything has. */
-export async function tell(topicArn: string, label: string, subjects: readonly Subject[]): Promise<void> {
-  const news = subjects.flatMap((subject) => changes(subject).map((text) => ({ ...subject.mirror, text })));
+export async function tell(
+  topicArn: string,
+  { site, stage }: WatchSettings,
+  subjects: readonly Subject[],
+): Promise<void> {
+  const news = subjects.flatMap((subject) =>
+    changes(subject, stage).map((text) => ({ ...subject.mirror, text })),
+  );
   if (news.length > 0) {
     const lines = news.slice(0, MOST_LINES).map(({ name, text }) => cut(`${name} ${text}`, LINE_LENGTH));
     if (news.length > MOST_LINES) lines.push(`The watcher's log has ${news.length - MOST_LINES} more.`);
@@ -19,20 +27,29 @@ export async function tell(topicArn: string, label: string, subjects: readonly S
     await sns.send(
       new PublishCommand({
         TopicArn: topicArn,
-        Subject: cut(`${label}: news of ${names}`, SUBJECT_LENGTH),
+        Subject: cut(`${site.name} ${stage}: news of ${names}`, SUBJECT_LENGTH),
         Message: lines.join("\n"),
       }),
     );
   }
   // Only now, so that a message that could not be sent is tried again.
   for (const { notes } of subjects) {
-    notes.told = { late: notes.late, broken: notes.broken !== undefined, obstacle: notes.broken?.obstacle };
+    notes.told = {
+      late: notes.late,
+      broken: notes.broken !== undefined,
+      obstacle: notes.broken?.obstacle,
+      loss: notes.loss && showShrinking(notes.loss),
+    };
   }
 }
 
-function changes(subject: Subject): string[] {
-  const { late, broken, told = { broken: false } } = subject.notes;
+function changes(subject: Subject, stage: string): string[] {
+  const { late, broken, loss, told = { broken: false } } = subject.notes;
   return [
+    loss &&
+      showShrinking(loss) !== told.loss &&
+      describeLoss(loss, acceptCommand(subject.mirror.name, stage)),
+    !loss && told.loss !== undefined && "has synced again: its files are back, or their loss was accepted.",
     late !== told.late && lateness(subject),
     broken && !told.broken && `is broken, and will be synced again. ${broken.reason}`,
     broken?.obstacle && broken.obstacle !== told.obstacle && `could not be synced again. ${broken.obstacle}`,

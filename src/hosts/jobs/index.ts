@@ -18,7 +18,8 @@ export interface Jobs {
   readonly files: Record<string, string>;
 }
 
-function wrapperFiles(): [string, string][] {
+/** The wrapper, by path below the configuration folder. */
+export function wrapperFiles(): [string, string][] {
   const folder = packagePath("userdata", "jobs");
   return readdirSync(folder)
     .filter((name) => name.endsWith(".py"))

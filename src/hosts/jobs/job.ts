@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { isOlder } from "../../core/versions";
 import type { Mirror, Secret, Stage } from "../../site/model";
+import { acceptCommand } from "../../status/loss";
+import { rsyncArguments } from "./rsync-arguments";
 import { commandLine, commandWords } from "./words";
 
 export type JobPaths = Readonly<Record<"config" | "mirrors" | "tools", string>>;
@@ -11,6 +13,8 @@ interface Context {
   readonly stage: Stage;
   readonly packageBucket: string;
   readonly paths: JobPaths;
+  /** Replace those of a worker's wrapper, for a run somewhere else. */
+  readonly settings?: Table;
 }
 
 /** What one group of a mirror's settings adds to its job. */
@@ -24,6 +28,18 @@ interface Part {
 }
 
 const MEBIBYTE = 2 ** 20;
+
+/** Holds a folder for each mirror, in which its guard reports a loss and the manager's host accepts one. */
+export const recordsFolder = ({ tools }: JobPaths): string => `${tools}/guard`;
+
+/** Where a mirror's guard keeps what it remembers, and what lets it undo a sync. */
+export function guardFolders({ name }: Mirror, paths: JobPaths): Record<"records" | "journal", string> {
+  return {
+    records: `${recordsFolder(paths)}/${name}`,
+    // Beside the trees, so that rsync moves files there without copying them, and nginx serves none.
+    journal: `${paths.mirrors}/.mirrorform/undo/${name}`,
+  };
+}
 
 const lines = (items: readonly string[]): string => items.map((item) => `${item}\n`).join("");
 const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : value !== undefined);
@@ -79,6 +95,25 @@ function excludes({ name, exclude, excludeFile, shipped }: Mirror, { paths }: Co
     table: { exclude_file: `${paths.config}/${file}` },
     files: { [file]: text },
     ...(onHost && { settings: { second_exclude_file: onHost }, reads: [onHost] }),
+  };
+}
+
+// The wrapper runs both of two stages, so that it can judge them as one sync.
+function firstStage(mirror: Mirror, context: Context): Part {
+  const excludeFile = excludes(mirror, context).table?.exclude_file as string | undefined;
+  return { settings: { first_stage: rsyncArguments(mirror, excludeFile).firstStage } };
+}
+
+function guard(mirror: Mirror, { stage, packageBucket, paths }: Context): Part {
+  const { name, store, env } = mirror;
+  return {
+    settings: {
+      tree: `${paths.mirrors}/${name}`,
+      ...guardFolders(mirror, paths),
+      accept_command: acceptCommand(name, stage.name),
+      ...(env.MIRRORFORM_ALLOW_EMPTY === "1" && { allow_data_loss: true }),
+      ...(store === "s3" && { bucket: packageBucket, prefix: `${name}/` }),
+    },
   };
 }
 
@@ -163,8 +198,10 @@ function merge(start: Table, additions: (Table | undefined)[]): Table {
 export function renderJob(mirror: Mirror, context: Context): { table: Table; files: Texts } {
   const { name, method, upstream, every, primary } = mirror;
   const { stage, paths } = context;
-  const provider = method === "command" ? [command] : [rsync, excludes];
-  const own = [...provider, limits, hooks, siteFiles, environment].map((part) => part(mirror, context));
+  const provider = method === "command" ? [command] : [rsync, excludes, firstStage];
+  const own = [...provider, guard, limits, hooks, siteFiles, environment].map((part) =>
+    part(mirror, context),
+  );
   const reads = own.flatMap((part) => part.reads ?? []);
   const parts = [...own, container(mirror, reads)];
   const table = merge(
@@ -177,7 +214,7 @@ export function renderJob(mirror: Mirror, context: Context): { table: Table; fil
       mounts: [paths.mirrors, paths.tools],
       lock: `${paths.tools}/locks/trees/${name}`,
     },
-    parts.map((part) => part.settings),
+    [...parts.map((part) => part.settings), context.settings],
   );
   const files = Object.fromEntries(parts.flatMap((part) => Object.entries(part.files ?? {})));
   return { table, files: { ...files, [`jobs/${name}.json`]: `${JSON.stringify(settings, null, 2)}\n` } };

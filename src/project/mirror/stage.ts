@@ -1,7 +1,8 @@
 import { UserError } from "../../core/errors";
+import { suggest } from "../../core/suggest";
 import { type Access, awsProviders } from "../../engine/aws/settings";
 import type { Target } from "../../engine/target";
-import type { Stage } from "../../site/model";
+import type { Mirror, Stage } from "../../site/model";
 import { selectStage } from "../../site/stages";
 import type { Project } from "../project";
 
@@ -11,6 +12,23 @@ export function stageOfSite({ site }: Project, name: string | undefined): Stage 
   throw new UserError({
     message: "this app has no site file, and so no mirrors.",
     fix: "Name one with --site or MIRRORFORM_SITE.",
+  });
+}
+
+/** A mirror as the named stage has it or, with no name, as the first stage that has it does. */
+export function mirrorOfSite(
+  project: Project,
+  name: string,
+  stageName?: string,
+): { stage: Stage; mirror: Mirror } {
+  const stages =
+    stageName === undefined && project.site ? project.site.stages : [stageOfSite(project, stageName)];
+  const all = stages.flatMap((stage) => stage.mirrors.map((mirror) => ({ stage, mirror })));
+  const found = all.find(({ mirror }) => mirror.name === name);
+  if (found) return found;
+  throw new UserError({
+    message: `${stageName === undefined ? "the site" : `the stage ${stageName}`} has no mirror ${JSON.stringify(name)}.`,
+    fix: suggest(name, [...new Set(all.map(({ mirror }) => mirror.name))]),
   });
 }
 

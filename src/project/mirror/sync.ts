@@ -4,7 +4,6 @@ import * as z from "zod";
 import { bucketName } from "../../constructs/names";
 import { UserError } from "../../core/errors";
 import type { Io } from "../../core/events";
-import { suggest } from "../../core/suggest";
 import { ask, readObject, s3 } from "../../engine/aws/clients";
 import type { Access } from "../../engine/aws/settings";
 import { MAILBOX } from "../../hosts/layout";
@@ -12,27 +11,23 @@ import type { Stage } from "../../site/model";
 
 const POLL_MILLISECONDS = 1000;
 
+const treeSize = z.object({ files: z.number(), bytes: z.number() });
 const result = z.object({
   mirror: z.string(),
   outcome: z.enum(["started", "running", "refused"]),
   reason: z.string().optional(),
+  /** The loss that the guard had reported, and that the request accepted. */
+  accepted: z.object({ before: treeSize, after: treeSize, prevented: z.boolean() }).optional(),
 });
 export type SyncResult = z.output<typeof result>;
 
 export interface SyncOptions extends Io {
   /** Also resumes a paused or disabled job, and ignores the worker's limit on concurrent syncs. */
   readonly force?: boolean;
+  /** Accepts the loss that the mirror's guard has reported, and no other. */
+  readonly allowDataLoss?: boolean;
   /** How long to wait for the answer. Without it, two minutes. */
   readonly seconds?: number;
-}
-
-export function checkMirror(stage: Stage, mirror: string): void {
-  const names = stage.mirrors.map(({ name }) => name);
-  if (names.includes(mirror)) return;
-  throw new UserError({
-    message: `the stage ${stage.name} has no mirror ${JSON.stringify(mirror)}.`,
-    fix: suggest(mirror, names),
-  });
 }
 
 /** Nothing outside the VPC reaches the manager, so the request and its answer pass through S3. */
@@ -40,7 +35,7 @@ export async function syncMirror(
   stage: Stage,
   access: Access,
   mirror: string,
-  { force = false, seconds = 120, onEvent, signal }: SyncOptions = {},
+  { force = false, allowDataLoss, seconds = 120, onEvent, signal }: SyncOptions = {},
 ): Promise<SyncResult> {
   const Bucket = bucketName(stage, "config");
   const file = `${randomUUID()}.json`;
@@ -48,7 +43,7 @@ export async function syncMirror(
   const client = await s3(access);
   const read = (key: string): ReturnType<typeof readObject> => readObject({ ...access, bucket: Bucket }, key);
 
-  const Body = JSON.stringify({ mirror, force });
+  const Body = JSON.stringify({ mirror, force, allowDataLoss });
   if (!(await ask(`write to s3://${Bucket}`, () => client.putObject({ Bucket, Key: request, Body }))))
     throw new UserError({ message: `${stage.name} is not deployed.`, fix: "Run mirrorform apply." });
   onEvent?.({ type: "message", level: "info", text: "Waiting for the manager, which looks every 15 s." });

@@ -1,0 +1,41 @@
+import type { Mirror } from "../../site/model";
+
+const BASE = ["-aHvh", "--no-o", "--no-g", "--stats", "--filter", "risk .~tmp~/", "--exclude", ".~tmp~/"];
+const DELETING = [...BASE, "--delete", "--delete-after", "--delay-updates", "--safe-links"];
+const DEFAULT_TIMEOUT = 120;
+
+const excluding = (patterns: string): string[] => patterns.split(" ").map((each) => `--exclude=${each}`);
+
+/** The filters that hold apt's indexes back until the second stage. */
+const PROFILES = {
+  debian: [
+    "--include=*.diff/",
+    "--include=by-hash/",
+    ...excluding("*.diff/Index Contents* Packages* Sources* Release* InRelease i18n/* dep11/*"),
+    ...excluding("installer-*/current ls-lR*"),
+  ],
+  "debian-oldstyle": excluding("Packages* Sources* Release* InRelease i18n/* ls-lR* dep11/*"),
+};
+
+export interface RsyncArguments {
+  /** Only two-stage rsync has one. */
+  readonly firstStage?: string[];
+  readonly lastStage: string[];
+}
+
+/** The options that tunasync gives rsync for a mirror, before the upstream and the tree. */
+export function rsyncArguments({ method, rsync }: Mirror, excludeFile: string | undefined): RsyncArguments {
+  const shared = [
+    ...(rsync.timeout === 0 ? [] : [`--timeout=${rsync.timeout ?? DEFAULT_TIMEOUT}`]),
+    ...(rsync.ip ? [rsync.ip === "v6" ? "-6" : "-4"] : []),
+    ...(excludeFile === undefined ? [] : ["--exclude-from", excludeFile]),
+  ];
+  if (method !== "two-stage-rsync") {
+    const standard = rsync.override?.length ? rsync.override : DELETING;
+    return { lastStage: [...standard, ...shared, ...rsync.options] };
+  }
+  return {
+    firstStage: [...BASE, "--safe-links", ...PROFILES[rsync.profile], ...shared],
+    lastStage: [...DELETING, ...rsync.options, ...shared],
+  };
+}
