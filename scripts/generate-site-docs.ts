@@ -72,7 +72,7 @@ stages:
 \`\`\`
 
 Every mistake is reported at once, as \`file:line:column\` with the fix; only YAML syntax errors have to be mended first.
-A URL with a password is refused in any key, and the password is never printed.
+A [secret](#secrets) that is written out is refused, and never printed.
 
 ## Mirrors
 
@@ -91,7 +91,8 @@ ${table(["Name", "Kind", "Upstream", "Every", "Size"], catalogue)}
 ## Settings
 
 Each may stand at the top level, shared by all stages, or in a stage. A stage overrides key by key, and a list replaces
-a list. A key with no value counts as left out. Every stage needs an \`account\` and a \`region\`. Where you give \`domain\`
+a list. A key with no value counts as left out, [unless that would mean "all"](#what-is-not-guessed).
+Every stage needs an \`account\` and a \`region\`. Where you give \`domain\`
 or \`existing\`, their keys are required unless they have a default or say otherwise. \`mirrorform show\` prints the
 result. There is more on [roles](deploying.md#through-a-role), [alerts and the budget](monitoring.md),
 [the firewall](serving.md#the-firewall), [the portal](serving.md#the-portal) and [traffic](costs.md).
@@ -140,10 +141,92 @@ ${table(
     ["True or false", "`true`, `yes`, `on`; `false`, `no`, `off`"],
     ["Account", "Quoted or not, leading zeros included; `1234-5678-9012`"],
     ["Kind, region, host name, instance type", "Any case"],
-    ["List", "`[apt, yum]`, `apt, yum`, or one item alone"],
+    [
+      "List",
+      "`[apt, yum]`, `apt, yum`, the lines of a `|` block, or one item alone. An item of a YAML list is never cut at a comma",
+    ],
+    [
+      "Arguments of rsync or docker",
+      "One an item, or several in one as on a command line: `--bwlimit=1M -e 'ssh -p 22'`. `--exclude=Old Releases` stays one",
+    ],
+    ["Command", "One line, or several that end in `\\`, are indented, or start with an option"],
     ["rsync upstream", "With or without the trailing slash"],
   ],
 )}
+
+## What is not guessed
+
+These are refused with their line and the fix, since they would do something other than what they seem to say.
+
+${table(
+  ["Typed", "Write"],
+  [
+    [
+      "`&&`, `|`, `>`, `;`, `$NAME`, `~`, `cd` or a second line in a command or hook",
+      "`sh -c '...'`, or a script. In single quotes, they go to the program as they are",
+    ],
+    [
+      "A shipped program with no `#!`; a script of the site's folder without `./`",
+      "`#!/bin/sh` as its first line; `./sync.sh` as a word of its own",
+    ],
+    [
+      "A stage's `mirrors`, an app's `stages`, or `policy.regions` or `instanceTypes`, with no value",
+      "An item, or no key",
+    ],
+    ["`every: 1M`, `1.500GB`, `100MBPS`", "`1m` or `30d`; `1500GB` or `1.5GB`; `100Mbit/s` or `100MB/s`"],
+    ["A `budget` in another currency than the region's", "US dollars, or CNY in China"],
+    ["`rsync.override` on a mirror that syncs in two stages", "`rsync.options`, or `method: rsync`"],
+    ["Settings of `rsync` beside a `command`, except `password`", "Arguments of the command"],
+    [
+      "`*.iso *.img`, `*.{iso,img}`, `./debug`, `!keep` or a regular expression in `exclude`",
+      "One rsync pattern an item: `/debug`, `+ keep`",
+    ],
+    ["`*bot*` or `a|b` in `blockAgents`", "Plain text, one agent an item"],
+    ["`PATH: /opt/bin:$PATH` in `env`", "The whole value"],
+    [
+      "A value that YAML cuts at a comma: `{ ARCHES: amd64,arm64 }`, `[--chmod=D755,F644]`",
+      "The value in quotes",
+    ],
+  ],
+)}
+
+## Secrets
+
+The site file and the files that it ships are copied to the Terraform state, and plan reports show them. So store a
+secret in SSM or Secrets Manager, and [name it](syncing.md#secrets):
+
+\`\`\`yaml
+mirrors:
+  vendor:
+    upstream: https://packages.example.org/
+    command: sh -c 'vendor-sync --token "$TOKEN"'
+    onFailure: sh -c 'curl -d failed "$WEBHOOK"'
+    env:
+      TOKEN: { ssm: /mirror/token }
+      WEBHOOK: { secretsManager: mirror/webhook }
+\`\`\`
+
+${table(
+  ["A secret in", "Goes to"],
+  [
+    ["A command, a hook, a shipped file, `env` or `container`", "A variable of `env`, as above"],
+    [
+      "The address of a command's upstream",
+      "`env: { TUNASYNC_UPSTREAM_URL: { ssm: NAME } }`, which holds the whole address and replaces `upstream` for the command",
+    ],
+    ["An rsync upstream or `rsync`", "`rsync.password` or `rsync.sshKey`"],
+    ["An app's `inputs`, or `policy.set`", "A parameter that the module or resource reads by its name"],
+    ["An app's `providers`; a git source", "The environment; git's credential helper"],
+  ],
+)}
+
+Commands, hooks, variables, arguments and addresses are judged by the same test as [an import](importing.md#secrets):
+by name (\`DB_PASS\`, \`--token\`, \`?key=\`), by place (\`user:password@\`) or by look (\`ghp_…\`, a long random word
+that isn't called a commit or a checksum). If it takes a harmless value for a secret, name that one too, or move it to a
+script. Shipped files, apps and setters are refused only for sure signs, such as \`password = "…"\`, and no key may hold a
+URL with a password or a token of a well-known form.
+
+No test recognizes a plain word under an innocent name, or a token in the path of an upstream. Name those as well.
 
 ## Limits
 

@@ -13,7 +13,7 @@ variable "size" { type = number }
 variable "public" { type = bool }
 variable "rules" { type = list(object({ port = number, note = optional(string) })) }
 variable "anything" { default = null }
-variable "token" {
+variable "pin" {
   type      = number
   sensitive = true
   default   = 0
@@ -69,7 +69,7 @@ test("every wrong input is reported with its line, and a sensitive value is not 
       rules:
         - { port: http, colour: red }
         - { note: x }
-      token: opensesame`,
+      pin: opensesame`,
     { "web/main.tf": TYPED },
   );
   expect(await mistakesIn(file)).toEqual([
@@ -79,7 +79,7 @@ test("every wrong input is reported with its line, and a sensitive value is not 
     '11: rules[0].port: Expected number, but found "http". Write a number.',
     '11: rules[0] has no attribute "colour". Use one of: port, note.',
     '12: rules[1] needs the attribute "port". Give it a value of the type number.',
-    "13: token: Expected number, but found other text. Write a number.",
+    "13: pin: Expected number, but found other text. Write a number.",
   ]);
 });
 

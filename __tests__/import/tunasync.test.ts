@@ -235,6 +235,15 @@ test.each([
   expect(said).toBe("");
 });
 
+test.each([
+  ["sync a && tidy", "sync a '&&' tidy"],
+  [`sync "$HOME" "it's"`, `sync '$HOME' 'it'\\''s'`],
+])("what tunasync passed on as it is, is quoted: %s", (given, kept) => {
+  const { mirror, said } = one({ ...command, command: given, exec_on_success: [given] });
+  expect(mirror).toMatchObject({ command: kept, onSuccess: [kept] });
+  expect(said).toContain("no shell ran it");
+});
+
 test("a container keeps its user and group", () => {
   const options = ["--user", "mirror:mirror", "-u=1000:www-data"];
   const { mirror } = one({ docker_image: "sync", docker_options: options }, { docker: { enable: true } });

@@ -37,6 +37,12 @@ test("tags, the boundary and setters reach the JSON", async () => {
     { resource: TEMPLATE, path: "description", value: "007 ${a}" },
     { resource: TEMPLATE, path: "tags.Team", value: "other" },
     { resource: "aws_autoscaling_group.manager", path: "enabled_metrics", value: ["GroupMinSize"] },
+    { resource: "aws_autoscaling_group.worker_1", path: "enabled_metrics", value: ["GroupMinSize"] },
+    {
+      resource: "aws_autoscaling_group.worker_1",
+      path: "enabled_metrics",
+      value: "GroupMinSize, GroupMaxSize",
+    },
   ];
   const stacks = await synth(site({ tags: { Team: "infra" }, permissionsBoundary: "org/edge", set }));
   const { json, resources } = stacks["dev-sync"];
@@ -49,6 +55,10 @@ test("tags, the boundary and setters reach the JSON", async () => {
     tag_specifications: [{ tags: { Team: "infra" } }, { tags: { Team: "infra" } }],
   });
   expect(resources("aws_autoscaling_group").manager.enabled_metrics).toEqual(["GroupMinSize"]);
+  expect(resources("aws_autoscaling_group").worker_1.enabled_metrics).toEqual([
+    "GroupMinSize",
+    "GroupMaxSize",
+  ]);
   expect(resources("aws_iam_role").worker_1_role.permissions_boundary).toBe(
     "arn:aws:iam::123456789012:policy/org/edge",
   );

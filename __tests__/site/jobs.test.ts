@@ -37,7 +37,7 @@ test.each([
 test.each([
   ["kind: apt", "two-stage-rsync"],
   ["kind: [apt, yum]", "rsync"],
-  ["kind: apt, rsync: { override: [-a] }", "rsync"],
+  ["kind: apt, method: rsync, rsync: { override: [-a] }", "rsync"],
   ["kind: apt, command: sync", "command"],
 ])("%s syncs by %s", (settings, method) => {
   expect(mirrorIn(folderWith({ "site.yaml": site(settings) })).method).toBe(method);
@@ -48,12 +48,12 @@ test("scripts and exclude files come from the site's folder, with Windows line e
     "site.yaml": site(`command: "python3 './sync/a.py' ./", files: [sync/lib.py], onSuccess: ./done.sh`),
     "sync/a.py": "\uFEFFimport lib\r\n",
     "sync/lib.py": "pass\n",
-    "done.sh": "true\n",
+    "done.sh": "#!/bin/sh\n",
   });
   expect(mirrorIn(folder).shipped).toEqual({
     "sync/a.py": "import lib\n",
     "sync/lib.py": "pass\n",
-    "done.sh": "true\n",
+    "done.sh": "#!/bin/sh\n",
   });
 });
 

@@ -21,6 +21,5 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
 
 /** The fix for a word that is not among the choices: the closest one, or else a list. */
 export function suggest(word: string, choices: readonly string[]): string {
-  const listed = choices.length > 20 ? [...choices.slice(0, 20), "..."] : choices;
-  return didYouMean(word, choices) ?? `Use one of: ${listed.join(", ")}.`;
+  return didYouMean(word, choices) ?? `Use one of: ${choices.join(", ")}.`;
 }

@@ -1,12 +1,11 @@
+import { isSecretArgument, isValueOf } from "../site/secrets";
 import type { Draft } from "./draft";
-import { holdsSecret, label } from "./redact";
+import { label } from "./label";
 
 /** In a site file, a relative path means a file of the site's folder. This keeps tunasync's meaning. */
 export const WORKING_DIRECTORY = "/proc/self/cwd/";
 const ON_EVERY_HOST =
   /^\/(dev\/(null|std(in|out|err))|tmp\/?|(usr\/)?bin\/(env|sh|bash|python3|rsync|timeout|curl|true|false))$/;
-/** To docker this is a user and a group, and only to the likes of curl a user and a password. */
-const USER_AND_GROUP = /^(-u|--user)[ =]?[\w.-]+:[\w.-]+$/;
 
 /** Removes these flags from `words`, and gives their values in order. */
 export function take(words: string[], flags: readonly string[]): string[] {
@@ -37,11 +36,8 @@ export function checkPaths(draft: Draft, key: string, words: readonly string[], 
 export function withoutSecrets(draft: Draft, key: string, words: readonly string[]): string[] {
   const dropped = new Set<number>();
   words.forEach((word, index) => {
-    const before = words[index - 1] ?? "";
-    const isValue = /^-[\w-]+$/.test(before) && !word.startsWith("-");
-    const argument = isValue ? `${before} ${word}` : word;
-    if (USER_AND_GROUP.test(argument) || !(holdsSecret(argument) || holdsSecret(word))) return;
-    dropped.add(index).add(isValue ? index - 1 : index);
+    const before = words[index - 1];
+    if (isSecretArgument(word, before)) dropped.add(index).add(isValueOf(word, before) ? index - 1 : index);
   });
   if (dropped.size > 0) {
     draft.warn(

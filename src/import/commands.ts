@@ -1,7 +1,10 @@
+import { redact } from "../site/redact";
+import { holdsSecret } from "../site/secrets";
+import { shellSyntax } from "../site/shell";
 import { splitWords } from "../site/words";
 import { checkPaths, WORKING_DIRECTORY } from "./arguments";
 import type { Draft } from "./draft";
-import { holdsSecret, redact } from "./redact";
+import { label } from "./label";
 
 const WORD = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/g;
 /** Also after `--config=`, and within the script that `sh -c` is given. */
@@ -27,7 +30,7 @@ export function convertHooks(draft: Draft, key: "exec_on_success" | "exec_on_fai
     hooks.flatMap((hook, index) => {
       if (!holdsSecret(hook)) return withPathsChecked(draft, source, hook, SHIP_IT);
       const message = `item ${index + 1} of ${source} holds a password or token, so it is left out.`;
-      draft.warn(source, message, "Write a hook that fetches its secret.");
+      draft.warn(source, message, "Name a secret under env, and have the hook read that variable.");
       return [];
     }),
   );
@@ -45,5 +48,16 @@ function withPathsChecked(draft: Draft, key: string, command: string, fix: strin
   }
   const paths = (splitWords(command) ?? []).flatMap((word) => word.match(PATH_IN_WORD) ?? []);
   checkPaths(draft, key, paths, fix);
-  return anchored;
+  return withoutShellSyntax(draft, key, anchored);
+}
+
+/** tunasync ran no shell either, so quotes keep what the command did. */
+function withoutShellSyntax(draft: Draft, key: string, command: string): string {
+  const syntax = shellSyntax(command);
+  if (syntax === undefined) return command;
+  const message = `${label(syntax)} in ${key} is now in quotes: no shell ran it, so the program got it as it is.`;
+  draft.warn(key, message, "If a shell was meant to run it, write sh -c '...'.");
+  const quoted = (word: string): string =>
+    /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return (splitWords(command) ?? []).map(quoted).join(" ");
 }

@@ -1,6 +1,6 @@
+import { isSecretVariable } from "../site/secrets";
 import { checkPaths, valuesOf, withoutSecrets } from "./arguments";
 import type { Draft, Entry } from "./draft";
-import { isSecretVariable } from "./redact";
 
 const hostPath = (volume: string): string => volume.replace(/:.*/, "");
 

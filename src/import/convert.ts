@@ -1,10 +1,12 @@
+import { redact } from "../site/redact";
+import { isSecretVariable } from "../site/secrets";
 import { upstream as upstreamSchema } from "../site/schema/upstream";
 import { MINUTE } from "../site/units";
 import { convertCommand, convertHooks } from "./commands";
 import { convertContainer } from "./container";
 import type { Draft, Entry } from "./draft";
 import { guessKind } from "./kind";
-import { isSecretVariable, label, redact } from "./redact";
+import { label } from "./label";
 import { convertRsync } from "./rsync";
 import { duration, memory } from "./units";
 

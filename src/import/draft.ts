@@ -1,6 +1,6 @@
 import type { Position, Problem } from "../core/errors";
 import type { Secret } from "../site/schema/secret";
-import { label } from "./redact";
+import { label } from "./label";
 import { positionOf, type Source } from "./tables";
 import type { Job, Settings, WorkerConf } from "./worker-conf";
 

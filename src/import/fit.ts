@@ -1,6 +1,6 @@
 import { mirror } from "../site/schema/mirror";
 import type { Draft, Entry } from "./draft";
-import { label } from "./redact";
+import { label } from "./label";
 
 /** Without these there is no job. */
 const ESSENTIAL = ["upstream", "command", "image"];

@@ -6,7 +6,7 @@ import { convert } from "./convert";
 import { Draft, type Entry, type NeededSecret } from "./draft";
 import { fit } from "./fit";
 import { adaptNames } from "./names";
-import { label } from "./redact";
+import { label } from "./label";
 import { loadWorkerConf } from "./worker-conf";
 
 export interface Imported {

@@ -1,5 +1,5 @@
+import { redact } from "../site/redact";
 import { checkMirrorNames } from "../site/names";
-import { redact } from "./redact";
 
 function isAllowed(name: string): boolean {
   return checkMirrorNames(new Map([[name, { value: null, at: { file: "" } }]])).length === 0;

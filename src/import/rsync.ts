@@ -1,7 +1,8 @@
+import { redact } from "../site/redact";
+import { holdsSecret } from "../site/secrets";
 import { splitWords } from "../site/words";
 import { checkPaths, take, valuesOf, withoutSecrets, WORKING_DIRECTORY } from "./arguments";
 import type { Draft, Entry } from "./draft";
-import { holdsSecret, redact } from "./redact";
 import { duration } from "./units";
 
 const OVER_SSH = /^(?![a-z]+:\/\/)(?:[^@:/]+@)?(?:[\w.-]+|\[[\da-f:.]+\]):(?!:)/i;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Position, type Problem, UserError } from "../core/errors";
 import { didYouMean } from "../core/suggest";
 import { LIMITS } from "../site/limits";
-import { label } from "./redact";
+import { label } from "./label";
 import type { Path, TomlFile } from "./toml";
 
 const line = z.string().max(LIMITS.valueLength);

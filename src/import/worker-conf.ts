@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { type Position, type Problem, UserError } from "../core/errors";
 import { LIMITS } from "../site/limits";
 import { glob } from "./glob";
-import { label } from "./redact";
+import { label } from "./label";
 import { positionOf, readTable, type Source, type Table, TABLES, type Values } from "./tables";
 import { readToml, type TomlFile } from "./toml";
 

@@ -1,6 +1,7 @@
 import { UserError } from "../core/errors";
 import type { Stage } from "../site/model";
 import type { Setter } from "../site/policy";
+import { splitList } from "../site/schema/values";
 import { quote } from "../site/secrets";
 import type { Draft } from "./model";
 import { loadPlugin } from "./plugins";
@@ -62,7 +63,12 @@ function set({ address, values }: Draft, setter: Setter, escape: (text: string) 
     );
   };
   const replacement = (old: unknown): unknown => {
-    if (Array.isArray(old)) return [setter.value].flat().map((item) => typed(item, old[0]));
+    // A comma in JSON parts no items.
+    const items =
+      typeof setter.value === "string" && !setter.value.includes('"')
+        ? splitList(setter.value)
+        : [setter.value].flat();
+    if (Array.isArray(old)) return items.map((item) => typed(item, old[0]));
     if (!Array.isArray(setter.value)) return typed(setter.value, old);
     const takesList = old === undefined || old === null || (typeof old === "string" && old.startsWith("${"));
     return takesList ? setter.value.map(escape) : refuse("is not a list", "Write a single value.");

@@ -20,7 +20,7 @@ class TreeBuilder {
   private values = 0;
 
   constructor(
-    text: string,
+    private readonly text: string,
     private readonly position: Syntax["position"],
     private readonly problems: Problem[],
   ) {
@@ -46,10 +46,15 @@ class TreeBuilder {
     return tree;
   }
 
-  private scalar({ source, type }: Scalar.Parsed, at: Position): string | null {
+  private scalar({ source, type, range }: Scalar.Parsed, at: Position): string | null {
     if (source.length > LIMITS.valueLength) {
       const message = `This value is longer than the limit of ${LIMITS.valueLength} characters.`;
       throw new UserError({ message, fix: "Shorten it.", at });
+    }
+    // YAML joins such a line to the one above, hyphen and all.
+    if (type === "PLAIN" && /\n *- /.test(this.text.slice(range[0], range[1]))) {
+      const message = "This value takes in the line below it, which starts like an item of a list.";
+      this.problems.push({ message, fix: "Line the hyphens up, or put the value in quotes.", at });
     }
     return type === "PLAIN" && /^(|~|null|Null|NULL)$/.test(source) ? null : source;
   }
@@ -59,7 +64,7 @@ class TreeBuilder {
     const merged: Tree[] = [];
     for (const pair of node.items) {
       const { value: key, at: keyAt } = this.build(pair.key);
-      const child = pair.value ? this.build(pair.value) : { value: null, at: keyAt };
+      const child = pair.value ? this.build(pair.value) : { value: null, at: keyAt, noColon: true };
       const first = typeof key === "string" && own.get(key);
       if (typeof key !== "string" || key === "__proto__") {
         this.problems.push({ message: "This cannot be a key.", fix: "Write a plain name.", at: keyAt });

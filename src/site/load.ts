@@ -1,5 +1,7 @@
 import { inReadingOrder, type Problem, UserError } from "../core/errors";
 import type * as blueprints from "./blueprint/inherit";
+import { checkEmptyChoices } from "./choices";
+import { checkCredentials } from "./credentials";
 import { type Draft, readDraft } from "./layer";
 import { LIMITS } from "./limits";
 import type { Site } from "./model";
@@ -29,7 +31,11 @@ export function loadSite(file: string): Site {
 }
 
 export function resolveSite({ file, layers, root, problems, warnings }: Draft): Site {
-  const written = layers.flatMap((layer) => checkLayer(siteFile, layer));
+  const written = layers.flatMap((layer) => [
+    ...checkLayer(siteFile, layer),
+    ...checkEmptyChoices(layer),
+    ...checkCredentials(layer),
+  ]);
   // Each stage would meet the same flood again, and the report is full already.
   if (written.length > LIMITS.problemsShown) throw new UserError(toShow(problems.concat(written)));
 

@@ -6,7 +6,7 @@ import type { Mirror } from "./model";
 import { mirror } from "./schema/mirror";
 import { splitList } from "./schema/values";
 import { quote } from "./secrets";
-import { readShipped } from "./shipped";
+import { checkUnshipped, readShipped } from "./shipped";
 import {
   entries,
   type Entries,
@@ -90,5 +90,6 @@ export function readMirror(name: string, tree: Tree, problems: Problem[]): Mirro
     return undefined;
   }
   const job = resolve(mirror, tree, owner, problems);
+  if (job) problems.push(...checkUnshipped(job, tree));
   return job && { name, ...job, shipped: readShipped(job, tree, problems) };
 }

@@ -1,5 +1,6 @@
 import type { Problem } from "../core/errors";
 import { readApps } from "./apps";
+import { checkEmptyAllowances } from "./choices";
 import { LIMITS } from "./limits";
 import { type Placed, readMirror, selectMirrors, withCatalogue } from "./mirrors";
 import type { Stage } from "./model";
@@ -39,9 +40,10 @@ export function resolveStages(
     const placed = selectMirrors(defined, find(own, ["mirrors"]), problems);
     for (const mirror of placed) unused.delete(mirror.name);
     const count = countWorkers(tree, placed, problems);
-    problems.push(...claimDomain(domains, name, tree), ...tooManyInS3(placed));
+    problems.push(...claimDomain(domains, name, tree), ...tooManyInS3(placed), ...checkEmptyAllowances(tree));
     warnings.push(...unusedNetworkKeys(tree));
     if (!values) return [];
+    problems.push(...otherCurrency(values, tree));
     warnings.push(...typesNotOffered(values, tree));
     if (inChina(values) && values.firewall.blockAgents.length > 0) {
       const message = "In China the firewall stands behind CloudFront, which doesn't pass the User-Agent on.";
@@ -132,6 +134,14 @@ function imagesOnDockerHub(placed: readonly Placed[]): Problem[] {
       at: nearest(tree, ["image"]).at,
     };
   });
+}
+
+function otherCurrency(stage: Pick<Stage, "region">, tree: Tree): Problem[] {
+  const budget = find(tree, ["budget"]);
+  const [own, other] = inChina(stage) ? ["CNY", /\$|USD/i] : ["USD", /\u00a5|CNY/i];
+  if (typeof budget?.value !== "string" || !other.test(budget.value)) return [];
+  const message = `budget: ${quote(budget.value)} is not in ${own}, in which ${stage.region} is billed.`;
+  return [{ message, fix: `Give the stage a budget in ${own}.`, at: budget.at }];
 }
 
 function tooManyInS3(placed: readonly Placed[]): Problem[] {

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type Position, type Problem, UserError } from "../core/errors";
 import { resolvesWithin } from "../core/files";
+import { lineWithCredential } from "./credentials";
 import { LIMITS } from "./limits";
 import type { Mirror } from "./model";
 import { readText } from "./read";
@@ -11,18 +12,38 @@ import { splitWords } from "./words";
 
 const SAFE_PATH = /^[\w.+@-]+(\/[\w.+@-]+)*$/;
 
+const INTERPRETER = /(^|\/)((ba)?sh|python3?|perl|ruby|node)$/;
+
 type Job = Omit<Mirror, "name" | "shipped">;
+
+interface NamedFile {
+  readonly written: string;
+  readonly key: Path;
+  /** Whether the worker runs it, with no interpreter before it. */
+  readonly isProgram?: boolean;
+}
 
 /** Reads the scripts and exclude files that a job takes from the folder of the file that names them. */
 export function readShipped(job: Job, tree: Tree, problems: Problem[]): Mirror["shipped"] {
   const shipped: Record<string, string> = {};
-  for (const [written, key] of namedFiles(job)) {
+  for (const { written, key, isProgram } of namedFiles(job)) {
     const { at } = nearest(tree, key);
     const path = posix.normalize(written.replaceAll("\\", "/"));
     try {
       const text = readInside(at, path);
       if (Object.hasOwn(shipped, path) && shipped[path] !== text)
         refuse("The job also takes a file of this name from another folder.", "Rename one of them.");
+      const line = lineWithCredential(path, text);
+      if (line !== undefined)
+        refuse(
+          `Line ${line} looks like it holds a secret, which would be copied to the Terraform state and to reports.`,
+          "Store it in AWS, name it as in env: { TOKEN: { ssm: /mirror/token } }, and read that variable.",
+        );
+      if (isProgram && !text.startsWith("#!"))
+        refuse(
+          "The script doesn't start with #!, so the worker can't run it.",
+          "Make #!/bin/sh, or its interpreter's path, the first line.",
+        );
       shipped[path] = text;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
@@ -34,17 +55,52 @@ export function readShipped(job: Job, tree: Tree, problems: Problem[]): Mirror["
   return shipped;
 }
 
-function namedFiles({ command, files, excludeFile, onSuccess, onFailure }: Job): [string, Path][] {
-  const inCommand = (text: string | undefined, key: Path): [string, Path][] =>
-    (splitWords(text ?? "") ?? []).filter((word) => /^\.\/.*[^/]$/.test(word)).map((word) => [word, key]);
-  const excludes: [string, Path][] =
-    excludeFile && !excludeFile.startsWith("/") ? [[excludeFile, ["excludeFile"]]] : [];
+/** The scripts of the site's folder that a command names in a way that doesn't ship them. */
+export function checkUnshipped(job: Job, tree: Tree): Problem[] {
+  return commandsOf(job).flatMap(({ words, key }) => {
+    const { at } = nearest(tree, key);
+    // An image may have a script of the same name, and a command may go to the shipped ones itself.
+    const hasImage = key[0] === "command" && job.image !== undefined;
+    if (words.some((word) => /MIRRORFORM_FILES|\/etc\/mirrorform/.test(word))) return [];
+    const [program = "", argument = ""] = words;
+    const script = INTERPRETER.test(program) ? argument : program;
+    const paths = [
+      ...(!hasImage && /^\w.*[./]/.test(script) ? [script] : []),
+      ...words.flatMap((word) => word.match(/(?<=[\s=])\.\/[\w./-]+/g) ?? []),
+    ];
+    return paths
+      .filter(
+        (path) =>
+          SAFE_PATH.test(path) &&
+          existsSync(join(folderOf(at), path)) &&
+          statSync(join(folderOf(at), path)).isFile(),
+      )
+      .map((path) => ({
+        message: `${quote(path)} is a file of the site's folder, but the worker would look for it in the mirror.`,
+        fix: `Write ./${posix.normalize(path)} as a word of its own.`,
+        at,
+      }));
+  });
+}
+
+function commandsOf({ command, onSuccess, onFailure }: Job): { words: string[]; key: Path }[] {
   return [
-    ...inCommand(command, ["command"]),
-    ...onSuccess.flatMap((hook, index) => inCommand(hook, ["onSuccess", index])),
-    ...onFailure.flatMap((hook, index) => inCommand(hook, ["onFailure", index])),
-    ...files.map((file, index): [string, Path] => [file, ["files", index]]),
-    ...excludes,
+    { text: command ?? "", key: ["command"] },
+    ...onSuccess.map((text, index) => ({ text, key: ["onSuccess", index] })),
+    ...onFailure.map((text, index) => ({ text, key: ["onFailure", index] })),
+  ].map(({ text, key }) => ({ words: splitWords(text) ?? [], key }));
+}
+
+function namedFiles(job: Job): NamedFile[] {
+  const { files, excludeFile } = job;
+  return [
+    ...commandsOf(job).flatMap(({ words, key }) =>
+      words
+        .map((written, index) => ({ written, key, isProgram: index === 0 }))
+        .filter(({ written }) => /^\.\/.*[^/]$/.test(written)),
+    ),
+    ...files.map((written, index) => ({ written, key: ["files", index] })),
+    ...(excludeFile && !excludeFile.startsWith("/") ? [{ written: excludeFile, key: ["excludeFile"] }] : []),
   ];
 }
 

@@ -9,6 +9,8 @@ export interface Tree {
   readonly keyAt?: Position;
   /** Set on text in quotes or in a block, which YAML never takes for a number or a flag. */
   readonly quoted?: boolean;
+  /** Set on the missing value of a key that has no colon, as `b` in `{ key: a, b }`. */
+  readonly noColon?: boolean;
 }
 export type Entries = ReadonlyMap<string, Tree>;
 export type Path = readonly PropertyKey[];

@@ -9,6 +9,12 @@ type Issue = z.core.$ZodIssue;
 // Generating a parser pays off only after far more values than a site has.
 const ONCE = { jitless: true };
 
+// It shows nothing: what follows a comma may be the rest of a password.
+const NO_COLON: Problem = {
+  message: "To YAML, this is a key with no value.",
+  fix: 'Write "key: value". If it is the rest of the value before it, put that whole value in quotes.',
+};
+
 const SHAPES: Record<string, string> = { string: "a single value", array: "a list" };
 
 /** The mistakes in single keys and values. What is missing or in conflict may yet be mended by another layer. */
@@ -128,6 +134,12 @@ function explain(issue: Issue, tree: Tree): Problem {
 function unknownKeys(schema: z.core.$ZodType, tree: Tree): Problem[] {
   if (typeof tree.value === "string") return [];
   const form = asWritten(schema);
+  if (tree.noColon && !(form instanceof z.ZodObject || form instanceof z.ZodRecord))
+    return [{ ...NO_COLON, at: tree.at }];
+  if (form instanceof z.ZodUnknown)
+    return (isList(tree) ? tree.value : [...entries(tree).values()]).flatMap((child) =>
+      unknownKeys(form, child),
+    );
   if (form instanceof z.ZodUnion) return form.options.flatMap((option) => unknownKeys(option, tree));
   if (form instanceof z.ZodArray && isList(tree))
     return tree.value.flatMap((item) => unknownKeys(form.element, item));
@@ -139,6 +151,8 @@ function unknownKeys(schema: z.core.$ZodType, tree: Tree): Problem[] {
     if (inner) return unknownKeys(inner, child);
     // To YAML, `{ password:secret }` is one key, and so is what follows a comma in `user:se,cret@host`.
     const [word = "", rest] = key.replace(/^[^]*@/, "***@").split(/[:=]/);
+    if (child.noColon && rest === undefined && !didYouMean(key, Object.keys(form.shape)))
+      return { ...NO_COLON, at: child.at };
     const fix =
       rest === undefined ? suggest(key, Object.keys(form.shape)) : "Put a colon and a space after the key.";
     return {

@@ -104,7 +104,7 @@ test("an update refuses a moved tag until it is allowed", () => {
 });
 
 test("a branch moves only with an update, which names a changed script", () => {
-  const files = { "base/site.yaml": "mirrors: { debian: { command: ./sync.sh } }", "base/sync.sh": "old" };
+  const files = { "base/site.yaml": "mirrors: { debian: { command: sh ./sync.sh } }", "base/sync.sh": "old" };
   const { platform, site, plan } = pinned(files, "//base?ref=main");
   const script = () => loadSite(site).stages[0].mirrors[0].shipped["sync.sh"];
   platform.release("v2", { "base/sync.sh": "new" });

@@ -24,7 +24,7 @@ export interface EffectiveSite {
   readonly warnings: readonly Problem[];
 }
 
-/** Every value of the site's stages, or of one, with where it came from. Credentials in URLs are masked. */
+/** Every value of the site's stages, or of one, with where it came from. */
 export function showSite(options: ProjectOptions = {}): EffectiveSite {
   const draft = inherit(readDraft(siteFileOf(options)));
   const site = resolveSite(draft);

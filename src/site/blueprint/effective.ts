@@ -1,9 +1,12 @@
 import * as z from "zod";
 import type { Position } from "../../core/errors";
+import { isCredential } from "../credentials";
 import { withCatalogue } from "../mirrors";
 import type { Stage } from "../model";
+import { redactNamed, REMOVED } from "../redact";
 import { mirror } from "../schema/mirror";
 import { settings } from "../schema/stage";
+import { isSecretArgument, isSecretVariable, isValueOf } from "../secrets";
 import { entries, find, isList, isMapping, keyPosition, override, toData, type Tree, without } from "../tree";
 import { ADDITIVE, itemsOf, settingsOf } from "./merge";
 
@@ -80,16 +83,17 @@ function unwrap(schema?: z.core.$ZodType): { shape?: z.core.$ZodShape; fallback?
   return schema instanceof z.ZodObject ? { shape: schema.shape } : {};
 }
 
-/** Hides what may be a credential in a URL: the user of a web address, and the value of a telling parameter. */
+/** Hides what may be a secret. The site file refuses those, but a blueprint's old or overridden value may hold one. */
 export function masked(setting: Setting): Setting {
-  const mask = (_: string, value: unknown): unknown =>
-    typeof value === "string"
-      ? value
-          .replace(/(\bhttps?:\/\/|:\/\/(?=[^\s/@]*:))[^\s/]*@/gi, "$1***@")
-          .replace(
-            /([?&;][\w.-]{0,64}(?:auth|credential|key|pass|pwd|secret|sig|token)[\w.-]{0,64}=)[^\s&;]+/gi,
-            "$1***",
-          )
-      : value;
+  if (/\.(description|title)$/.test(setting.key)) return setting;
+  const [, section, name = ""] = /\.(env|inputs|providers)\.(.+)$/.exec(setting.key) ?? [];
+  const isSecret = section === "env" ? isSecretVariable : isCredential;
+  function mask(this: unknown, index: string, value: unknown): unknown {
+    if (typeof value !== "string") return value;
+    const before = Array.isArray(this) ? String(this[Number(index) - 1]) : undefined;
+    const isHidden =
+      (section && isSecret(name, value)) || (isValueOf(value, before) && isSecretArgument(value, before));
+    return isHidden ? REMOVED : redactNamed(value);
+  }
   return { ...setting, value: JSON.parse(JSON.stringify(setting.value, mask)) as unknown };
 }

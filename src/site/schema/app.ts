@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { listOf, text } from "./values";
+import { listOf, source, text } from "./values";
 
 // What these may hold depends on the module, so they are checked when it is read.
 const values = z.record(z.string(), z.unknown()).meta({ title: "mapping" });
 
 /** What a stage may override. */
 const call = {
-  source: text
+  source: source
     .optional()
     .describe(
       "The module: `./folder`, `git::URL//folder?ref=TAG`, `namespace/name/provider` or `mirrorform:NAME`.",

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { isOlder } from "../../core/versions";
-import { quote } from "../secrets";
+import { addressHoldsSecret, leak, quote } from "../secrets";
 import { GB } from "../units";
 import { integer, matching, rate, rule, scalar, size } from "./values";
 
@@ -95,10 +95,16 @@ const version = scalar("version", (text, reject) => {
     : `v${number}`;
 });
 
-const url = scalar("URL", (text, reject) =>
-  /^https?:\/\/\S+$/i.test(text) && URL.canParse(text)
-    ? text
-    : reject("is not a web address", "Write it like https://example.org/tunasync-{version}-{arch}.tar.gz."),
+const url = scalar(
+  "URL",
+  (text, reject) =>
+    /^https?:\/\/\S+$/i.test(text) && URL.canParse(text)
+      ? text
+      : reject("is not a web address", "Write it like https://example.org/tunasync-{version}-{arch}.tar.gz."),
+  {
+    secret: (text) =>
+      addressHoldsSecret(text) ? leak("Put the archive where the hosts need no login for it.") : undefined,
+  },
 );
 
 export const tunasync = z

@@ -2,7 +2,7 @@ import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 import * as z from "zod";
 import { secret } from "./secret";
-import { integer, listOf, matching, rule, scalar, sequence, size } from "./values";
+import { integer, listOf, matching, rule, scalar, sequence, size, splitAt } from "./values";
 
 const email = matching("email address", /^[^\s@:,<>]+@[\w-]+(\.[\w-]+)+$/, "ops@example.org");
 
@@ -46,11 +46,23 @@ const network = scalar("address or range", (value, reject) => {
   return `${family.networkAddressFromCIDR(range).toString()}/${Number(bits)}`;
 });
 
-const agent = scalar("text", (value, reject) =>
-  /^[ -~]{3,200}$/.test(value)
-    ? value
-    : reject("can't be matched", "Write 3 to 200 ASCII characters of the User-Agent header."),
+const agent = scalar(
+  "text",
+  (value, reject) => {
+    if (/^[*^]|\.\*|\*$|\w\|\w/.test(value))
+      return reject(
+        "is a pattern, but agents are matched as plain text",
+        "Write a part of each agent's name, one an item.",
+      );
+    return /^[ -~]{3,200}$/.test(value.trim())
+      ? value
+      : reject("can't be matched", "Write 3 to 200 ASCII characters of the User-Agent header.");
+  },
+  { exact: true },
 );
+
+/** Not the comma of `(KHTML, like Gecko)`. */
+const BETWEEN_AGENTS = /\n|(?<!\([^()]*),/;
 
 export const firewall = z
   .strictObject({
@@ -58,11 +70,22 @@ export const firewall = z
       .prefault("10000")
       .describe("The requests that one address may make in five minutes. A campus may share one address."),
     blockAddresses: listOf(network).prefault([]).describe("Addresses and ranges that are refused."),
-    blockAgents: sequence(agent)
+    blockAgents: sequence(agent, splitAt(BETWEEN_AGENTS))
       .prefault([])
       .describe("A request is refused when its User-Agent holds one of these, in any case."),
   })
   .check(
+    // The second half of "(KHTML, like Gecko)" would refuse every browser.
+    rule(["blockAgents"], ({ blockAgents }, report) => {
+      const isCut = (item: string, index: number): boolean =>
+        /^[^(]*\)/.test(item) && /\([^)]*$/.test(blockAgents[index - 1] ?? "");
+      if (blockAgents.some(isCut))
+        report(
+          ["blockAgents"],
+          "A comma within parentheses has cut an agent in two.",
+          "Put that agent in quotes.",
+        );
+    }),
     rule(["blockAddresses", "blockAgents"], (lists, report) => {
       for (const [key, limit] of [
         ["blockAddresses", 10_000],

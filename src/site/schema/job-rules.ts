@@ -4,9 +4,14 @@ import type { job } from "./job";
 import { isOverSsh, isRsync } from "./upstream";
 import { rule } from "./values";
 
-type Job = z.output<z.ZodObject<typeof job>> & { upstream: string };
+type Job = z.output<z.ZodObject<typeof job>> & { upstream: string; kind: readonly string[] };
 
-const SECRET_NAME = /(^|_)(PASSWORD|PASSWD|TOKEN|SECRET|SECRET_KEY|SECRET_ACCESS_KEY|API_KEY|PRIVATE_KEY)$/i;
+/** The method of a job that names none. */
+export function usualMethod(kind: Job["kind"], command: Job["command"]): Exclude<Job["method"], undefined> {
+  if (command !== undefined) return "command";
+  // Two stages hold back only apt's indexes, and would let those of any other kind in early.
+  return kind.every((each) => each === "apt") ? "two-stage-rsync" : "rsync";
+}
 
 /** Settings that contradict each other, or that tunasync would silently ignore. */
 export const jobRules = [
@@ -39,30 +44,39 @@ export const jobRules = [
       "Pass it to the command, or remove it.",
     );
   }),
-  rule<Job>(["method", "rsync"], ({ method, rsync }, report) => {
-    if (method !== "two-stage-rsync" || !rsync.override) return;
-    report(["rsync", "override"], "Two-stage rsync ignores this.", "Use rsync.options, or method: rsync.");
+  rule<Job>(["command", "rsync"], ({ command, rsync }, report) => {
+    if (command === undefined) return;
+    // A command does get the password, as RSYNC_PASSWORD.
+    for (const key of ["options", "override", "timeout", "ip", "username", "sshKey", "knownHosts"] as const) {
+      if ([rsync[key] ?? []].flat().length > 0)
+        report(["rsync", key], "This applies only to rsync.", "Pass it to the command, or remove it.");
+    }
+  }),
+  rule<Job>(["kind", "method", "command", "rsync"], ({ kind, method, command, rsync }, report) => {
+    if (!rsync.override?.length || (method ?? usualMethod(kind, command)) !== "two-stage-rsync") return;
+    report(
+      ["rsync", "override"],
+      "Two-stage rsync ignores this.",
+      "Use rsync.options. Or write method: rsync, with which an index can arrive before its packages.",
+    );
   }),
   rule<Job>(["upstream", "command", "rsync"], ({ upstream, command, rsync }, report) => {
-    if (!rsync.sshKey || command !== undefined || isOverSsh(upstream)) return;
-    report(
-      ["rsync", "sshKey"],
-      "The upstream doesn't use ssh.",
-      "Write it like user@host:path/, or remove the key.",
-    );
+    if (command !== undefined) return;
+    if (rsync.sshKey && !isOverSsh(upstream))
+      report(
+        ["rsync", "sshKey"],
+        "The upstream doesn't use ssh.",
+        "Write it like user@host:path/, or remove the key.",
+      );
+    if (rsync.password && isOverSsh(upstream))
+      report(
+        ["rsync", "password"],
+        "ssh is given no password.",
+        "Use rsync.sshKey, or write the upstream like rsync://host/module/.",
+      );
   }),
   rule<Job>(["image", "container"], ({ image, container }, report) => {
     if (image !== undefined || container.volumes.length + container.options.length === 0) return;
     report(["container"], "The job runs in no container.", "Add an image, or remove this.");
-  }),
-  rule<Job>(["env"], ({ env }, report) => {
-    for (const [name, value] of Object.entries(env)) {
-      if (typeof value !== "string" || value === "" || !SECRET_NAME.test(name)) continue;
-      report(
-        ["env", name],
-        "This looks like a secret, and would be copied to the Terraform state.",
-        "Store it in AWS and name it, as in { ssm: /mirror/token }.",
-      );
-    }
   }),
 ];

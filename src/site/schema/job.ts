@@ -1,31 +1,66 @@
 import * as z from "zod";
 import { DAY } from "../units";
-import { splitWords } from "../words";
+import { holdsSecret, leak } from "../secrets";
+import { argumentList } from "./arguments";
+import { command, commands } from "./command";
+import { env } from "./env";
+import { exclude } from "./exclude";
 import { goPattern } from "./pattern";
-import { secret, textOrSecret } from "./secret";
-import { duration, flag, integer, listOf, matching, oneOf, scalar, sequence, size, text } from "./values";
+import { secret } from "./secret";
+import {
+  duration,
+  flag,
+  integer,
+  listOf,
+  matching,
+  oneOf,
+  scalar,
+  sequence,
+  size,
+  splitAt,
+  splitList,
+  text,
+} from "./values";
 
-const command = scalar(
-  "command",
-  (value, reject) => {
-    if (!value) return reject("is empty", "Name a program, or remove the key.");
-    return splitWords(value)
-      ? value
-      : reject("has a quote that is never closed", "Close it, or put a backslash before it.");
+const AS_PASSWORD = "Store it in AWS and name it, as in rsync: { password: { ssm: /mirror/password } }.";
+const AS_VARIABLE = "Store it in AWS and name it, as in env: { TOKEN: { ssm: /mirror/token } }.";
+
+const rsyncArguments = argumentList(AS_PASSWORD);
+const username = scalar(
+  "text",
+  (name, reject) => name || reject("is empty", "Give a name, or remove the key."),
+  {
+    secret: (name) => (name.includes(":") ? leak(AS_PASSWORD) : undefined),
   },
-  { multiline: true },
 );
-
-const words = sequence(text);
-const variableName = matching("variable name", /^[A-Za-z_]\w*$/, "API_URL");
+const knownHost = scalar("text", (line, reject) =>
+  /^#|\S+\s+(ssh|ecdsa|sk)-\S+\s+[\w+/]+=*(\s|$)/.test(line)
+    ? line
+    : reject(
+        "is not a line of known_hosts",
+        "Write a line that ssh-keyscan prints, in quotes: the host, the type and the key.",
+      ),
+);
+const volume = scalar(
+  "text",
+  (mount, reject) =>
+    /(^|:)\//.test(mount) && !/^-|\$[{A-Z(]|^~/.test(mount)
+      ? mount
+      : reject("is not a mount", 'Write it like "/host/folder:/folder:ro", in quotes and with no variable.'),
+  { secret: (mount) => (holdsSecret(mount) ? leak(AS_VARIABLE) : undefined) },
+);
 const seconds = duration(
   (value) => Number.isInteger(value) && value >= 0 && value <= 30 * DAY,
   "Write whole seconds, up to 30d.",
 );
 
 const rsync = z.strictObject({
-  options: words.prefault([]).describe("Further arguments, one an item."),
-  override: words.optional().describe("Replaces tunasync's standard arguments. Not for two-stage rsync."),
+  options: rsyncArguments.prefault([]).describe("Further arguments."),
+  override: rsyncArguments
+    .optional()
+    .describe(
+      "Replaces tunasync's standard arguments. It is not for two-stage rsync, so an `apt` mirror needs `method: rsync` with it.",
+    ),
   timeout: seconds
     .optional()
     .describe("How long the connection may be silent: 120s without it, and no limit with 0s."),
@@ -33,15 +68,19 @@ const rsync = z.strictObject({
   profile: oneOf("profile", ["debian", "debian-oldstyle"])
     .prefault("debian")
     .describe("Which files two-stage rsync holds back until its second stage."),
-  username: text.optional().describe("The user at an rsync daemon."),
+  username: username.optional().describe("The user at an rsync daemon."),
   password: secret.optional().describe("That user's password."),
   sshKey: secret.optional().describe("The private key for a `user@host:path/` upstream."),
-  knownHosts: words.prefault([]).describe("The host keys of that upstream, as lines of `known_hosts`."),
+  knownHosts: sequence(knownHost, splitAt(/\n|,\s/))
+    .prefault([])
+    .describe("The host keys of that upstream, as lines of `known_hosts`."),
 });
 
 const container = z.strictObject({
-  volumes: words.prefault([]).describe("Further mounts, as `docker run --volume` takes them."),
-  options: words.prefault([]).describe("Further arguments of `docker run`, one an item."),
+  volumes: sequence(volume, splitAt(/\n|,(?=[\s/])/))
+    .prefault([])
+    .describe("Further mounts, as `docker run --volume` takes them."),
+  options: argumentList(AS_VARIABLE).prefault([]).describe("Further arguments of `docker run`."),
 });
 
 /** How a mirror is synced. */
@@ -54,9 +93,9 @@ export const job = {
   command: command
     .optional()
     .describe(
-      "A program to run instead of rsync. It is split into words as a shell would, but no shell runs it. A word that starts with `./` is a file of the site's folder, which is shipped to the worker.",
+      "A program to run instead of rsync. It is split into words as a shell would, but no shell runs it: for `&&`, `|`, `>` or `$NAME`, write `sh -c '...'` or a script. A word that starts with `./` is a file of the site's folder, which is shipped to the worker.",
     ),
-  files: words
+  files: sequence(text, splitList)
     .prefault([])
     .describe("Further files of the site's folder that the command or a hook needs beside it."),
   image: matching(
@@ -67,8 +106,7 @@ export const job = {
     .optional()
     .describe("The container image in which the job runs. Without it, the job runs on the worker itself."),
   container: container.prefault({}).describe("Settings of that container."),
-  env: z
-    .record(variableName, textOrSecret)
+  env: env
     .prefault({})
     .meta({ title: "mapping" })
     .describe("Environment variables: each is text, or names a secret."),
@@ -77,7 +115,7 @@ export const job = {
     .describe(
       "With `s3`, the command writes to the mirror's prefix of the package bucket, and CloudFront serves that.",
     ),
-  exclude: words.prefault([]).describe("rsync patterns of what to leave out."),
+  exclude: exclude.prefault([]).describe("rsync patterns of what to leave out."),
   excludeFile: text
     .optional()
     .describe("A file of such patterns: in the site's folder, or an absolute path on the worker."),
@@ -98,10 +136,10 @@ export const job = {
   sizePattern: goPattern({ groups: 1 })
     .optional()
     .describe("A regular expression whose first group finds the mirror's size in a command's log."),
-  onSuccess: sequence(command)
+  onSuccess: commands
     .prefault([])
     .describe("Commands to run on the worker after a good sync, in order. One that fails, fails the sync."),
-  onFailure: sequence(command)
+  onFailure: commands
     .prefault([])
     .describe("Commands to run on the worker after each failed attempt, in order."),
   primary: flag.prefault("true").describe("What the public status says as `is_master`."),

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { DAY, MINUTE } from "../units";
 import { MAX_WORKERS } from "./hosts";
 import { job } from "./job";
-import { jobRules } from "./job-rules";
+import { jobRules, usualMethod } from "./job-rules";
 import { presentation } from "./portal";
 import { upstream } from "./upstream";
 import { duration, integer, listOf, oneOf, rule, size } from "./values";
@@ -44,8 +44,5 @@ export const mirror = z
     // Without the slash, tunasync's worker panics. A command gets any other URL as it was written.
     const needsSlash = given.command === undefined || /^rsync:\/\/[^/]+\//.test(given.upstream);
     const upstream = needsSlash && !given.upstream.endsWith("/") ? `${given.upstream}/` : given.upstream;
-    // Two stages hold back only apt's indexes, and would let those of any other kind in early.
-    const usual =
-      given.kind.every((kind) => kind === "apt") && !given.rsync.override ? "two-stage-rsync" : "rsync";
-    return { ...given, upstream, method: given.method ?? (given.command === undefined ? usual : "command") };
+    return { ...given, upstream, method: given.method ?? usualMethod(given.kind, given.command) };
   });

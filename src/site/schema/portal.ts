@@ -22,7 +22,11 @@ export const presentation = {
   releases: listOf(matching("release", /^[\w][\w.+-]*$/, "trixie"))
     .prefault([])
     .describe("What the help page's picker offers, newest first. The probe checks the first."),
-  path: matching("path", /^(?!.*(^|\/)\.\.?(\/|$))[\w.+@{}-]+(\/[\w.+@{}-]+)*\/?$/, "linux/debian")
+  path: matching(
+    "path",
+    /^(?!.*(^|\/)\.\.?(\/|$)|.*\{(?!release\}|arch\}))[\w.+@{}-]+(\/[\w.+@{}-]+)*\/?$/,
+    "linux/debian or {release}/os/{arch}",
+  )
     .optional()
     .describe(
       "Where the repository starts, if not at the top of the mirror. It may hold `{release}` and `{arch}`.",

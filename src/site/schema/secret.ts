@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { NOT_A_SECRET } from "../secrets";
-import { matching, rule, scalar } from "./values";
+import { matching, rule } from "./values";
 
 /** Where a host finds a secret. The value itself never passes through mirrorform. */
 export type Secret = { readonly ssm: string } | { readonly secretsManager: string };
@@ -24,5 +24,3 @@ export const secret = z
     }),
   )
   .transform(({ ssm, secretsManager = "" }): Secret => (ssm === undefined ? { secretsManager } : { ssm }));
-
-export const textOrSecret = z.union([scalar("text", (text) => text, { multiline: true }), secret]);

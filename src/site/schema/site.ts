@@ -2,7 +2,7 @@ import * as z from "zod";
 import { apps } from "./app";
 import { mirror } from "./mirror";
 import { settings } from "./stage";
-import { flag, listOf, matching, text } from "./values";
+import { flag, listOf, matching, source, text } from "./values";
 
 const ONE_NAME = "(?![^/]{41})[a-z][a-z0-9]*(-[a-z0-9]+)*";
 export const NAME = new RegExp(`^${ONE_NAME}$`);
@@ -26,7 +26,7 @@ const stage = z.strictObject({
 });
 
 export const blueprint = z.strictObject({
-  source: text.describe(
+  source: source.describe(
     "A file or folder, or `git::URL//path?ref=TAG`. `extends: SOURCE` is short for this.",
   ),
   drop: listOf(text).prefault([]).describe("What not to inherit, such as `mirrors.epel` or `stages.prod`."),
@@ -49,7 +49,7 @@ export const otherStages = listOf(
 export const siteFile = z.strictObject({
   name: siteName.describe(`Part of the name of every resource: ${NAME_RULE}.`),
   extends: z
-    .union([text, blueprint])
+    .union([source, blueprint])
     .meta({ title: "text or mapping" })
     .optional()
     .describe("The file that this one is based on: see [Blueprints](blueprints.md)."),

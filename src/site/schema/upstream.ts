@@ -1,3 +1,5 @@
+import type { Problem } from "../../core/errors";
+import { addressHoldsSecret, leak } from "../secrets";
 import { scalar } from "./values";
 
 const USER = String.raw`(?:\w[\w.-]*@)`;
@@ -16,14 +18,32 @@ export function isOverSsh(upstream: string): boolean {
   return RSYNC_OVER_SSH.test(upstream);
 }
 
-export const upstream = scalar("address", (text, reject) => {
-  const address = text.replace(SCHEME, (scheme) => scheme.toLowerCase());
-  if (isRsync(address)) return address;
-  // A command may be given just the server, and add the module itself.
-  if (address.startsWith("rsync://") && !RSYNC_SERVER.test(address)) {
-    return reject("lacks a valid host or module", "Write it like rsync://rsync.example.org/module/.");
-  }
-  return SCHEME.test(address) && URL.canParse(address)
-    ? address
-    : reject("is not an upstream", "Write rsync://host/module/, host::module/, user@host:path/ or a URL.");
-});
+function secretIn(address: string): Problem | undefined {
+  if (!addressHoldsSecret(address)) return undefined;
+  return leak(
+    /^rsync:|^[^/]*::/i.test(address)
+      ? "Remove it from the address, store it in AWS, and name it, as in rsync: { password: { ssm: /mirror/password } }."
+      : "Remove it here. Store the whole address in AWS, and give that to the command with env: { TUNASYNC_UPSTREAM_URL: { ssm: /mirror/upstream } }.",
+  );
+}
+
+export const upstream = scalar(
+  "address",
+  (text, reject) => {
+    if (/[\s,;]\w+:\/\/|[\s,;][\w.-]+::|\s-/.test(text))
+      return reject(
+        "is more than one address",
+        "Write one address alone. Options go in rsync.options or the command.",
+      );
+    const address = text.replace(SCHEME, (scheme) => scheme.toLowerCase());
+    if (isRsync(address)) return address;
+    // A command may be given just the server, and add the module itself.
+    if (address.startsWith("rsync://") && !RSYNC_SERVER.test(address)) {
+      return reject("lacks a valid host or module", "Write it like rsync://rsync.example.org/module/.");
+    }
+    return SCHEME.test(address) && URL.canParse(address)
+      ? address
+      : reject("is not an upstream", "Write rsync://host/module/, host::module/, user@host:path/ or a URL.");
+  },
+  { secret: secretIn },
+);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Problem } from "../../core/errors";
 import { suggest } from "../../core/suggest";
-import { holdsPassword, isPlainAscii, PASSWORD_IN_URL, quote } from "../secrets";
+import { holdsSecret, isPlainAscii, leak, quote, refuseAnywhere } from "../secrets";
 import { DAY, parseDuration, parseRate, parseSize } from "../units";
 
 export type Scalar<T> = z.ZodType<T, string>;
@@ -14,14 +14,23 @@ const INVISIBLE = /(?![\t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u;
 // Emoji and scripts such as Persian are spelt with these.
 const JOINER = /(?<=\P{ASCII})[\u200C\u200D](?=\P{ASCII})/gu;
 
-function unfit(text: string, multiline: boolean): Problem | undefined {
-  if (holdsPassword(text)) return PASSWORD_IN_URL;
-  if (isPlainAscii(text)) return undefined;
+interface ScalarOptions {
+  readonly multiline?: boolean;
+  /** Keeps the spaces that quotes put at its ends. */
+  readonly exact?: boolean;
+  /** For a value in which secrets are often written: the refusal of one, with what to write instead. */
+  readonly secret?: (text: string) => Problem | undefined;
+}
+
+function unfit(text: string, { multiline, secret }: ScalarOptions): Problem | undefined {
+  const refusal = secret?.(text) ?? refuseAnywhere(text);
+  if (refusal || isPlainAscii(text)) return refusal;
+  const subject = secret && multiline ? "This" : quote(text);
   if (text.includes("\uFFFD")) {
-    return { message: `${quote(text)} holds bytes that are not UTF-8.`, fix: "Save the file as UTF-8." };
+    return { message: `${subject} holds bytes that are not UTF-8.`, fix: "Save the file as UTF-8." };
   }
   if (INVISIBLE.test(text.replace(JOINER, "")) || (!multiline && /[\t\n]/.test(text))) {
-    return { message: `${quote(text)} holds a control or invisible character.`, fix: "Remove it." };
+    return { message: `${subject} holds a control or invisible character.`, fix: "Remove it." };
   }
   return undefined;
 }
@@ -33,7 +42,7 @@ const anyText = z.string();
 export function scalar<T>(
   title: string,
   read: (text: string, reject: Reject) => T,
-  { multiline = false } = {},
+  options: ScalarOptions = {},
 ): Scalar<T> {
   return anyText
     .transform((input, context) => {
@@ -41,8 +50,8 @@ export function scalar<T>(
         context.issues.push({ code: "custom", input, message, params: { fix } });
         return z.NEVER;
       };
-      const text = input.trim();
-      const problem = unfit(text, multiline);
+      const text = options.exact ? input.replace(/\n+$/, "") : input.trim();
+      const problem = unfit(text, options);
       if (problem) return fail(problem);
       return read(text, (complaint, fix) => fail({ message: `${quote(text)} ${complaint}.`, fix }));
     })
@@ -85,10 +94,27 @@ export function integer(min: number, max: number): Scalar<number> {
 
 type Quantity = (allows: (value: number) => boolean, fix: string) => Scalar<number>;
 
+/** How to spell a quantity that means one thing to some people, and another that is allowed too to others. */
+function otherReading(
+  text: string,
+  parse: (text: string) => number | undefined,
+  allows: (value: number) => boolean,
+): string | undefined {
+  const amount = /^([\d.]+)\s*M$/.exec(text)?.[1];
+  const asMonths = amount && `${Number(amount) * 30}d`;
+  if (asMonths && allows(parse(asMonths) ?? NaN))
+    return `Write ${amount}m for minutes, or ${asMonths} for months.`;
+  if (/^[1-9]\d{0,2}\.\d\d0(?!\d)/.test(text))
+    return "Leave out the point for thousands, or the last 0 for a fraction.";
+  return /BPS$/.test(text) ? "End it with bit/s for bits, or B/s for bytes." : undefined;
+}
+
 function quantity(noun: string, parse: (text: string) => number | undefined, units: string[]): Quantity {
   return (allows, fix) =>
     scalar(noun, (text, reject) => {
       const value = parse(text);
+      const doubt = value === undefined ? undefined : otherReading(text, parse, allows);
+      if (doubt) return reject("can be read in two ways", doubt);
       if (value !== undefined) return allows(value) ? value : reject("is not allowed here", fix);
       const examples = (amount: string): string => units.map((unit) => amount + unit).join(" or ");
       return /^\d{1,15}(\.\d{1,15})?$/.test(text)
@@ -108,10 +134,20 @@ export function days(choices: readonly number[]): Scalar<number> {
   return duration((seconds) => choices.includes(seconds / DAY), fix).meta({ examples });
 }
 
-/** `apt, yum` is a list. Text with a colon is no list of names, and cutting it could expose part of a password. */
-export function splitList(text: string): string[] {
-  return text.includes(":") ? [text] : text.split(",").map((item) => item.trim());
+/** Gives the items of a list that is written as one text. */
+type Split = (text: string) => string[];
+
+/** Cuts at each separator, but never a login: that could expose part of a password. */
+export function splitAt(separator: RegExp): Split {
+  return (text) => {
+    if (refuseAnywhere(text) ?? /:.*@/.test(text)) return [text];
+    const items = text.split(separator).map((item) => item.trim());
+    return items.filter((item, index) => item !== "" || index === 0);
+  };
 }
+
+/** `apt, yum` is a list, and so are the lines of a block. */
+export const splitList = splitAt(/[,\n]/);
 
 /** A list without repeats. A single item needs no brackets. */
 export function listOf<T>(item: Scalar<T>): z.ZodType<readonly T[]> {
@@ -145,9 +181,21 @@ export const text = scalar(
   (value, reject) => value || reject("is empty", "Give a value, or remove the key."),
 );
 
-/** Order and repeats matter in such a list, and a comma is part of the item. */
-export function sequence(item: Scalar<string>): z.ZodType<string[]> {
+/** Where a blueprint or a module is. Some git hosts want a user's name before the @, and others take a token there. */
+export const source = scalar(
+  "text",
+  (value, reject) => value || reject("is empty", "Give a value, or remove the key."),
+  {
+    secret: (value) =>
+      holdsSecret(/\/\/([^/@]+)@/.exec(value)?.[1] ?? "")
+        ? leak("Remove it, and give it to git through a credential helper.")
+        : undefined,
+  },
+);
+
+/** A list in which order and repeats matter. One text is a single item, unless `split` makes several of it. */
+export function sequence<T>(item: Scalar<T>, split: Split = (text) => [text]): z.ZodType<T[]> {
   return z
-    .preprocess((input) => (typeof input === "string" ? [input] : input), z.array(item))
+    .preprocess((input) => (typeof input === "string" ? split(input) : input), z.array(item))
     .meta({ type: ["array", "string"] });
 }
