@@ -181,6 +181,29 @@ async function expectSyncOf(content: string) {
   await synced("open");
 }
 
+test("an emptied upstream is refused and reported, and followed once a request accepts the loss", async () => {
+  rmSync(join(world.folder, "upstream/late/hello.txt"));
+  await tell("/cmd", { cmd: "start", worker_id: "worker-1", mirror_id: "late" });
+  const row = async () => {
+    await runTask(manager, "status");
+    return JSON.parse(published()).find(({ name }) => name === "late");
+  };
+  await eventually("the refusal", async () => (await row()).status === "failed");
+  expect((await row()).data_loss).toMatchObject({
+    before: { files: 1 },
+    after: { files: 0 },
+    prevented: true,
+  });
+  expect(await served("/late/hello.txt")).toBe("from late 200");
+
+  await manager.sh(`cd /lab/s3/config; mkdir -m 777 requests results
+    echo '{"mirror":"late","allowDataLoss":true}' >request; mv request requests/a.json`);
+  expect(await runTask(manager, "requests")).toBe(true);
+  await synced("late");
+  expect(await served("/late/hello.txt")).toMatch(/ 404$/);
+  expect(await row()).not.toHaveProperty("data_loss");
+});
+
 test("the worker registers again after the manager has lost its database", async () => {
   const before = await mainPids();
   await worker.sh("systemctl stop mirrorform-register.{timer,service}");

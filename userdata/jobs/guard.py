@@ -115,8 +115,9 @@ class RsyncGuard(Guard):
 
         # A sync that failed may have added its new files and deleted none of the old.
         before = smaller(now, self.records.baseline or now)
-        least = self.least(before)
         forecast, status = self.foresee(now)
+        # Only now, since a loss may be accepted during a long dry run.
+        least = self.least(before)
         if not forecast.after.reaches(least):
             self.fail(before, forecast.after, prevented=True)
         if self.settings.dry_run:
