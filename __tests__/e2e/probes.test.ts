@@ -86,6 +86,22 @@ describe("through nginx", () => {
     ]);
   });
 
+  test.concurrent("a package that the mirror excludes is not missed, and any other is", async () => {
+    const entries = ["a_mips.deb", "b_all.deb"].map((name) => `Filename: ${name}\nSize: ${BODY.length}\n`);
+    const index = entries.join("\n");
+    const files = {
+      Packages: index,
+      Release: `SHA256:\n ${sum("sha256", index)} ${index.length} Packages\n`,
+    };
+    expect(
+      await probeAll(
+        tree("apt", { ...files, "b_all.deb": BODY }, { exclusions: ["*_mips.deb"] }),
+        tree("apt", files, { exclusions: ["*_mips.deb"] }),
+        tree("apt", files, { exclusions: ["*.deb"] }),
+      ),
+    ).toEqual([good, broken(/b_all.deb is missing/), unknown(/filtered out/)]);
+  });
+
   test.concurrent("gems are also found in a marshalled index", async () => {
     const specs = gzipSync(
       '\x04\b[\x06[\bI"\x06a\x06:\x06ETU:\x11Gem::Version[\x06I"\b1.1\x06;\x00TI"\truby\x06;\x00T',

@@ -1,4 +1,5 @@
 import type { Construct } from "constructs";
+import { exclusionsOf } from "../handlers/probe/exclusions";
 import { PRIVATE, type Watched } from "../handlers/watch/contract";
 import type { Stage } from "../site/model";
 import { publicUpstream } from "../status/mirrorz";
@@ -37,6 +38,7 @@ export function watchedMirrors({ mirrors }: Stage): Watched[] {
       store,
       description,
       upstream: publicUpstream(mirror.upstream),
+      exclusions: exclusionsOf(mirror),
     };
   });
 }

@@ -1,4 +1,6 @@
 import { createHash } from "node:crypto";
+import { unescape } from "node:querystring";
+import { mayExclude } from "./exclusions";
 import { Refused, Unknown } from "./findings";
 
 export const MIB = 1024 * 1024;
@@ -45,7 +47,14 @@ export class Client {
     /** The top of the mirror. */
     readonly root: URL,
     private readonly signal: AbortSignal,
+    private readonly exclusions: readonly string[] = [],
   ) {}
+
+  /** Whether the mirror may lack this file on purpose. */
+  mayLeaveOut({ pathname }: URL): boolean {
+    const path = unescape(pathname.slice(this.root.pathname.length));
+    return this.exclusions.some((pattern) => mayExclude(pattern, path));
+  }
 
   isOnSite(url: URL): boolean {
     return url.origin === this.root.origin;

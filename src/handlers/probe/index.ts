@@ -25,6 +25,8 @@ const CHECKERS: Record<Kind, Checker> = {
 export interface ProbedMirror extends Location {
   readonly name: string;
   readonly kind: readonly Kind[];
+  /** As `exclusionsOf` gives them. */
+  readonly exclusions?: readonly string[];
 }
 
 export interface ProbeOptions {
@@ -39,13 +41,13 @@ export interface ProbeResult {
 }
 
 async function withClient<T>(
-  name: string,
+  { name, exclusions }: Pick<ProbedMirror, "name" | "exclusions">,
   baseUrl: string,
   signal: AbortSignal | undefined,
   use: (client: Client) => Promise<T>,
 ): Promise<T> {
   const root = below(new URL(baseUrl.replace(/\/?$/, "/")), `${name}/`);
-  return withTimeout(ATTEMPT_MS, (inTime) => use(new Client(root, inTime)), signal);
+  return withTimeout(ATTEMPT_MS, (inTime) => use(new Client(root, inTime, exclusions)), signal);
 }
 
 function resultOf(error: unknown): ProbeResult {
@@ -72,7 +74,7 @@ async function probeKind(
 ): Promise<ProbeResult> {
   let cachedUntil = 0;
   const attempt = (): Promise<void> =>
-    withClient(mirror.name, baseUrl, signal, (client) =>
+    withClient(mirror, baseUrl, signal, (client) =>
       findAndCheck(client, mirror, kind, CHECKERS[kind]).finally(() => (cachedUntil = client.cachedUntil)),
     );
   try {
@@ -109,7 +111,7 @@ export function fetchFile(
   baseUrl: string,
   { signal }: ProbeOptions = {},
 ): Promise<{ text?: string; fault?: string }> {
-  return withClient("", baseUrl, signal, (client) => client.get(below(client.root, path))).then(
+  return withClient({ name: "" }, baseUrl, signal, (client) => client.get(below(client.root, path))).then(
     (file) => ({ text: file?.start.toString() }),
     (error: unknown) => ({ fault: resultOf(error).reason }),
   );
@@ -122,5 +124,5 @@ export async function findImages(
   { signal }: ProbeOptions = {},
 ): Promise<Image[]> {
   if (!mirror.kind.includes("iso") || mirror.store === "s3") return [];
-  return withClient(mirror.name, baseUrl, signal, (client) => currentImages(client, mirror));
+  return withClient(mirror, baseUrl, signal, (client) => currentImages(client, mirror));
 }

@@ -59,9 +59,13 @@ function candidates(client: Client, claims: readonly Claim[], index: URL): [Clai
   return [first, ...others];
 }
 
-/** For repositories that are mirrored whole: the first few packages must all be there. */
+/** For repositories that are mirrored whole: the first few packages that no exclusion names must all be there. */
 export async function expectEach(client: Client, claims: readonly Claim[], index: URL): Promise<true> {
-  for (const claim of candidates(client, claims, index).slice(0, SAMPLES))
+  const all = candidates(client, claims, index);
+  const kept = all.filter(({ url }) => !client.mayLeaveOut(url));
+  // An include may have let some of them in.
+  if (kept.length === 0) return expectAny(client, all, index);
+  for (const claim of kept.slice(0, SAMPLES))
     if (!(await isServed(client, claim, index))) throw missing(claim.url, index);
   return true;
 }
@@ -70,6 +74,7 @@ export async function expectEach(client: Client, claims: readonly Claim[], index
 export async function expectAny(client: Client, claims: readonly Claim[], index: URL): Promise<true> {
   const all = candidates(client, claims, index);
   for (const claim of all.slice(0, TRIES)) if (await isServed(client, claim, index)) return true;
-  if (all.length <= TRIES) throw missing(all[0].url, index);
+  const kept = all.find(({ url }) => !client.mayLeaveOut(url));
+  if (kept && all.length <= TRIES) throw missing(kept.url, index);
   throw new Unknown(`The first ${TRIES} packages of ${index.pathname} are missing or filtered out.`);
 }

@@ -26,7 +26,7 @@ export const PRIVATE = {
 
 /** An entry of `PRIVATE.mirrors`. */
 export type Watched = Pick<Mirror, "name" | "every" | "kind" | "path" | "releases" | "probe" | "store"> &
-  Partial<Pick<Mirror, "description" | "upstream">>;
+  Partial<Pick<Mirror, "description" | "upstream">> & { readonly exclusions?: readonly string[] };
 
 /** The watcher's `settings.json`. */
 export interface WatchSettings {

@@ -3,6 +3,7 @@ import pLimit from "p-limit";
 import { UserError } from "../../core/errors";
 import type { Io } from "../../core/events";
 import { fetchFile, probe } from "../../handlers/probe";
+import { exclusionsOf } from "../../handlers/probe/exclusions";
 import { STATUS_KEY } from "../../hosts/layout";
 import type { Mirror, Stage } from "../../site/model";
 import { freshness, parseStatus, type Rows } from "../../status";
@@ -126,7 +127,9 @@ async function checkMirror(mirror: Mirror, rows: Rows, { url, signal }: Visit): 
     return { result: "skipped", reason: "Its probe is turned off." };
   }
 
-  const { verdict, reason, unserved } = await probe(mirror, url, { signal });
+  const { verdict, reason, unserved } = await probe({ ...mirror, exclusions: exclusionsOf(mirror) }, url, {
+    signal,
+  });
   if (unserved) return failed(reason);
   if (verdict === "broken") return failed(running ? `${reason} A sync is under way.` : reason);
   if (verdict === "unknown") return { result: "warning", reason };
