@@ -14,9 +14,10 @@ export interface Pinned {
   readonly kept: readonly string[];
 }
 
-/** Pins the stage's tunasync if the lock file lacks a checksum that it needs. Otherwise it downloads and returns nothing. */
+/** Pins the stage's tunasync if a checksum is missing, or an archive that its hosts in China need. Otherwise it does nothing. */
 export async function pinIfUnpinned(site: Site, stage: Stage): Promise<Pinned | undefined> {
-  if (architecturesOf(stage).every((arch) => stage.tunasync.sha256[arch])) return undefined;
+  const { sha256, archives = sha256 } = stage.tunasync;
+  if (architecturesOf(stage).every((arch) => sha256[arch] && archives[arch])) return undefined;
   return pinTunasync({ ...site, stages: [stage] });
 }
 
