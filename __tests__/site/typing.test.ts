@@ -210,6 +210,7 @@ describe("a script of the site's folder", () => {
     "bash bin/good.sh",
     "sync --hook=./bin/good.sh",
     "sh -c 'true && ./bin/good.sh'",
+    "sh -c './bin/good.sh $HOME'",
   ])("is not left behind by %s", (command) => {
     expect(() => shipped(`command: ${command}`)).toThrow(/:4:\d+: .*Write \.\/bin\/good\.sh as a word/);
   });

@@ -66,7 +66,7 @@ export function checkUnshipped(job: Job, tree: Tree): Problem[] {
     const script = INTERPRETER.test(program) ? argument : program;
     const paths = [
       ...(!hasImage && /^\w.*[./]/.test(script) ? [script] : []),
-      ...words.flatMap((word) => word.match(/(?<=[\s=])\.\/[\w./-]+/g) ?? []),
+      ...words.flatMap((word) => word.match(/(?<=[\s=])\.\/[\w./-]+|^\.\/[\w./-]+(?=\s)/g) ?? []),
     ];
     return paths
       .filter(
@@ -77,10 +77,15 @@ export function checkUnshipped(job: Job, tree: Tree): Problem[] {
       )
       .map((path) => ({
         message: `${quote(path)} is a file of the site's folder, but the worker would look for it in the mirror.`,
-        fix: `Write ./${posix.normalize(path)} as a word of its own.`,
+        fix: `Write ./${posix.normalize(path)} as a word of its own. After sh -c '"$0" ...', that word is $0.`,
         at,
       }));
   });
+}
+
+/** Whether the word is the script of `sh -c`, and so not one path. */
+function isScript(word: string, before = ""): boolean {
+  return /^-[a-z]*c$/.test(before) && /\s/.test(word);
 }
 
 function commandsOf({ command, onSuccess, onFailure }: Job): { words: string[]; key: Path }[] {
@@ -97,7 +102,7 @@ function namedFiles(job: Job): NamedFile[] {
     ...commandsOf(job).flatMap(({ words, key }) =>
       words
         .map((written, index) => ({ written, key, isProgram: index === 0 }))
-        .filter(({ written }) => /^\.\/.*[^/]$/.test(written)),
+        .filter(({ written }, index) => /^\.\/.*[^/]$/.test(written) && !isScript(written, words[index - 1])),
     ),
     ...files.map((written, index) => ({ written, key: ["files", index] })),
     ...(excludeFile && !excludeFile.startsWith("/") ? [{ written: excludeFile, key: ["excludeFile"] }] : []),

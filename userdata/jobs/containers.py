@@ -9,6 +9,7 @@ import os
 import shutil
 import signal
 import subprocess
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -40,6 +41,13 @@ class Container:
     def variables(self) -> dict[str, str]:
         pairs = (b for a, b in zip(self.options, self.options[1:]) if a == "-e" and "=" in b)
         return dict(pair.split("=", 1) for pair in pairs)
+
+    def options_without(self, variables: Collection[str]) -> list[str]:
+        """The options less those that set these variables, as tunasync does for the upstream."""
+        starts = tuple(f"{name}=" for name in variables)
+        pairs = enumerate(zip(self.options, self.options[1:]))
+        flags = {index for index, (a, b) in pairs if a == "-e" and b.startswith(starts)}
+        return [word for index, word in enumerate(self.options) if not flags & {index, index - 1}]
 
     def remove(self) -> None:
         """A container outlives its client, and must not outlive the lock."""

@@ -46,7 +46,7 @@ class Runner:
         if self.settings.rsync and os.path.isdir(journal := self.settings.journal):
             options += ["-v", f"{journal}:{journal}"]
         docker = [containers.real_docker(), *self.docker_options]
-        return [*docker, "run", *options, *container.options, *command]
+        return [*docker, "run", *options, *container.options_without(self.secrets), *command]
 
     def copy_to_log(self, output: Iterable[bytes]) -> None:
         for line in output:

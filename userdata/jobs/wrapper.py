@@ -13,6 +13,7 @@ from typing import NoReturn
 
 import containers
 import guard
+import hooks
 import processes
 import tree
 from credentials import Credentials
@@ -53,12 +54,11 @@ def job(arguments: list[str], container: containers.Container | None) -> NoRetur
 
 
 def hook(command: list[str]) -> NoReturn:
+    settings = load(os.environ["TUNASYNC_MIRROR_NAME"])
     # A failure hook has to run even when the failure is a missing mount or a busy tree.
     if os.environ["TUNASYNC_JOB_EXIT_STATUS"] == "success":
-        os.set_inheritable(tree.claim(load(os.environ["TUNASYNC_MIRROR_NAME"])), True)
-    # Python ignores this signal, and a program would inherit that.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    os.execvp(command[0], command)
+        os.set_inheritable(tree.claim(settings), True)
+    sys.exit(hooks.run(command, settings))
 
 
 def main() -> NoReturn:

@@ -18,6 +18,13 @@ test("excludes of every source hold in both stages", async () => {
   expect(files()).toEqual(["kept"]);
 });
 
+test("a filter among rsync's options holds in both stages", async () => {
+  const rsync = { options: "--exclude=*.iso" };
+  const { sync, files } = worker({ kind: "apt", rsync }, { upstream: { kept: "", "a.iso": "" } });
+  await sync();
+  expect(files()).toEqual(["kept"]);
+});
+
 test("a command gets its words as written, empty ones too", async () => {
   const { sync } = worker({ ...script('printf "<%s>" "$@"'), command: `./run '' "it's" a\\ b '$HOME'` });
   expect((await sync()).log).toBe("<><it's><a b><$HOME>");
@@ -87,6 +94,35 @@ describe("a secret", () => {
     expect(read("docker.calls")).not.toContain("hunter2");
     expect(read("aws.calls")).toContain("ecr get-login-password --region us-west-2");
     expect(JSON.parse(read("login")).auths[registry].auth).toBe(btoa("AWS:hunter2"));
+  });
+
+  test("reaches a command's arguments through sh -c", async () => {
+    const command = `sh -c '"$0" --token "$TOKEN"' ./run`;
+    const { sync, read } = worker({ ...keys, ...script('echo "$@" >got'), command });
+    await sync();
+    expect(read("mirrors/a/got")).toBe("--token hunter2\n");
+  });
+
+  test("takes the place of a command's upstream, in a container too", async () => {
+    const env = { TUNASYNC_UPSTREAM_URL: { ssm: "/mirror/upstream" } };
+    for (const image of [undefined, "sync:1"]) {
+      const { sync, read } = worker({ ...script('echo "$TUNASYNC_UPSTREAM_URL" >got'), env, image });
+      await sync();
+      expect(read("mirrors/a/got")).toBe("hunter2\n");
+      if (image)
+        expect(read("docker.calls").match(/TUNASYNC_UPSTREAM_URL\S*/g)).toEqual(["TUNASYNC_UPSTREAM_URL"]);
+    }
+  });
+
+  test.each([
+    [`sh -c 'echo "\${#TOKEN} $TOKEN"; exit 3'`, 3, "7 [secret]\n"],
+    ["./run", 0, "[secret]\n"],
+    ["sh -c 'env | grep -c hunter'", 1, "0\n"],
+  ])("reaches a hook that mentions it, but not its log: %s", (hook, status, stdout) => {
+    const { tables, workerEnv, root } = worker({ ...keys, onFailure: [hook] });
+    const [program, ...words] = splitCommand(tables[0].exec_on_failure[0]);
+    const env = { ...workerEnv, TUNASYNC_MIRROR_NAME: "a", TUNASYNC_JOB_EXIT_STATUS: "failure" };
+    expect(spawnSync(program, words, { env, cwd: root, encoding: "utf8" })).toMatchObject({ status, stdout });
   });
 
   test("that cannot be read fails the job before it starts", async () => {

@@ -23,7 +23,7 @@ export interface RsyncArguments {
   readonly lastStage: string[];
 }
 
-/** The options that tunasync gives rsync for a mirror, before the upstream and the tree. */
+/** The options that rsync gets for a mirror, before the upstream and the tree. */
 export function rsyncArguments({ method, rsync }: Mirror, excludeFile: string | undefined): RsyncArguments {
   const shared = [
     ...(rsync.timeout === 0 ? [] : [`--timeout=${rsync.timeout ?? DEFAULT_TIMEOUT}`]),
@@ -34,8 +34,10 @@ export function rsyncArguments({ method, rsync }: Mirror, excludeFile: string | 
     const standard = rsync.override?.length ? rsync.override : DELETING;
     return { lastStage: [...standard, ...shared, ...rsync.options] };
   }
+  // tunasync's own first stage would go without a filter, a port or a limit on bandwidth.
+  const keeping = rsync.options.filter((option) => !/^--del(ete|$)/.test(option));
   return {
-    firstStage: [...BASE, "--safe-links", ...PROFILES[rsync.profile], ...shared],
+    firstStage: [...BASE, "--safe-links", ...PROFILES[rsync.profile], ...keeping, ...shared],
     lastStage: [...DELETING, ...rsync.options, ...shared],
   };
 }
