@@ -19,8 +19,8 @@ export async function pinForRelease(
     const text = `Pinned tunasync. Commit ${[pins.lockFile, ...pins.kept].join(" and ")}.`;
     onEvent?.({ type: "message", level: "info", text });
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    // The hosts may reach an address that this machine can't.
+    // Hosts that install from the config bucket need the archive. Others may reach an address that this machine can't.
+    if (!(error instanceof UserError) || stage.tunasync.archives) throw error;
     const text = `Can't pin tunasync, so every host is held to what the first one downloads: ${error.problems[0]?.message}`;
     onEvent?.({ type: "message", level: "warning", text });
     return undefined;
