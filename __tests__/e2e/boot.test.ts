@@ -252,7 +252,7 @@ describe("when the address of tunasync serves other bytes than the stage's first
   const refused = (reason: string) => ({ status: 1, stderr: expect.stringContaining(reason), installed: "" });
 
   beforeAll(() => {
-    [record, cache] = [only("s3/config/checksums"), only("efs/fsap-tools/cache")];
+    [record, cache] = [only("s3/config/checksums/v1"), only("efs/fsap-tools/cache")];
     saved = new Map([record, cache, release].map((file) => [file, readFileSync(file)]));
     firstSum = readFileSync(record, "utf8").trim();
   });

@@ -12,7 +12,7 @@ test("the manager and the workers may create their record of tunasync, and never
   const userData = JSON.stringify(stacks["dev-sync"].json.locals);
   const once = [{ test: "Null", variable: "s3:if-none-match", values: ["false"] }];
   const of = (host: string, arch: string) => {
-    const [record] = new RegExp(`checksums/tunasync-v[\\d.]+-${arch}-[\\w.]+`).exec(userData);
+    const [record] = new RegExp(`checksums/v1/tunasync-v[\\d.]+-${arch}-[\\w.]+`).exec(userData);
     const own = { role: expect.stringContaining(host), resources: [expect.stringMatching(`/${record}$`)] };
     return [
       { ...own, actions: ["s3:GetObject"] },

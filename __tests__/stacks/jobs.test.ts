@@ -31,7 +31,7 @@ test("a worker may read the secrets of its own mirrors only", () => {
 });
 
 test("in S3, a worker writes its mirrors' folders, the manager the status and its answers, and each the record of tunasync", () => {
-  const record = expect.stringMatching(/^s3:::shop-dev-config-123456789012\/checksums\/tunasync-[^*]+$/);
+  const record = expect.stringMatching(/^s3:::shop-dev-config-123456789012\/checksums\/v1\/tunasync-[^*]+$/);
   expect(resources("worker_1", "s3:PutObject")).toEqual([
     record,
     "s3:::shop-dev-packages-123456789012/gems/*",

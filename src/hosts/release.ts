@@ -43,6 +43,6 @@ export function tunasyncRelease(tunasync: Stage["tunasync"], { architecture }: H
   // The digest keeps a build from another address from being mistaken for the cached one.
   const file = `tunasync-${tunasync.version}-${arch}-${digest(url)}.tar.gz`;
   const source = tunasync.archives ? { url: "", archive: tunasync.archives[arch] } : { url };
-  const record = `checksums/${file}.sha256`;
+  const record = `checksums/v1/${file}.sha256`;
   return { ...source, file, record, prefix: ARCHIVE_PREFIX, sha256: tunasync.sha256[arch] ?? "" };
 }
