@@ -1,6 +1,10 @@
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { DeleteObjectCommand } from "@aws-sdk/client-s3";
 import { counted, local, projectOf, stackOf, startBackend, timesMade } from "../engine/project";
 import { folderWith } from "../support/folders";
@@ -91,6 +95,27 @@ describe("a changed backend", () => {
     await shop.run(NO_CHANGES);
     shop.moveTo(inProject("blue"));
     await shop.run(NO_CHANGES);
+  });
+
+  test("may be one that only Terraform can read, whose password is never printed", async () => {
+    const states = new Map();
+    const server = createServer(async (request, response) => {
+      if (request.method === "POST") states.set(request.url, await text(request));
+      response.writeHead(states.has(request.url) ? 200 : 404).end(states.get(request.url));
+    }).listen(0, "127.0.0.1");
+    await once(server.unref(), "listening");
+    const { port } = server.address() as AddressInfo;
+    const at = (path) => ({ http: { address: `http://me:opensesame@127.0.0.1:${port}/${path}` } });
+
+    const shop = shopAt(at("one"));
+    await shop.run("plan --out saved");
+    await shop.run("apply --plan saved");
+    shop.moveTo(at("two"));
+    const printed = (await shop.fail("apply --yes")) + (await shop.run("move-state --yes"));
+    expect(printed).toContain("still holds 1 resource");
+    expect(printed).not.toContain("opensesame");
+    await shop.run(NO_CHANGES);
+    server.close();
   });
 
   test("comes with a renamed stack too", async () => {

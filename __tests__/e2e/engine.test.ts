@@ -6,6 +6,7 @@ import { packagePath } from "../../src/core/package";
 import { hasChanges } from "../../src/core/plan";
 import { apply, destroy, plan } from "../../src/engine";
 import { runApp } from "../../src/engine/app";
+import { sha256 } from "../../src/engine/configuration";
 import { locks, unlock } from "../../src/engine/inspect";
 import { selectTarget } from "../../src/engine/target";
 import { startSandbox } from "../../src/sandbox/sandbox";
@@ -195,6 +196,21 @@ describe("with local state", () => {
     expect(app.deployed("sized")).toEqual([]);
   });
 
+  test("a saved plan with no index of its files, as earlier releases wrote it, is applied", async () => {
+    const app = appWith({ only: { resources: { it: {} } } });
+    const out = join(folderWith(), "plan");
+    await plan(app.target(), { out });
+    const file = join(out, "mirrorform.plan");
+    const saved = JSON.parse(readFileSync(file, "utf8").split("\n")[1]);
+    const [{ files, written, seenRoot, ...stack }] = saved.stacks;
+    expect([written, seenRoot, files[".mirrorform-files.json"]]).not.toContain(undefined);
+    const stacks = [{ ...stack, files: { "mirrorform.tfplan": files["mirrorform.tfplan"] } }];
+    const body = JSON.stringify({ ...saved, stacks });
+    writeFileSync(file, `mirrorform plan 1 ${sha256(body)}\n${body}`);
+    await apply(app.target(), { approve, plan: out });
+    expect(app.deployed("only")).toEqual(["it"]);
+  });
+
   test("a preview that leaves its approval is not applied", async () => {
     const file = join(folderWith({ note: "before" }), "note");
     const app = appWith({
@@ -328,6 +344,15 @@ describe("in the sandbox", () => {
     const [{ reason }] = (await apply(app.target(), { approve })).stacks;
     const [, kept] = /The state is kept in (\S+)\. /.exec(reason);
     expect(JSON.parse(readFileSync(kept, "utf8")).resources).toMatchObject([{ name: "it" }]);
+  });
+
+  test("a file that an apply wrote is there for the next run, though the stack's folder is a new one", async () => {
+    const backend = () => ["s3", { bucket: "states", key: "files", region: "us-east-1" }];
+    const resources = { it: running("echo kept > note") };
+    await apply(appWith({ only: { resources } }, backend).target(), { approve });
+    const reading = { only: { resources: { reader: { input: '${file("note")}' } } } };
+    const { stacks } = await plan(appWith(reading, backend).target());
+    expect(stacks[0].resources.find(({ action }) => action === "create").after.input).toBe("kept\n");
   });
 
   test("local state flows between stacks, and stays inside the sandbox", async () => {

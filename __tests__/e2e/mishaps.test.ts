@@ -54,7 +54,7 @@ describe("Terraform saves its state and unlocks", () => {
 
   test("and finishes, when the reader of our output has left", async () => {
     const shop = gated("grep");
-    const reader = `{ grep -m1 terraform_data.slow; exec <&-; touch ${shop.gate}/open; }`;
+    const reader = `{ grep -m1 'creating terraform_data.slow'; exec <&-; touch ${shop.gate}/open; }`;
     const pipeline = `${quote(APPLY)} 2>&1 | ${reader}`;
     const { done } = await shop.startUntilSlow(["bash", "-o", "pipefail", "-c", pipeline]);
     expect((await done).status).toBe(0);
@@ -83,6 +83,29 @@ describe("Terraform saves its state and unlocks", () => {
     expect(shop.made()).toBe(1);
   });
 
+  test.each([
+    ["apply --yes", "SIGKILL", "Finished applying"],
+    ["push-state --yes", "SIGINT", "No rescued state"],
+  ])("and %s waits for that after a %s", async (line, signal, result) => {
+    const shop = gated(signal);
+    const { child } = await shop.startUntilSlow(APPLY);
+    const terraform = Number(readFileSync(join(shop.gate, "pid"), "utf8"));
+    process.kill(terraform, "SIGSTOP");
+    child.kill(signal);
+    const next = start([process.execPath, CLI, ...line.split(" ")], { cwd: shop.cwd, env: shop.env });
+    await until(
+      () => next.seen.stderr.includes("Waiting for") || next.child.exitCode !== null,
+      "the next run",
+    );
+    process.kill(terraform, "SIGCONT");
+    shop.open();
+    expect(await next.done).toMatchObject({
+      stdout: expect.stringContaining(result),
+      stderr: expect.stringContaining("Waiting for the Terraform of an earlier run"),
+    });
+    expect(shop.made()).toBe(1);
+  });
+
   test("unless it is killed too, and then only its own machine knows that nothing was rescued", async () => {
     const shop = gated("all");
     const { child } = await shop.startUntilSlow(APPLY);
@@ -96,6 +119,23 @@ describe("Terraform saves its state and unlocks", () => {
     await shop.run("apply --yes");
     expect(readdirSync(shop.env.TMPDIR)).toEqual([]);
   });
+});
+
+test("a first bootstrap that fails before its bucket exists goes on from what it made", async () => {
+  const log = join(folderWith(), "log");
+  const create = "curl -sf --aws-sigv4 aws:amz:us-east-1:s3 -u test:test -X PUT $AWS_ENDPOINT_URL/born";
+  const stack = (command) => ({
+    "state-dev": stackOf(
+      { s3: { bucket: "born", key: "state", region: "us-east-1" } },
+      { key: counted(log), bucket: running(command, { depends_on: ["terraform_data.key"] }) },
+    ),
+  });
+  const project = projectOf(stack("false"), { env: backend.env });
+  await project.fail("bootstrap --yes");
+  project.edit(stack(create));
+  await project.run("bootstrap --yes");
+  expect(timesMade(log)).toBe(1);
+  expect(readdirSync(join(project.cwd, ".mirrorform")).join()).not.toContain("tfstate");
 });
 
 describe("a state that its backend refused", () => {

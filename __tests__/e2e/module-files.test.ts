@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../../src/engine/configuration";
 import { groupFolder } from "../../src/toolchain/install";
 import { mirrorConfig } from "../../src/toolchain/providers";
 import { projectOf } from "../engine/project";
@@ -50,6 +51,18 @@ describe("a zip that a module builds while planning", () => {
       await project.run(NO_CHANGES);
     },
   );
+
+  test("and that an earlier release didn't save, stops the saved plan before it deletes anything", async () => {
+    const project = await uploading('"${path.module}/code.zip"');
+    const saved = JSON.parse(project.read("saved/mirrorform.plan").split("\n")[1]);
+    const [stack] = saved.stacks;
+    const files = Object.entries(stack.files).filter(([path]) => !/^\.(terraform\/|mirrorform)/.test(path));
+    const stacks = [{ ...stack, files: Object.fromEntries(files), written: undefined, seenRoot: undefined }];
+    const body = JSON.stringify({ ...saved, stacks });
+    writeFileSync(join(project.cwd, "saved/mirrorform.plan"), `mirrorform plan 1 ${sha256(body)}\n${body}`);
+    expect(await project.fail("apply --plan saved")).toContain("code.zip, which has since changed or gone");
+    expect(project.has("one.zip")).toBe(true);
+  });
 
   test("outside the stack, and gone since, stops the saved plan before it deletes anything", async () => {
     const zip = join(folderWith(), "code.zip");

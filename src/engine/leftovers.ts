@@ -1,12 +1,10 @@
 // What planning left in a workspace, as a saved plan carries it to the workspace that applies it.
-import { readFileSync, statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { join, sep } from "node:path";
 import { UserError } from "../core/errors";
 import { STACK_FILE } from "../core/manifest";
 import type { Certainty } from "../core/plan";
-import type { Shown, ShownModule } from "../terraform/plan";
 import { LOCK_FILE } from "../terraform/schema";
-import { isSource, sha256 } from "./configuration";
+import { isSource } from "./configuration";
 import { changedPaths, type Entry, MODULES, readEntry, type Snapshot } from "./file-changes";
 import { takeSnapshot, writeEntry } from "./file-changes";
 
@@ -58,44 +56,5 @@ export function unpackLeftovers(cwd: string, files: Files): void {
   for (const [path, entry] of Object.entries(entries)) {
     const content = files.get(path) ?? Buffer.alloc(0);
     writeEntry(join(cwd, path), entry.kind === "file" ? { ...entry, content } : entry);
-  }
-}
-
-/**
- * The digests of the files that a plan's data sources wrote, wherever those lie, by the path that the plan gives.
- * A saved plan can't carry one that is outside the workspace.
- */
-export function filesWrittenFor(shown: Shown, cwd: string, since: number): Record<string, string> {
-  const valuesIn = ({ resources = [], child_modules = [] }: ShownModule = {}): unknown[] => [
-    ...resources
-      .filter(({ address, type }) => `.${address}`.includes(`.data.${type}.`))
-      .flatMap(({ values = {} }) => Object.values(values).flatMap(withMembers)),
-    ...child_modules.flatMap(valuesIn),
-  ];
-  const written = valuesIn(shown.prior_state?.values?.root_module)
-    .filter((value) => typeof value === "string")
-    .filter((path) => (modifiedAt(resolve(cwd, path)) ?? 0) >= since);
-  return Object.fromEntries(written.map((path) => [path, sha256(readFileSync(resolve(cwd, path)))]));
-}
-
-/** Those of `filesWrittenFor` that are gone, or hold other bytes. */
-export function filesLacking(written: Readonly<Record<string, string>>, cwd: string): string[] {
-  return Object.entries(written)
-    .filter(
-      ([path, digest]) =>
-        !modifiedAt(resolve(cwd, path)) || sha256(readFileSync(resolve(cwd, path))) !== digest,
-    )
-    .map(([path]) => path);
-}
-
-const withMembers = (value: unknown): unknown[] =>
-  typeof value === "object" && value !== null ? Object.values(value) : [value];
-
-function modifiedAt(path: string): number | undefined {
-  try {
-    const entry = statSync(path);
-    return entry.isFile() ? entry.ctimeMs : undefined;
-  } catch {
-    return undefined; // Most values are no path.
   }
 }
