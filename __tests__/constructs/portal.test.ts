@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Portal } from "../../src/constructs/portal";
 import { StageStack } from "../../src/constructs/stack";
@@ -17,7 +17,7 @@ async function synthPortal(stage, out = folderWith()) {
 }
 const stageWith = (settings) => loadSite(siteFile(settings)).stages[0];
 
-test("Terraform puts the site's host in the commands, and evaluates none of the site's text", async () => {
+test("Terraform puts the site's host in the commands, evaluates none of the site's text, and needs the pages", async () => {
   const title = '${file("x")} %{ if a } $${b} portal-host.invalid';
   const stage = { ...stageWith({}), portal: { title, news: [] } };
   const { folder, json, resources } = await synthPortal(stage);
@@ -31,7 +31,7 @@ test("Terraform puts the site's host in the commands, and evaluates none of the 
     JSON.stringify({ locals: json.locals, output: { pages: { value } } }),
   );
   const terraform = (...args) =>
-    execFileSync("terraform", args, { cwd: folder, env: process.env, encoding: "utf8" });
+    execFileSync("terraform", args, { cwd: folder, env: process.env, encoding: "utf8", stdio: "pipe" });
   terraform("apply", "-auto-approve");
   const uploaded = JSON.parse(terraform("output", "-json", "pages"));
 
@@ -41,6 +41,9 @@ test("Terraform puts the site's host in the commands, and evaluates none of the 
     ...filesIn(join(folder, "portal/files")),
     ...Object.fromEntries(Object.entries(uploaded).map(([key, [, content]]) => [key, content])),
   }).toEqual(expected);
+
+  rmSync(join(folder, "portal"), { recursive: true });
+  expect(() => terraform("plan")).toThrow(/no file exists/);
 });
 
 test("a removed mirror's pages leave the output, which then equals a fresh one elsewhere", async () => {

@@ -26,7 +26,8 @@ export class Portal extends Construct {
     const host = `trimprefix(local.${new TerraformLocal(this, "url", url).friendlyUniqueId}, "https://")`;
     const types = new TerraformLocal(this, "types", CONTENT_TYPES);
 
-    const upload = (group: string, body: (path: string) => Partial<S3ObjectConfig>): void => {
+    // A missing folder has no files, and would delete the portal. Naming one that is always there fails the plan.
+    const upload = (group: string, always: string, body: (path: string) => Partial<S3ObjectConfig>): void => {
       const folder = `\${path.module}/portal/${group}`;
       new BucketObject(this, group, {
         bucket: bucketName(stack.stage, "packages"),
@@ -34,11 +35,13 @@ export class Portal extends Construct {
         ...body(`${folder}/\${each.key}`),
         contentType: `\${local.${types.friendlyUniqueId}[regex("[a-z]+$", each.key)]}`,
         cacheControl: PORTAL_CACHE_CONTROL,
-      }).addOverride("for_each", `\${fileset("${folder}", "**")}`);
+      }).addOverride("for_each", `\${setunion(fileset("${folder}", "**"), ["${always}"])}`);
     };
-    upload("files", (path) => ({ source: path, sourceHash: `\${filemd5("${path}")}` }));
+    upload("files", "index.html", (path) => ({ source: path, sourceHash: `\${filemd5("${path}")}` }));
     // Unlike templatefile(), replace() evaluates nothing in the text.
-    upload("pages", (path) => ({ content: `\${replace(file("${path}"), "${standIn}", ${host})}` }));
+    upload("pages", "feed.xml", (path) => ({
+      content: `\${replace(file("${path}"), "${standIn}", ${host})}`,
+    }));
 
     for (const [key, content] of Object.entries(renderPortal(stack.stage, { url: `https://${standIn}` }))) {
       stack.addFile(`portal/${NAMES_THE_HOST.test(key) ? "pages" : "files"}/${key}`, content);
