@@ -1,13 +1,15 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { GetRolePolicyCommand, IAMClient } from "@aws-sdk/client-iam";
+import { CreateBucketCommand, GetObjectCommand, PutObjectCommand } from "@aws-sdk/client-s3";
 import { awsName, bucketName, lockTableName } from "../../src/constructs/names";
 import { packagePath } from "../../src/core/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
+import { loadSite } from "../../src/site/load";
 import { clients } from "../support/aws";
 import { folderWith } from "../support/folders";
 import { frontDoor } from "../support/front-door";
-import { CLI, mirrorform, succeed } from "../support/run";
+import { CLI, mirrorform, succeed, until } from "../support/run";
 import { siteFile, synth } from "../support/stacks";
 
 const account = "123456789012";
@@ -49,6 +51,34 @@ describe("credentials that may only assume a role", () => {
     expect(new Set(door.calls.flatMap(({ role }) => role ?? []))).toEqual(
       new Set([`arn:aws:iam::${account}:role/deployer`]),
     );
+  });
+
+  test("see a mirror's loss in the status, and accept it", async () => {
+    const { s3, keys } = clients(sandbox);
+    const [packages, config] = (["packages", "config"] as const).map((use) =>
+      bucketName(loadSite(site).stages[0], use),
+    );
+    const put = (Bucket, Key, body) =>
+      s3.send(new PutObjectCommand({ Bucket, Key, Body: JSON.stringify(body) }));
+    for (const Bucket of [packages, config]) await s3.send(new CreateBucketCommand({ Bucket }));
+    const loss = { before: { files: 500, bytes: 500 }, after: { files: 6, bytes: 6 }, prevented: true };
+    await put(packages, "static/tunasync.json", [{ name: "debian", status: "failed", data_loss: loss }]);
+    const [, command] = /debian was not synced: .* run: mirrorform (.*)/.exec(await cli("status"));
+
+    const accepting = cli(...command.split(" "));
+    await until(async () => (await keys(config)).length > 0, "the request");
+    const [Key] = await keys(config);
+    const { Body } = await s3.send(new GetObjectCommand({ Bucket: config, Key }));
+    expect(JSON.parse(await Body.transformToString())).toMatchObject({
+      mirror: "debian",
+      allowDataLoss: true,
+    });
+    await put(config, Key.replace("requests/", "results/"), {
+      mirror: "debian",
+      outcome: "started",
+      accepted: loss,
+    });
+    expect(await accepting).toContain("It may shrink from 500 files (500 B) to 6 files (6 B), this once.");
   });
 
   test("plan that stage's exported HCL", async () => {

@@ -235,6 +235,17 @@ describe("an rsync daemon", () => {
     }),
   );
 
+  test("that still counts the dry run's connection is tried again", async () => {
+    const made = await synced({}, numbered(3));
+    replace(made.source, numbered(4));
+    const refusing = `#!/bin/sh
+case "$*" in *--dry-run*) ;; *) if mkdir ../../refused; then exit 5; fi ;; esac
+exec ${findProgram("rsync")} "$@"`;
+    writeFileSync(join(made.root, "bin/rsync"), refusing, { mode: 0o755 });
+    expect(await made.sync()).toMatchObject({ code: 0 });
+    expect([made.has("refused"), made.files().length]).toEqual([true, 4]);
+  });
+
   test("that refuses --backup is still followed, and still guarded", () =>
     against("refuse options = backup backup-dir", {}, numbered(30), async (made) => {
       replace(made.source, numbered(29));
