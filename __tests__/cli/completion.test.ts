@@ -64,7 +64,7 @@ test("nothing in the site file or on the line is run", async () => {
 
 test("every command in the help is offered", async () => {
   const { stdout } = await mirrorform(["--help"]);
-  const listed = [...stdout.matchAll(/^ {2}([a-z]+) /gm)].map(([, name]) => name);
+  const listed = [...stdout.matchAll(/^ {2}([a-z][a-z-]*) /gm)].map(([, name]) => name);
   expect(listed).toContain("apply");
   expect((await tab("mirrorform ")).words.sort()).toEqual(listed.sort());
 });

@@ -4,7 +4,7 @@ import { CreateTableCommand } from "@aws-sdk/client-dynamodb";
 import { CreateBucketCommand } from "@aws-sdk/client-s3";
 import { packagePath } from "../../src/core/package";
 import { hasChanges } from "../../src/core/plan";
-import { apply, destroy, plan } from "../../src/engine";
+import { apply, bootstrap, destroy, plan } from "../../src/engine";
 import { runApp } from "../../src/engine/app";
 import { sha256 } from "../../src/engine/configuration";
 import { locks, unlock } from "../../src/engine/inspect";
@@ -353,6 +353,25 @@ describe("in the sandbox", () => {
     const reading = { only: { resources: { reader: { input: '${file("note")}' } } } };
     const { stacks } = await plan(appWith(reading, backend).target());
     expect(stacks[0].resources.find(({ action }) => action === "create").after.input).toBe("kept\n");
+  });
+
+  test("two sites of one project have stacks of the same names, each in its own state bucket", async () => {
+    let bucket = "site-a";
+    const app = appWith(
+      { "state-dev": { resources: { it: {} } }, "dev-web": { resources: { it: {} } } },
+      (name) => ["s3", { bucket, key: `dev/${name}.tfstate`, region: "us-east-1" }],
+    );
+    const site = async () => {
+      await aws.s3.send(new CreateBucketCommand({ Bucket: bucket }));
+      app.edit({});
+      const target = selectTarget(app.folder, "dev", app.folder);
+      return { ...target, stateFolder: { stacks: target.stacks, abandoned: [] } };
+    };
+    await apply(await site(), { approve });
+    bucket = "site-b";
+    const second = await site();
+    await bootstrap(second, { approve });
+    expect((await plan(second)).stacks.filter(hasChanges).map(({ name }) => name)).toEqual(["dev-web"]);
   });
 
   test("local state flows between stacks, and stays inside the sandbox", async () => {

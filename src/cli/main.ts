@@ -9,7 +9,7 @@ if (isOlder(process.versions.node, OLDEST_NODE)) {
   );
   process.exitCode = 1;
 } else {
-  const command = /^[a-z]{1,20}$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
+  const command = /^[a-z][a-z-]{0,19}$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
   const bundle = command === "check" || command === "synth" ? "run-quick.js" : "run.js";
   void import("./code-cache").then(({ runCached }) => runCached(`${__dirname}/${bundle}`, command));
 }

@@ -87,7 +87,7 @@ export async function bootstrap(
     throw new UserError({
       message: `the app has no stack state-${stage}, so there is nothing to bootstrap.`,
     });
-  return change({ ...target, stacks: [state], stateFolder: undefined }, "bootstrap", options);
+  return change({ ...target, stacks: [state] }, "bootstrap", options);
 }
 
 function change(
@@ -102,7 +102,7 @@ function change(
     await refuseUnpushed(session);
     await refuseLocked(session);
     await refuseUnfinished(session);
-    await refuseRemoved(session);
+    if (operation !== "bootstrap") await refuseRemoved(session);
     // Before anything opens a workspace, which needs the plan's files.
     const restored = saved && restorePlan(saved, session);
     await refuseMisplaced(session);

@@ -13,7 +13,7 @@ import { commandFor } from "./advice";
 import { continues, declaresMostOf } from "./compare";
 import { formerWorkFolder, initializedBackend, type Lead, stacksBeside, strayStates } from "./former";
 import { isLost, lossProblem } from "./lost";
-import { addressOf, backendBlockOf, stateAddress, withBackend } from "./place";
+import { addressOf, type BackendBlock, backendBlockOf, stateAddress, withBackend } from "./place";
 import { type BackendRecord, readRecords, writeRecords } from "./records";
 
 /** A state with resources, in a backend that the stack no longer has. */
@@ -53,7 +53,9 @@ async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[
   const address = stateAddress(stack);
   const records = readRecords(stack);
   const own = records.find((record) => addressOf(stack, record) === address);
-  const others = records.filter((record) => record !== own && !(own?.separate && record.separate));
+  const others = records
+    .filter((record) => record !== own && !(own?.separate && record.separate))
+    .filter((record) => !isAnotherStage(session, stack, record));
   const isSettled = own?.separate ?? (own && state.deployed);
   const leads = [
     ...others.map((backend) => ({ backend, recordOf: stack.name })),
@@ -83,6 +85,10 @@ async function currentState(session: Session, stack: LinkedStack): Promise<State
 }
 
 /** A mirror's stage names its bucket after itself, so another bucket is another stage's. */
+function isAnotherStage(session: Session, stack: SynthesizedStack, { type }: BackendBlock): boolean {
+  return type === "s3" && isInStateBucket(session, stack);
+}
+
 function isInStateBucket({ target, backend }: Session, stack: SynthesizedStack): boolean {
   const location = stateLocation(stack);
   return (
@@ -101,7 +107,7 @@ async function follow(
   const found: Former[] = [];
   for (const lead of leads) {
     const address = addressOf(stack, lead.backend);
-    if (seen.has(address) || (lead.backend.type === "s3" && isInStateBucket(session, stack))) continue;
+    if (seen.has(address) || isAnotherStage(session, stack, lead.backend)) continue;
     seen.add(address);
     const { signal } = session.io;
     const state = await withBackend(stack, lead.backend, (old) => readState(old, { signal })).catch(
