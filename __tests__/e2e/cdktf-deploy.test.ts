@@ -134,6 +134,24 @@ test("a stage that isn't disposable refuses to destroy its storage", async () =>
     ),
   });
   expect((await stateOf("storage")).resources).toEqual(before.resources);
+});
+
+test("guards that were stored one by one are moved, and not replaced", async () => {
+  const { resources, outputs } = await stateOf("storage");
+  const { instances } = resources.find(({ name }) => name === "mirrorform_guard");
+  for (const [name, stored] of Object.entries({
+    file_system: { id: outputs.file_system_id.value, owned: true },
+    packages: { bucket: outputs.package_bucket.value },
+    logs: { bucket: outputs.log_bucket.value },
+  })) {
+    const guard = instances.find(({ index_key }) => index_key === `module.${name}`);
+    expect(guard.attributes.triggers_replace.value).toEqual(stored);
+    const addresses = [`terraform_data.mirrorform_guard["module.${name}"]`, `terraform_data.keep_${name}`];
+    await succeed(["terraform", "state", "mv", ...addresses], inStack("storage"));
+  }
+  const { stdout } = await run(["terraform", "apply", "-auto-approve", "-no-color"], inStack("storage"));
+  expect(stdout.match(/has moved to/g)).toHaveLength(3);
+  expect(stdout).toContain("0 added, 0 changed, 0 destroyed");
 
   writeFileSync(join(project, "site.yaml"), example);
 });

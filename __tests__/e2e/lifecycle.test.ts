@@ -21,7 +21,8 @@ const STATE = "example-dev-state-123456789012";
 const PACKAGES = "example-dev-packages-123456789012";
 const CONFIG = "example-dev-config-123456789012";
 const PARTS = ["delivery", "insight", "network", "storage", "sync"];
-const site = readFileSync(packagePath("site.yaml"), "utf8").replace("disposable: true", "disposable: false");
+const WORKERS = "workers: { count: 2 }";
+const site = readFileSync(packagePath("site.yaml"), "utf8").replace("disposable: true", WORKERS);
 const cwd = folderWith({ "site.yaml": site });
 
 let sandbox, aws, autoScaling;
@@ -51,7 +52,8 @@ async function stateOf(part: string) {
 
 test("plan covers every stack of an empty account, and creates nothing", async () => {
   await follow("docs/deploying.md#5-plan");
-  const { stacks } = JSON.parse(readFileSync(join(cwd, "review/report.json"), "utf8"));
+  const { stacks, verdict } = JSON.parse(readFileSync(join(cwd, "review/report.json"), "utf8"));
+  expect(verdict.text).toMatch(/makes the mirror public.* Storing the new mirror costs \$69\.85 a month at first/);
   expect(Object.fromEntries(stacks.map(({ name, certainty }) => [name, certainty]))).toMatchObject({
     "state-dev": expect.stringMatching(/exact|preview/),
     "dev-network": expect.stringMatching(/exact|preview/),
@@ -125,6 +127,27 @@ test("adding a mirror touches no launch template", async () => {
   expect(types).not.toContain("aws_launch_template");
   expect(types).not.toContain("aws_autoscaling_group");
   expect(effects.join("; ")).toMatch(/adds alpine.*no host is replaced/);
+});
+
+test("a new address range and shorter logs are refused for what they do, and a worker less keeps its logs", async () => {
+  const edits = ["workers: { count: 1 }", "network: { cidr: 10.9.0.0/16 }", "logs: { keep: 1d }"];
+  writeFileSync(join(cwd, "edited.yaml"), site.replace(WORKERS, edits.join("\n    ")));
+  const before = await Promise.all(PARTS.map(stateOf));
+
+  const { plan } = await json(1, "apply", "--yes", "--allow-data-loss", "--site", "edited.yaml");
+  expect(plan.verdict.text).toBe(
+    "This plan loses data in 6 resources, takes the mirror offline (it loses its VPC and mount targets) " +
+      "and is refused for deleting what later stacks still use.",
+  );
+  expect(plan.dataAtRisk).toContainEqual(
+    expect.objectContaining({
+      address: 'aws_cloudwatch_log_group.former_worker_logs["2"]',
+      text: "cuts retention_in_days from 90 to 1",
+    }),
+  );
+  expect(plan.effects.join()).not.toContain("one at a time");
+  expect(plan.findings[0].fix).toMatch(/host name of aws_cloudfront_distribution.*data in aws_elasticache\S+ in dev-sync is/);
+  expect(await Promise.all(PARTS.map(stateOf))).toEqual(before);
 });
 
 test("a change made behind Terraform's back shows as drift", async () => {

@@ -78,6 +78,23 @@ test("a mirror is known to go offline while its sync stack is left out", () => {
   expect(effects[0]).toBe("takes the mirror offline");
 });
 
+test("a worker that stops before its replacement starts isn't said to go one at a time", () => {
+  const outputs = [output("mirrors", { a: mirror() }, { a: mirror() })];
+  const sync = stackPlan("prod-sync", [rolling("manager"), rolling("worker_1", {}, 0)], { outputs });
+  expect(reviewPlan(stagePlan([sync])).effects).toEqual([
+    "replaces the hosts of manager, one at a time",
+    "replaces the hosts of worker-1, with a gap in their work",
+  ]);
+});
+
+test("a zone less is an outage", () => {
+  const subnet = change('module.vpc.aws_subnet.private["c"]', tagged("network"), null);
+  expect(reviewPlan(stagePlan([stackPlan("prod-network", [subnet])])).verdict).toEqual({
+    level: "danger",
+    text: "This plan takes the mirror offline (it loses its subnets) and destroys 1 resource.",
+  });
+});
+
 test("a file system in a stack of the user's own isn't taken for the mirror's", () => {
   const sync = stackPlan("prod-sync", [], { outputs: [output("mirrors", { a: mirror() }, { a: mirror() })] });
   const own = stackPlan(

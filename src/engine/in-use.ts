@@ -161,22 +161,13 @@ function explain(
         planned !== undefined && !used.some((each) => isUsedBy(each, { type, values: planned })),
     );
   const destroyed = uses.filter((use) => !letsGo(use));
-  const losses = destroyed.flatMap((use) =>
-    takenAlong(use, plans)
-      .filter(({ type }) => DATA_TYPES.has(type))
-      .map(({ address }) => `${address} in ${use.stack.name}`),
-  );
   const unplanned = uses
     .map(({ stack }) => stack.name)
     .filter((later) => !plans.some((plan) => plan.name === later));
   const fix = [
-    destroyed.length === 0
-      ? "Their own changes give it up, so apply those first with the commands below, and then apply again."
-      : "Undo the edit, or destroy what uses it with the commands below and apply again, which makes all that anew. It is down in between, and gets new ids and addresses.",
-    destroyed.length > 0 &&
-      (losses.length > 0
-        ? `There is no way on that keeps the data in ${series(losses)}. Nothing else that holds data goes.`
-        : "Nothing that holds data goes."),
+    destroyed.length > 0
+      ? rebuilding(destroyed, plans)
+      : "Their own changes give it up, so apply those first with the commands below, and then apply again.",
     unplanned.length > 0 && `Plan ${series(unplanned)} too before you do: its own changes may give it up.`,
   ];
   const [first, ...others] = used.map(({ address }) => address);
@@ -187,11 +178,31 @@ function explain(
     stack: name,
     address: first ?? "",
     message:
-      `${others.length > 0 ? `it and ${series(others, MAX_NAMED)}` : "it"} would be deleted while in use by ` +
+      `it would be deleted${others.length > 0 ? `, as would ${series(others, MAX_NAMED)},` : ""} while in use by ` +
       `${plural(count, "resource")} of ${series(uses.map(({ stack }) => stack.name))}, so the apply would fail halfway.`,
     fix: fix.filter(Boolean).join(" "),
     steps: ["npx mirrorform synth", ...uses.flatMap((use) => commands(use, letsGo(use)))],
   };
+}
+
+/** Returns the way on through destroying the users, with what that costs. */
+function rebuilding(uses: readonly Use[], plans: readonly StackPlan[]): string {
+  const taken = (matches: (type: string) => boolean): string[] =>
+    uses.flatMap((use) =>
+      takenAlong(use, plans)
+        .filter(({ type }) => matches(type))
+        .map(({ address }) => `${address} in ${use.stack.name}`),
+    );
+  const losses = taken((type) => DATA_TYPES.has(type));
+  const renamed = taken((type) => type === "aws_cloudfront_distribution");
+  return [
+    "Undo the edit, or destroy what uses it with the commands below and apply again, which makes all that anew.",
+    "It is down in between, and gets new ids and addresses.",
+    ...(renamed.length > 0 ? [`That includes the host name of ${series(renamed)}.`] : []),
+    losses.length > 0
+      ? `The data in ${series(losses)} is lost that way. Nothing else that holds data goes.`
+      : "Nothing that holds data goes.",
+  ].join(" ");
 }
 
 /** The users and all that rests on them, which a targeted destroy takes too. */

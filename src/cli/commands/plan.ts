@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { formatProblem, type Problem, UserError } from "../../core/errors";
-import { hasChanges, refuses, type StagePlan } from "../../core/plan";
+import { hasChanges, IN_USE, refuses, type StagePlan } from "../../core/plan";
 import { renderReport, REPORT_FORMATS, type ReportFormat, saveReports } from "../../project/reports";
 import {
   appOption,
@@ -90,9 +90,12 @@ function dataWarning({ dataAtRisk, mode }: StagePlan): Problem {
 
 function obstacles({ stacks, findings }: StagePlan): Problem[] {
   const blocked = stacks.filter(({ certainty }) => certainty === "blocked").map(({ name }) => name);
-  const rules = [...new Set(findings.filter(refuses).map(({ rule }) => rule))];
+  const rules = [...new Set(findings.filter(refuses).map(({ rule }) => rule))].filter((rule) => rule !== IN_USE);
   return [
     ...(blocked.length > 0 ? [{ message: `couldn't plan ${blocked.join(", ")}; the report says why.` }] : []),
+    ...(findings.some(({ rule }) => rule === IN_USE)
+      ? [{ message: "this plan deletes what later stacks still use; the report gives the ways on." }]
+      : []),
     ...(rules.length > 0
       ? [{ message: `policy refuses this plan: ${rules.join(", ")}.`, fix: "Mend or waive each finding." }]
       : []),
