@@ -53,7 +53,9 @@ async function stateOf(part: string) {
 test("plan covers every stack of an empty account, and creates nothing", async () => {
   await follow("docs/deploying.md#5-plan");
   const { stacks, verdict } = JSON.parse(readFileSync(join(cwd, "review/report.json"), "utf8"));
-  expect(verdict.text).toMatch(/makes the mirror public.* Storing the new mirror costs \$69\.85 a month at first/);
+  expect(verdict.text).toMatch(
+    /makes the mirror public.* Storing the new mirror costs \$69\.85 a month at first/,
+  );
   expect(Object.fromEntries(stacks.map(({ name, certainty }) => [name, certainty]))).toMatchObject({
     "state-dev": expect.stringMatching(/exact|preview/),
     "dev-network": expect.stringMatching(/exact|preview/),
@@ -146,7 +148,9 @@ test("a new address range and shorter logs are refused for what they do, and a w
     }),
   );
   expect(plan.effects.join()).not.toContain("one at a time");
-  expect(plan.findings[0].fix).toMatch(/host name of aws_cloudfront_distribution.*data in aws_elasticache\S+ in dev-sync is/);
+  expect(plan.findings[0].fix).toMatch(
+    /host name of aws_cloudfront_distribution.*data in aws_elasticache\S+ in dev-sync is/,
+  );
   expect(await Promise.all(PARTS.map(stateOf))).toEqual(before);
 });
 

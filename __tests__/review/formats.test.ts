@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { renderReport, REPORT_FORMATS } from "../../src/project/reports";
 import { renderJson } from "../../src/review/json";
 import { renderMarkdown } from "../../src/review/markdown";
 import { reviewPlan } from "../../src/review/review";
@@ -111,4 +112,20 @@ describe("Markdown", () => {
     const plan = { ...richPlan(), stage: huge, findings: Array.from({ length: 20 }, () => finding) };
     expect(renderMarkdown(reviewPlan(plan)).length).toBeLessThan(GITHUB_LIMIT);
   });
+});
+
+test.each(REPORT_FORMATS)("decoding user data lays no secret bare in the %s report", async (format) => {
+  const userData = (password: string) => {
+    const key = ["-----BEGIN RSA PRIVATE KEY-----", "MIIEowIBAAKCAQEA", "-----END RSA PRIVATE KEY-----"];
+    const lines = [
+      `export DB_PASSWORD=${password}`,
+      ...key,
+      `git clone https://me:${password}@example.org/a`,
+    ];
+    return { user_data: Buffer.from([...lines, `echo ${password.length}`].join("\n")).toString("base64") };
+  };
+  const changes = [change("aws_launch_template.a", userData("hunter22"), userData("swordfish"))];
+  const report = await renderReport(stagePlan([stackPlan("app", changes)]), format);
+  expect(report).not.toMatch(/hunter22|swordfish|MIIEow/);
+  expect(report).toMatch(/DB_\(hidden 3, a password or token\)[^]*DB_\(hidden 5[^]*echo 9/);
 });

@@ -1,4 +1,4 @@
-import type { DataAtRisk, LeftOut, StackPlan, StagePlan } from "../core/plan";
+import type { DataAtRisk, Finding, LeftOut, StackPlan, StagePlan } from "../core/plan";
 import { series } from "../review/wording";
 import { readChanges } from "../terraform/changes";
 import { expiresNothing } from "./aws/data-holders";
@@ -39,10 +39,22 @@ export async function describe(
       mode === "apply"
         ? [
             ...(await stillInUse(session, drafts, stacks)),
+            ...drafts.flatMap(invocations),
             ...((await target.validate?.(stacks, session.leftOut.length === 0)) ?? []),
           ]
         : [],
   };
+}
+
+/** Returns a warning for each of Terraform's actions that will run, since no change to a resource shows its effect. */
+function invocations({ name, shown }: Draft): Finding[] {
+  return [...new Set(shown?.action_invocations?.map(({ address }) => address))].map((address) => ({
+    rule: "action",
+    level: "warning",
+    stack: name,
+    address,
+    message: "the plan doesn't show what it does.",
+  }));
 }
 
 async function risksIn(session: Session, plans: readonly StackPlan[]): Promise<DataAtRisk[]> {

@@ -24,6 +24,7 @@ export interface Entry {
 const LABELS = { refuses: "error", warns: "warning", waived: "waived" };
 /** What leads into the message of a finding that no rule of the policy made. */
 const VERBS = new Map([
+  ["action", "will be invoked"],
   ["construct", "warns"],
   [IN_USE, "is still needed"],
 ]);

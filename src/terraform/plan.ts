@@ -49,6 +49,7 @@ export interface Shown {
   readonly variables?: Record<string, { readonly value: unknown }>;
   readonly resource_changes?: readonly ShownResource[];
   readonly resource_drift?: readonly ShownResource[];
+  readonly action_invocations?: readonly { readonly address: string }[];
   readonly output_changes?: Record<string, ShownChange>;
   readonly planned_values?: { readonly outputs?: Record<string, Output> };
   /** After the refresh, with the data sources that were read while planning. */

@@ -90,7 +90,9 @@ function dataWarning({ dataAtRisk, mode }: StagePlan): Problem {
 
 function obstacles({ stacks, findings }: StagePlan): Problem[] {
   const blocked = stacks.filter(({ certainty }) => certainty === "blocked").map(({ name }) => name);
-  const rules = [...new Set(findings.filter(refuses).map(({ rule }) => rule))].filter((rule) => rule !== IN_USE);
+  const rules = [...new Set(findings.filter(refuses).map(({ rule }) => rule))].filter(
+    (rule) => rule !== IN_USE,
+  );
   return [
     ...(blocked.length > 0 ? [{ message: `couldn't plan ${blocked.join(", ")}; the report says why.` }] : []),
     ...(findings.some(({ rule }) => rule === IN_USE)

@@ -1,22 +1,8 @@
 import { fromGzip } from "../../core/base64";
 import { isSensitive, type Value } from "../../core/plan";
 import type { Rule } from "../model";
+import { IN_SCRIPTS, SHAPES } from "../secrets";
 import { isText, leaves, sourceOf } from "../values";
-
-const SHAPES: [string, RegExp][] = [
-  ["an AWS access key", /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/],
-  ["a private key", /-----BEGIN [A-Z ]{0,20}PRIVATE KEY/],
-  ["an access token", /\b(?:gh[pousr]_\w{36}|github_pat_\w{22}|glpat-[\w-]{20}|xox[abp]-\d[\w-]{10})/],
-];
-
-// A value that starts like a variable, a path or an ARN says where the secret is, and is none itself.
-const ASSIGNMENT =
-  /(?:password|passwd|secret|token|(?:api|access|secret)_?key)["']? ?[=:] ?["']?(?!arn:|resolve:|required\b|optional\b)[a-z0-9][^\s"'$(]{5,}(?=[\s"']|$)/i;
-const IN_SCRIPTS: [string, RegExp][] = [
-  ...SHAPES,
-  ["a URL with a password", /:\/\/[^\s/:@]{1,256}:[^\s/@$]{1,256}@/],
-  ["a password or token", ASSIGNMENT],
-];
 
 /** User data may be plain, base64, or gzip in base64. */
 export function decodeUserData(text: string): Buffer {

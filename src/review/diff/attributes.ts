@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { isSensitive, type Value, type Values } from "../../core/plan";
+import { withoutSecrets } from "../../policy/secrets";
 import type { DiffLine } from "../model";
 import { field, isEmpty, isHidden, isList, isName, isRecord, SENSITIVE, spell, spelled } from "../values";
 import { plural } from "../wording";
 import { align } from "./align";
-import { decode } from "./decode";
+import { decode, ENCODED_ATTRIBUTE } from "./decode";
 import { bounded, diffText, hidden, MAX_WIDTH } from "./lines";
 
 /** Shown even when unchanged, to say which thing it is that changes. */
@@ -144,7 +145,9 @@ function diffStrings(
     return [{ sign, depth, text: `${label}(the same text, encoded or laid out differently)` }];
   const encoding =
     sign === "~" && was !== is ? `${was || "plain text"} -> ${is || "plain text"}` : (is ?? was);
-  const body = diffText(old?.text, next?.text, depth + 1);
+  const texts = [old?.text, next?.text];
+  const [from, to] = ENCODED_ATTRIBUTE.test(attribute) ? withoutSecrets(texts) : texts;
+  const body = diffText(from, to, depth + 1);
   return enclose(sign, `${label}<<-EOT`, body, "EOT", depth, encoding && `decoded: ${encoding}`);
 }
 

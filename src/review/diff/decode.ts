@@ -1,7 +1,7 @@
 import { type Decoded, fromBase64, MAX_DECODED_BYTES } from "../../core/base64";
 
 const MAX_JSON_DEPTH = 32;
-const ENCODED_ATTRIBUTE = /user_?data|base64/;
+export const ENCODED_ATTRIBUTE = /user_?data|base64/;
 
 /** The text that a reviewer would want to read in place of an attribute's string. */
 export function decode(attribute: string, raw: string): Decoded {
