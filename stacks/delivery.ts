@@ -48,6 +48,7 @@ export class DeliveryStack extends StageStack {
     });
     if (exposed) domain?.pointOriginAt(origin.resource);
 
+    this.guardLogsOf("server");
     const servers = new HostGroup(this, "server", {
       hosts: stage.servers,
       placement: network.placement("server"),

@@ -31,6 +31,7 @@ export class InsightStack extends StageStack {
 
     const alerts = { topicArn: alertTopicArn };
     const watcher = new Watcher(this, "watcher", { url: delivery.url, alertTopicArn, alertKeyArn });
+    this.guardLogsOf("watcher");
     new Webhook(this, "webhook", alerts);
 
     const metrics = stageMetrics(stage, { ...delivery, fileSystemId });

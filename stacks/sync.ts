@@ -78,6 +78,7 @@ export class SyncStack extends StageStack {
       });
     }
 
+    this.guardLogsOf("manager");
     keepFormerWorkerLogs(this);
     publishMirrorLists(this, stage);
     this.output("mirrors", describeMirrors(stage), "What is synced, and by which worker");

@@ -136,6 +136,17 @@ test("a stage that isn't disposable refuses to destroy its storage", async () =>
   expect((await stateOf("storage")).resources).toEqual(before.resources);
 });
 
+test("so does the stack that cdktf would destroy first, before any host or log is gone", async () => {
+  await succeed(["terraform", "apply", "-auto-approve"], inStack("insight"));
+  expect(await run(["terraform", "destroy", "-auto-approve", "-no-color"], inStack("insight"))).toMatchObject(
+    {
+      status: 1,
+      stdout: expect.not.stringContaining("Destroying..."),
+      stderr: expect.stringMatching(/watcher"\]\s+has\s+lifecycle.prevent_destroy/),
+    },
+  );
+});
+
 test("guards that were stored one by one are moved, and not replaced", async () => {
   const { resources, outputs } = await stateOf("storage");
   const { instances } = resources.find(({ name }) => name === "mirrorform_guard");

@@ -102,6 +102,12 @@ describe("storage", () => {
       ["config", "file_system", "logs", "packages"].map((name) => `module.${name}`),
     );
     expect(guard.lifecycle).toEqual({ prevent_destroy: true });
+    for (const [stack, part] of Object.entries({ sync: "manager", delivery: "server", insight: "watcher" })) {
+      const { resources } = stacks[`prod-${stack}`];
+      expect(Object.keys(resources("terraform_data").mirrorform_guard.for_each)).toEqual([
+        resources("aws_cloudwatch_log_group")[`${part}_logs`].name,
+      ]);
+    }
     expect(stacks["prod-storage"].json.module.packages.force_destroy).toBe(false);
 
     const { "dev-storage": disposable } = await synth(siteFile({ disposable: true }));

@@ -23,11 +23,15 @@ export const guardOf = (module: string): string => `${TYPE}.${NAME}[${JSON.strin
  *
  * `prevent_destroy` vanishes with the block that carries it, so no block in or beside a module outlives its renaming.
  * This block is there even in a stack that holds nothing, with an instance for each module. A module that is renamed
- * or removed leaves its instance behind, and Terraform refuses to destroy that.
+ * or removed leaves its instance behind, and Terraform refuses to destroy that. `logGroups` get one too, by name.
  */
-export function withDeletionGuard(stack: TerraformStack, config: Config): Config {
+export function withDeletionGuard(
+  stack: TerraformStack,
+  config: Config,
+  logGroups: readonly string[],
+): Config {
   const guard = {
-    for_each: identities(stack, config),
+    for_each: identities(stack, config, logGroups),
     triggers_replace: "${each.value}",
     lifecycle: { prevent_destroy: true },
   };
@@ -41,9 +45,12 @@ export function withMoves(config: Config, moves: readonly Move[]): Config {
   return { ...config, moved: [...blocksIn(config.moved), ...moves] as unknown as Block };
 }
 
-/** Returns what must stay the same of each module that holds data, by the module's address. */
-function identities(stack: TerraformStack, config: Config): Block | string {
-  const single: [address: string, identity: string][] = [];
+/** Returns what must stay the same of each module that holds data, by its address, and of each log group. */
+function identities(stack: TerraformStack, config: Config, logGroups: readonly string[]): Block | string {
+  const single = logGroups.map((name): [key: string, identity: string] => [
+    name,
+    `{ log_group = "${name}" }`,
+  ]);
   const repeated: string[] = [];
   for (const holder of stack.node.findAll().filter((each) => TerraformElement.isTerraformElement(each))) {
     const call = config.module?.[holder.friendlyUniqueId] as Block | undefined;

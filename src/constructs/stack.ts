@@ -20,7 +20,7 @@ import type { Stage } from "../site/model";
 import type { Setter } from "../site/policy";
 import { roleOf } from "../site/role";
 import { type Move, withDeletionGuard, withMoves } from "./deletion-guard";
-import { bucketName, lockTableName, stateKey } from "./names";
+import { bucketName, lockTableName, logGroupName, stateKey } from "./names";
 import { copyOwnModules } from "./own-modules";
 import { literal } from "./text";
 
@@ -44,6 +44,7 @@ export class StageStack extends TerraformStack {
   private readonly addresses = new Map<string, string>();
   private readonly files = new Map<string, string | Uint8Array>();
   private readonly plainObjects = {};
+  private readonly guardedLogs: string[] = [];
   private readonly moves: Move[] = [];
   private readonly upstream = new Map<StageStack, TerraformRemoteState>();
   private partition?: DataAwsPartition;
@@ -125,6 +126,11 @@ export class StageStack extends TerraformStack {
     this.moves.push({ from, to });
   }
 
+  /** Puts a part's log group under the guard, so that a `cdktf destroy` stops here and not at the storage. @internal */
+  guardLogsOf(part: string): void {
+    this.guardedLogs.push(logGroupName(this.stage, part));
+  }
+
   output(name: string, value: unknown, description: string): void {
     new TerraformOutput(this, name, { value, description });
   }
@@ -163,7 +169,10 @@ export class StageStack extends TerraformStack {
 
   /** Adds what no construct stands for. @internal */
   protected complete(config: StackJson): StackJson {
-    const guarded = withMoves(this.keepsData ? withDeletionGuard(this, config) : config, this.moves);
+    const guarded = withMoves(
+      this.keepsData ? withDeletionGuard(this, config, this.guardedLogs) : config,
+      this.moves,
+    );
     if (Object.keys(this.plainObjects).length === 0) return guarded;
     const objects = { ...(config.resource?.aws_s3_object as object), ...this.plainObjects };
     return { ...guarded, resource: { ...guarded.resource, aws_s3_object: objects } };
