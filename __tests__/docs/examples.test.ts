@@ -16,12 +16,14 @@ const UNCHECKED = {
   "docs/blueprints.md#updating text": "sample output",
   "docs/blueprints.md#where-a-value-came-from text": "sample output",
   "docs/costs.md#in-the-plan-report text": "sample output",
+  "docs/costs.md#new-mirrors text": "sample output",
   "docs/hcl-bind.md#pins text": "sample output",
   "docs/monitoring.md#access-logs sql": "the emulator runs no query",
   "docs/monitoring.md#messages text": "sample output",
   "docs/operations.md#drift text": "sample output",
   "docs/review.md#the-changes text": "sample output",
   "docs/review.md#the-guard-on-data text": "sample output",
+  "docs/review.md#the-verdict text": "sample output",
   "docs/server.md#tokens text": "its tokens are placeholders",
 };
 
