@@ -63,6 +63,8 @@ test("a saved plan keeps its variables for the stacks that are planned again, an
   );
   const label = 'a=b "c" ${d}';
   await mirrorform(["plan", "--out", "saved", "--var", `label=${label}`], { cwd });
+  await succeed(["git", "init"], { cwd });
+  expect(await succeed(["git", "add", "--dry-run", "saved"], { cwd })).not.toContain("mirrorform.plan");
   expect((await mirrorform(["apply", "--plan", "saved", "--var", "label=x"], { cwd })).stderr).toContain(
     "as it was made",
   );

@@ -65,6 +65,7 @@ export async function savePlan(
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
   writeWhole(join(folder, FILE), `mirrorform plan ${FORMAT} ${sha256(body)}\n${body}`, 0o600);
+  writeWhole(join(folder, ".gitignore"), `# It can hold secrets.\n${FILE}\n`);
 }
 
 export function loadPlan(folder: string): SavedPlan {
