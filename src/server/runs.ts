@@ -93,7 +93,9 @@ export class Runs {
     if (!summary || applicableUntil === undefined)
       throw new Refusal(409, { message: "this plan failed or has expired.", fix: "Plan again." });
     if (summary.refusedBy.length > 0)
-      throw new Refusal(409, { message: `policy refuses this plan: ${summary.refusedBy.join(", ")}.` });
+      throw new Refusal(409, {
+        message: `this plan is refused for its findings: ${summary.refusedBy.join(", ")}.`,
+      });
     if (summary.mode === "destroy" || confirm !== undefined) requireConfirmed(stage, confirm);
     if (summary.dataAtRisk.length > 0 && !allowDataLoss) {
       const names = summary.dataAtRisk.map(({ stack, address }) => `${address} in ${stack}`).join(", ");
