@@ -32,6 +32,7 @@ export function readPage(path: string) {
 
 export const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   "examples/README.md",
   ...readdirSync(packagePath("docs"))
     .filter((name) => name.endsWith(".md"))

@@ -4,16 +4,31 @@ import { mayExclude } from "../../src/handlers/probe/exclusions";
 import { stageWith } from "../hosts/jobs/support";
 import { filesIn, folderWith } from "../support/folders";
 
-const PATHS = ["a.deb", "pool/a.deb", "pool/main/g++_1.deb", "pool/main/b_mips.deb", "other/pool/c.rpm", "main"];
+const PATHS = [
+  "a.deb",
+  "pool/a.deb",
+  "pool/main/g++_1.deb",
+  "pool/main/b_mips.deb",
+  "other/pool/c.rpm",
+  "main",
+];
 
-test.each(["*.deb", "/a.deb", "pool", "/pool/", "main/", "pool/*.deb", "pool/**.deb", "/pool/***", "g++_?.deb", "[ab]_*"])(
-  "the probe takes %s to name what rsync leaves out",
-  (pattern) => {
-    const [from, to] = [folderWith(Object.fromEntries(PATHS.map((path) => [path, ""]))), folderWith()];
-    execFileSync("rsync", ["-r", `--exclude=${pattern}`, `${from}/`, to]);
-    expect(PATHS.filter((path) => !mayExclude(pattern, path)).sort()).toEqual(Object.keys(filesIn(to)).sort());
-  },
-);
+test.each([
+  "*.deb",
+  "/a.deb",
+  "pool",
+  "/pool/",
+  "main/",
+  "pool/*.deb",
+  "pool/**.deb",
+  "/pool/***",
+  "g++_?.deb",
+  "[ab]_*",
+])("the probe takes %s to name what rsync leaves out", (pattern) => {
+  const [from, to] = [folderWith(Object.fromEntries(PATHS.map((path) => [path, ""]))), folderWith()];
+  execFileSync("rsync", ["-r", `--exclude=${pattern}`, `${from}/`, to]);
+  expect(PATHS.filter((path) => !mayExclude(pattern, path)).sort()).toEqual(Object.keys(filesIn(to)).sort());
+});
 
 test("the watcher is given the patterns of exclude, its file and rsync's options", () => {
   const stage = stageWith({

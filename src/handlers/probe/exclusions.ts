@@ -9,7 +9,9 @@ export function exclusionsOf({ exclude, excludeFile, shipped, rsync }: Mirror): 
   const words = [...(rsync.override ?? []), ...rsync.options].flatMap(
     (word) => /^(--exclude|--filter)=(.*)/s.exec(word)?.slice(1) ?? word,
   );
-  const options = words.filter((_, index) => ["--exclude", "--filter", "-f"].includes(words[index - 1] ?? ""));
+  const options = words.filter((_, index) =>
+    ["--exclude", "--filter", "-f"].includes(words[index - 1] ?? ""),
+  );
   return [...exclude, ...file.split(/\r?\n/).filter((line) => /^[^#;]/.test(line)), ...options]
     .filter((rule) => !/^(\+|include) /.test(rule))
     .map((rule) => rule.replace(/^(-|exclude) /, ""));
