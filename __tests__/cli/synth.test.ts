@@ -34,7 +34,7 @@ const AWKWARD = JSON.stringify({
   mirrors: Object.fromEntries(
     PIECES.map((first, index) => [
       `m${index}`,
-      { upstream: "rsync://example.org/m/", exclude: PIECES.map((second) => first + second) },
+      { upstream: "rsync://example.org/m/", exclude: PIECES.map((second) => `/${first}${second}`) },
     ]),
   ),
   policy: { set: [{ resource: "aws_s3_object.*", path: "storage_class", value: "STANDARD_IA" }] },
