@@ -5,6 +5,8 @@ import type { Value } from "../core/plan";
 /** Shorter strings, such as `true`, would match all over a plan. */
 const SHORTEST_SECRET = 6;
 
+const SETTING = /(^|_)(id|identity|name|policy|protocols?|type)$/;
+
 const isNested = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null;
 
@@ -61,11 +63,17 @@ function hasMark(marks: unknown): boolean {
   return marks === true || (isNested(marks) && Object.values(marks).some(hasMark));
 }
 
-/** The strings of a value that its marks call sensitive. */
-export function secretsIn(value: unknown, sensitive: unknown): string[] {
+/**
+ * The strings of a value that its marks call sensitive. Terraform marks a whole set of blocks for one secret in it, so
+ * there the attributes that only name or configure something are left out: a word such as "bucket" would match everywhere.
+ */
+export function secretsIn(value: unknown, sensitive: unknown, inBlocks = false): string[] {
   if (typeof value === "string") return sensitive === true && value.length >= SHORTEST_SECRET ? [value] : [];
   if (!isNested(value) || !sensitive) return [];
-  return Object.entries(value).flatMap(([key, item]) =>
-    secretsIn(item, sensitive === true || child(sensitive, key)),
-  );
+  return Object.entries(value).flatMap(([key, item]) => {
+    if (inBlocks && SETTING.test(key)) return [];
+    if (sensitive === true) return secretsIn(item, true, inBlocks);
+    const mark = child(sensitive, key);
+    return secretsIn(item, mark, mark === true && Array.isArray(item));
+  });
 }
