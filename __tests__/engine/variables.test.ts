@@ -32,7 +32,10 @@ test("after cdktf has deployed with the project's variable files, a plan and the
   await succeed(["cdktf", "deploy", "--auto-approve", "--skip-provider-lock"], { cwd, env });
   expect(nodes(cwd)).toHaveLength(3);
 
-  expect(await mirrorform(["plan", "--detailed-exitcode"], { cwd })).toMatchObject({ status: 0 });
+  expect(await mirrorform(["plan", "--detailed-exitcode"], { cwd })).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/tfvars:5:\d+: warning: no stack declares the variable "unused"/),
+  });
   const exported = await json(["hcl", "export", "cdktf.out", "--out", "hcl", "--verify"], cwd);
   expect(exported.verdicts).toEqual([{ stack: "shop", status: "same" }]);
   await succeed(["terraform", "-chdir=hcl/shop", "init"], { cwd });
@@ -81,10 +84,12 @@ test.each([
   [["--var", "hunter2"], "Write --var NAME=VALUE."],
   [["--var-file", "absent.tfvars"], "absent.tfvars: error: there is no such file."],
   [["--var-file", "broken.tfvars"], "broken.tfvars:2"],
+  [["--var-file", "typo.tfvars"], /typo.tfvars:1:\d+: error: .* "replica". Did you mean "replicas"\?/],
 ])("plan %j says what is wrong", async (flags, message) => {
-  const cwd = cdktfApp(SHOP, { "broken.tfvars": '\nreplicas = "hunter2' });
+  const cwd = cdktfApp(SHOP, { "broken.tfvars": '\nreplicas = "hunter2', "typo.tfvars": "replica = 4" });
   const { status, stdout, stderr } = await mirrorform(["plan", ...flags], { cwd });
-  expect([status, stdout + stderr]).toEqual([1, expect.stringContaining(message)]);
+  expect(stdout + stderr).toMatch(message);
+  expect(status).toBe(1);
   expect(stdout + stderr).not.toContain("hunter2");
 });
 

@@ -1,5 +1,5 @@
 // The operations that plan, with what a mirror adds to the engine's: no deployed stage is left behind, or unpinned.
-import { UserError } from "../core/errors";
+import { formatProblem, UserError } from "../core/errors";
 import type { EngineEvent, Io } from "../core/events";
 import type { StagePlan } from "../core/plan";
 import * as engine from "../engine";
@@ -11,10 +11,11 @@ import { withVariables } from "../engine/variables";
 import { readVariables, type VariableOptions } from "../terraform/variables";
 import { findFormerStage, withFormerTarget } from "./deployed/former";
 import { Ledger } from "./deployed/ledger";
-import { stageOf } from "./deployed/stage";
+import { fullName, stageOf } from "./deployed/stage";
 import { pinForRelease } from "./pin";
 import type { Project } from "./project";
 import { onlyApps, withTarget } from "./target";
+import { checkVariableFiles } from "./variables";
 
 export interface ReleaseOptions extends Io, VariableOptions {
   readonly stage?: string;
@@ -87,12 +88,16 @@ async function onStage<T>(
   const { site } = project;
   const former = steps.takesFormer && site && options.stage && (await findFormerStage(site, options.stage));
   if (former) {
+    const text = `${fullName(former)} is not in the site file. This is the stage in account ${former.account}, ${former.region}.`;
+    options.onEvent?.({ type: "message", level: "info", text });
     const ledger = new Ledger(project, site, former, options);
     return withFormerTarget(former, (target) => work(onlyApps(target, options.apps), ledger));
   }
 
   const run = async (whole: Target): Promise<T> => {
     const target = onlyApps(withVariables(whole, variables), options.apps);
+    for (const warning of await checkVariableFiles(target, variables))
+      options.onEvent?.({ type: "message", level: "warning", text: formatProblem(warning, "warning") });
     const stage = stageOf(target.state);
     if (!site || !stage) return work(target);
     const ledger = new Ledger(project, site, stage, options);

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type JsonNode, parseJson } from "../../core/json";
+import { JsonNode } from "../../core/json";
 import { readVariables, type VariableOptions, type Variables } from "../../terraform/variables";
 import { blocksOf } from "../json-blocks";
-import { loadParser, readAssignments } from "../module/native";
 import { physical } from "../paths";
 import { printHcl, type Value } from "../print";
+import { readVariableFile } from "../variable-file";
 import { type Configuration, toJson } from "./convert";
 
 /** A value that the project gives to one of a stack's variables. */
@@ -36,14 +36,14 @@ export async function assignmentsFor(root: JsonNode, { files, values }: Variable
   const declared = declarationsIn(root);
   if (declared.size === 0) return [];
   const texts = new Map<string, string>();
-  for (const { path, base64 } of files) {
-    const source = { file: path, text: new TextDecoder().decode(Buffer.from(base64, "base64")) };
-    if (path.endsWith(".json")) {
-      for (const [name, node] of parseJson(source).entries.filter(([name]) => declared.has(name)))
-        texts.set(name, print(name, { kind: "literal", json: toJson(node) }));
-    } else {
-      for (const [name, { text }] of await readAssignments(await loadParser(), source))
-        texts.set(name, `${name} = ${text}\n`);
+  for (const file of files) {
+    for (const [name, value] of await readVariableFile(file)) {
+      if (!declared.has(name)) continue;
+      const isJson = value instanceof JsonNode;
+      texts.set(
+        name,
+        isJson ? print(name, { kind: "literal", json: toJson(value) }) : `${name} = ${value.text}\n`,
+      );
     }
   }
   for (const [name, value] of Object.entries(values)) {
