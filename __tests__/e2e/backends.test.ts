@@ -47,6 +47,7 @@ describe("a changed backend", () => {
     await shop.run("apply --yes");
     shop.moveTo(inProject("new"));
     expect(await shop.fail("plan")).toContain("move-state");
+    expect(await shop.run("status")).toMatch(/^(?!.*Nothing of).*move-state/s);
     expect(await shop.fail("destroy --yes")).toContain("move-state");
     expect(await shop.fail("move-state")).toContain("Pass --yes");
     expect(shop.has("new.tfstate")).toBe(false);

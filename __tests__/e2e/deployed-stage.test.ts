@@ -131,6 +131,11 @@ test.each([["plan"], ["apply", "--yes"], ["destroy", "--yes"], ["bootstrap", "--
   },
 );
 
+test("doctor says so too", async () => {
+  const cwd = await clone({ stages: { prod: { account, region: "eu-west-1" } } });
+  expect((await cli(cwd, "doctor")).stdout).toContain("The stage lives in eu-central-1");
+});
+
 const WAYS_ON = ["back", "mirrorform destroy --stage acme/prod", "otherStages: [acme/prod]"];
 
 test.each([

@@ -152,6 +152,7 @@ describe("a state that its backend refused", () => {
   test("stops every machine's apply until it is pushed, which its encrypted copy is enough for", async () => {
     const shop = await rescuedFrom("refused");
     expect(await shop.fail("apply --yes")).toMatch(/is kept in .*errored\.tfstate.*mirrorform push-state/);
+    expect(await shop.run("status")).toContain("mirrorform push-state");
     const clone = shop.clone();
     await clone.run("unlock --yes");
     expect(await clone.fail("apply --yes")).toContain("hasn't stored its state");

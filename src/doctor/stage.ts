@@ -2,6 +2,7 @@ import { bucketName, lockTableName, stateKey } from "../constructs/names";
 import { sts } from "../engine/aws/clients";
 import type { Access } from "../engine/aws/settings";
 import { inspectLocation } from "../engine/backend";
+import { homeRegion } from "../project/deployed/account";
 import type { Stage } from "../site/model";
 import { roleOf } from "../site/role";
 import { inTime } from "./aws";
@@ -62,6 +63,14 @@ async function checkState(stage: Stage, access: Access): Promise<Verdict> {
   const bucket = bucketName(stage, "state");
   const table = lockTableName(stage);
   const key = stateKey(stage, "state");
+  const home = await inTime(`look up ${bucket}`, "Allow s3:GetBucketLocation.", () =>
+    homeRegion({ ...stage, access }),
+  );
+  if (home !== undefined && home !== stage.region)
+    return failed(
+      `The stage lives in ${home}, and can't move to ${stage.region}.`,
+      `Put "region: ${home}" back, or give the stage another name.`,
+    );
   const { hasBucket, hasTable, isReady } = await inTime(
     `look up ${bucket}`,
     "Allow s3:ListBucket, s3:GetObject and dynamodb:DescribeTable.",

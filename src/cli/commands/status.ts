@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { formatProblem, type Problem } from "../../core/errors";
 import type { StackStatus, StageStatus } from "../../engine/inspect";
 import type { MirrorsStatus } from "../../project/mirror/status";
 import { printable } from "../../review/wording";
@@ -10,7 +11,7 @@ import { openProject } from "../target";
 import { nothingDeployed, paragraphs, showLock, showTime, table } from "../text";
 
 /** Only a site has mirrors. */
-type Status = StageStatus & Partial<MirrorsStatus>;
+type Status = StageStatus & Partial<MirrorsStatus> & { readonly doubts?: readonly Problem[] };
 
 export function register(program: Command): void {
   inspectCommand(
@@ -25,6 +26,7 @@ export function register(program: Command): void {
 
 async function look(flags: InspectFlags): Promise<Status> {
   const { status } = await import("../../engine/inspect");
+  const { doubtsAbout } = await import("../../engine/states/doubts");
   const { withTarget } = await import("../../project/target");
   const project = await openProject(flags);
   return withProgress(flags, ({ onEvent, signal }) =>
@@ -32,7 +34,9 @@ async function look(flags: InspectFlags): Promise<Status> {
       project,
       flags.stage,
       async (target) => {
-        const stacks = await status(target, { onEvent, signal });
+        const found = await status(target, { onEvent, signal });
+        const doubts = await doubtsAbout(target, found, { onEvent, signal });
+        const stacks = { ...found, ...(doubts.length > 0 && { doubts }) };
         if (!project.site) return stacks;
         const { accessOf, stageOfSite } = await import("../../project/mirror/stage");
         const { mirrorsStatus } = await import("../../project/mirror/status");
@@ -44,7 +48,7 @@ async function look(flags: InspectFlags): Promise<Status> {
   );
 }
 
-function render({ stage, stacks, mirrors = [], statusUnavailable }: Status): string {
+function render({ stage, stacks, mirrors = [], statusUnavailable, doubts = [] }: Status): string {
   return paragraphs(
     table([["STACK", "STATE", "RESOURCES", "LAST CHANGE", "BY", "LOCK"], ...stacks.map(row)]),
     ...(stacks.some(({ deployed }) => deployed)
@@ -58,7 +62,8 @@ function render({ stage, stacks, mirrors = [], statusUnavailable }: Status): str
           statusUnavailable !== undefined &&
             `The mirrors' status is unavailable: ${printable(statusUnavailable)}`,
         ]
-      : [nothingDeployed(stage)]),
+      : [doubts.length === 0 && nothingDeployed(stage)]),
+    ...doubts.map((doubt) => printable(formatProblem(doubt, "warning"))),
   );
 }
 
