@@ -92,6 +92,8 @@ test.each([
     `sync --sha256=${COMMIT} --gpg-key ${COMMIT} tokenizers mailto:ops@example.org`,
   ].map((command) => job({ command })),
   job({ env: { COMMIT, AUTH: "none", SSH_KEY: "/etc/key", TOKEN_URL: "https://example.org/", PASS: "" } }),
+  job({ env: { USE_TOKEN: "false", AUTH_MODE: "anonymous", S3_KEY_PREFIX: "debian/", CACHE_KEY: "v2" } }),
+  job({ env: { MAX_TOKENS: "100" }, command: "sync --key-prefix debian/" }),
   job({ env: { OPTIONS: "npm_config_registry_address=a" }, exclude: "l10n-sk-dictionary-and-help" }),
   job({ rsync: { options: ["--password-file=/etc/a"], knownHosts: `host ssh-ed25519 AAAA${COMMIT}` } }),
   job({ image: `a@sha256:${COMMIT}${"0".repeat(24)}`, container: { options: "-u me:us -e TOKEN" } }),
@@ -115,6 +117,7 @@ describe("a shipped file", () => {
   test.each([
     ["a.sh", "export RSYNC_PASSWORD=sesame"],
     ["a.sh", "sync --token sesame1"],
+    ["a.sh", "curl -fsS -u me:sesame https://example.org/"],
     ["a.sh", "curl 'https://me:sesame@example.org/'"],
     ["a.sh", "curl 'https://example.org/?token=sesame'"],
     ["a.sh", `curl -H "Authorization: Bearer sesame1"`],
@@ -128,7 +131,7 @@ describe("a shipped file", () => {
 
   test("may read secrets, and hold checksums", () => {
     const text = `sync --token "$TOKEN" --password=\${PASS} "https://me:$PASS@example.org/?token=$TOKEN"
-TOKEN=$(cat /run/token)
+TOKEN=$(cat /run/token); curl -u "me:$PASS" https://example.org/
 echo "${COMMIT}  a.tar" | sha1sum -c; echo "--token is required"
 token = os.environ["TOKEN"]; login(password=password); sorted(files, key=len); url = f"?token={token}"`;
     expect(ship("a.sh", text)).not.toThrow();

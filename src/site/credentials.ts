@@ -16,6 +16,7 @@ const IN_FILE = [
   String.raw`(?<![\w-])(?<name>[A-Z][A-Z\d_]*|--[\w-]+|(?<=[?&])\w+)=${LITERAL}(?![^\s"'&;])`,
   String.raw`(?<![\w-])(?<name>--[\w-]+) ["']?(?=\S*\d)${LITERAL}(?![^\s"';])`,
   String.raw`://[\w.-]+:${LITERAL}@`,
+  String.raw`\b(?:curl|wget)\b.*\s(?:-u|--user)[\s=]*["']?[\w.@-]+:${LITERAL}(?![^\s"';])`,
   String.raw`\b(?:Bearer|Basic) (?=\S*\d)${LITERAL}["']`,
 ].map((source) => new RegExp(source, "g"));
 const IN_SETTINGS_FILE = new RegExp(String.raw`^\s*(?<name>[\w-]+)\s*[=:]\s*${LITERAL}\s*$`, "g");

@@ -2,13 +2,16 @@ export const REMOVED = "REMOVED";
 
 const SECRET_NAME =
   /passw(or)?d|passphrase|secret|token(?!iz)|(api|access)[_-]?key|(^|[^a-z])(pass|pwd?|webhook)($|[^a-z])/i;
+/** Whatever its name, a switch is no secret. */
+const SWITCH = /^(true|false|yes|no|on|off)$/i;
 /** As often as a secret, these hold a switch or the name of a file. */
 const DOUBTFUL_NAME =
   /credential|cookie|privatekey|(^|[^a-z])(key|auth|authorization|pat|sig|signature)($|[^a-z])/i;
-const SWITCH_OR_FILE = /^(true|false|yes|no|on|off|none|[01]|\.?\/[a-z][\w./-]*|[\w./-]+\.[a-z]{2,4})$/;
+const SWITCH_OR_FILE =
+  /^(true|false|yes|no|on|off|none|anonymous|[01]|\.?\/[a-z][\w./-]*|[\w./-]+\.[a-z]{2,4})$/;
 /** These say where a secret is or whether to use one, or name a key that is none. */
 const ABOUT_A_SECRET =
-  /[_-](file|path|dir|sock|name|arn|env|stdin|type)$|authentication$|^--(no-|secret-id$)|(auth|token)[_-](url|endpoint)$|(gpg|kms|public|sort)[_-]key/i;
+  /[_-](file|path|dir|sock|name|arn|env|stdin|type|mode|method|prefix|suffix|length|size|count|ttl|timeout)$|(max|min|num)[_-]tokens$|authentication$|^--(no-|secret-id$)|(auth|token)[_-](url|endpoint)$|(gpg|kms|public|sort|cache|object|partition)[_-]key/i;
 
 /** Tokens that their issuers made recognizable. */
 export const KNOWN_TOKEN = new RegExp(
@@ -49,7 +52,7 @@ const IN_QUERY = /\?[\w-]+=[^\s"'#]*/g;
 /** Whether a variable, flag or field of this name would hold a secret, if this were its value. */
 export function namesSecret(name: string, value: string): boolean {
   const words = name.replace(/([a-z])([A-Z])/g, "$1_$2");
-  if (value === "" || ABOUT_A_SECRET.test(words)) return false;
+  if (value === "" || SWITCH.test(value) || ABOUT_A_SECRET.test(words)) return false;
   return SECRET_NAME.test(words) || (DOUBTFUL_NAME.test(words) && !SWITCH_OR_FILE.test(value));
 }
 

@@ -5,7 +5,7 @@ import { writtenWords } from "../words";
 import { scalar, sequence } from "./values";
 
 const SECRET_IN_COMMAND = leak(
-  `Store it in AWS, name it as in env: { TOKEN: { ssm: /mirror/token } }, and have the program read that variable, or write sh -c 'program --token "$TOKEN"'.`,
+  `Store it in AWS, name it as in env: { TOKEN: { ssm: /mirror/token } }, and have the program read that variable, or write sh -c 'program --token "$TOKEN"'. If it is none, move the command to a script.`,
 );
 const USE_A_SHELL = "Write sh -c '...', or put it in a script and write ./script.sh.";
 
