@@ -8,6 +8,9 @@ export function writeWhole(file: string, text: string | Uint8Array, mode = 0o644
   try {
     writeFileSync(draft, text, { mode });
     renameSync(draft, file);
+  } catch (error) {
+    // A write that fails names no file.
+    throw Object.assign(error as Error, { message: `can't write ${file}: ${(error as Error).message}` });
   } finally {
     rmSync(draft, { force: true });
   }
