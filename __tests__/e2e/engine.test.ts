@@ -180,7 +180,7 @@ describe("with local state", () => {
     const applySaved = (stage?) => apply(app.target(stage), { approve, plan: out });
     await expect(plan(app.target(), { out: app.folder })).rejects.toThrow("holds no saved plan");
     await plan(app.target(), { out });
-    const file = join(out, readdirSync(out)[0]);
+    const file = join(out, "mirrorform.plan");
     expect([statSync(out).mode & 0o777, statSync(file).mode & 0o777]).toEqual([0o700, 0o600]);
 
     await expect(applySaved("base")).rejects.toThrow("for the stage all, not base");

@@ -69,9 +69,9 @@ class Records:
     def least(self, baseline: Size) -> Size:
         """The smallest that the tree may become, given what an operator has accepted."""
         usual = least_after(baseline)
-        if self.loss and self.accepted_file.exists():
-            if self.accepted_file.read_text() == self.loss.id:
-                return smaller(usual, least_like(self.loss.after))
+        accepted = self.accepted_file.exists() and self.accepted_file.read_text()
+        if self.loss and accepted == self.loss.id:
+            return smaller(usual, least_like(self.loss.after))
         return usual
 
     def set_baseline(self, size: Size) -> None:

@@ -90,7 +90,8 @@ class Journal:
                     yield (b"deleting " if change.deletes else b"") + name_in(line) + b"\n"
 
     def lines(self, stage: int) -> Iterator[bytes]:
-        with contextlib.suppress(FileNotFoundError), open(self.folder / f"{stage}.log", "rb") as log:
+        path = self.folder / f"{stage}.log"
+        with contextlib.suppress(FileNotFoundError), open(path, "rb") as log:
             yield from log
 
     def changes(self, stage: int) -> Iterator[Change]:
