@@ -59,3 +59,22 @@ export function placing<T>(at: Position, work: () => T, insteadOf?: string): T {
     throw placed(error, at, insteadOf);
   }
 }
+
+/** For `catch`: a refusal becomes the result, and a fault of ours is thrown on. */
+export function asRefusal(error: unknown): UserError {
+  if (error instanceof UserError) return error;
+  throw error;
+}
+
+/** The same, with `value` as the result. */
+export const orElse =
+  <T>(value: T) =>
+  (error: unknown): T => {
+    asRefusal(error);
+    return value;
+  };
+
+/** What went wrong first, without its fix, to quote in another message. */
+export function causeOf(error: unknown): string | undefined {
+  return error instanceof UserError ? error.problems[0]?.message : (error as Error).message;
+}

@@ -1,4 +1,4 @@
-import { UserError } from "../core/errors";
+import { causeOf, UserError } from "../core/errors";
 import type { Io } from "../core/events";
 import { sandboxFolder } from "../core/sandbox";
 import { pinIfUnpinned } from "../hosts/pin";
@@ -21,7 +21,7 @@ export async function pinForRelease(
   } catch (error) {
     // Hosts that install from the config bucket need the archive. Others may reach an address that this machine can't.
     if (!(error instanceof UserError) || stage.tunasync.archives) throw error;
-    const text = `Can't pin tunasync, so every host is held to what the first one downloads: ${error.problems[0]?.message}`;
+    const text = `Can't pin tunasync, so every host is held to what the first one downloads: ${causeOf(error)}`;
     onEvent?.({ type: "message", level: "warning", text });
     return undefined;
   }

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { hostname, userInfo } from "node:os";
 import { promisify } from "node:util";
-import { UserError } from "../../core/errors";
+import { causeOf, UserError } from "../../core/errors";
 import type { Io, StackResult } from "../../core/events";
 import type { Action, StackPlan, StagePlan } from "../../core/plan";
 import type { Target } from "../target";
@@ -61,8 +61,8 @@ export async function recordRun(target: Target, run: Run, io: Io = {}): Promise<
     const stored = await store.write(name, `${JSON.stringify(record, null, 2)}\n`);
     if (!stored && record.result !== "refused") throw new Error("the state bucket doesn't exist.");
   } catch (error) {
-    const why = error instanceof UserError ? error.problems[0]?.message : (error as Error).message;
-    io.onEvent?.({ type: "message", level: "warning", text: `This run is missing from the history: ${why}` });
+    const text = `This run is missing from the history: ${causeOf(error)}`;
+    io.onEvent?.({ type: "message", level: "warning", text });
   }
 }
 

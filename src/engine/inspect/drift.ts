@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import { UserError } from "../../core/errors";
+import { asRefusal, UserError } from "../../core/errors";
 import type { Io } from "../../core/events";
 import type { SynthesizedStack } from "../../core/manifest";
 import { failureOf } from "../../terraform/messages";
@@ -67,11 +67,6 @@ export async function drift(target: Target, io: Io = {}): Promise<StageDrift> {
   );
   if (io.signal?.aborted) throw new UserError({ message: "interrupted." });
   return { stage: target.stage, stacks };
-}
-
-function asRefusal(error: unknown): UserError {
-  if (error instanceof UserError) return error;
-  throw error;
 }
 
 function check(

@@ -1,4 +1,4 @@
-import { type Problem, UserError } from "../../core/errors";
+import { asRefusal, type Problem } from "../../core/errors";
 import type { Io } from "../../core/events";
 import type { StageStatus } from "../inspect/status";
 import { Session } from "../session";
@@ -22,7 +22,6 @@ export async function doubtsAbout(
     });
     return [];
   } catch (error) {
-    if (error instanceof UserError) return error.problems;
-    throw error;
+    return asRefusal(error).problems;
   }
 }

@@ -1,5 +1,5 @@
 // Finds a stack whose backend doesn't hold what was deployed. Terraform would make all of that a second time.
-import { type Problem, UserError } from "../../core/errors";
+import { asRefusal, causeOf, type Problem, UserError } from "../../core/errors";
 import type { SynthesizedStack } from "../../core/manifest";
 import { plural } from "../../review/wording";
 import { stateLocation } from "../aws/settings";
@@ -111,10 +111,7 @@ async function follow(
     seen.add(address);
     const { signal } = session.io;
     const state = await withBackend(stack, lead.backend, (old) => readState(old, { signal })).catch(
-      (error: unknown) => {
-        if (error instanceof UserError) return error;
-        throw error;
-      },
+      asRefusal,
     );
     if (state instanceof UserError || (state.deployed && isWanted(state)))
       found.push({ ...lead, address, state });
@@ -152,7 +149,7 @@ export function problemsOf({ stack, state, former, movedTo }: Misplaced, target:
     const apart = `If that is another deployment, which is meant to stay, run ${forget}.`;
     if (old.state instanceof UserError)
       return {
-        message: `${changed}, and ${old.address} can't be read: ${old.state.problems[0]?.message}`,
+        message: `${changed}, and ${old.address} can't be read: ${causeOf(old.state)}`,
         fix: `Mend that, or put the backend back. ${apart}`,
       };
     const held = `${old.address} still holds ${plural(old.state.instances.length, "resource")}`;

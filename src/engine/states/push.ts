@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { UserError } from "../../core/errors";
+import { asRefusal, UserError } from "../../core/errors";
 import type { Io } from "../../core/events";
 import { stateLocation } from "../aws/settings";
 import { locksOn } from "../locks";
@@ -69,10 +69,9 @@ export async function pushStates(
     // One backend that is still out of reach doesn't hold up the others.
     const failures: UserError[] = [];
     for (const { stack, rescued, text } of found)
-      await pushState(session, stack, rescued, text).catch((error: unknown) => {
-        if (!(error instanceof UserError)) throw error;
-        failures.push(error);
-      });
+      await pushState(session, stack, rescued, text).catch((error: unknown) =>
+        failures.push(asRefusal(error)),
+      );
     if (failures.length > 0) throw new UserError(failures.flatMap(({ problems }) => problems));
     return pushes;
   });

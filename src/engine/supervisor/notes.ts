@@ -1,5 +1,5 @@
 // What a stack's receipt says around an apply, so that other machines know whether its state was stored.
-import { UserError } from "../../core/errors";
+import { causeOf } from "../../core/errors";
 import type { SynthesizedStack } from "../../core/manifest";
 import { stateLocation } from "../aws/settings";
 import { readNotes, writeNotes } from "../receipts";
@@ -40,8 +40,7 @@ export async function noteStored(stack: SynthesizedStack, warn: Warn): Promise<v
 
 function orWarn<T>(warn: Warn, work: () => Promise<T>): Promise<T | undefined> {
   return work().catch((error: unknown) => {
-    const why = error instanceof UserError ? error.problems[0]?.message : String(error);
-    warn(`Can't note this run in the stack's receipt: ${why}`);
+    warn(`Can't note this run in the stack's receipt: ${causeOf(error)}`);
     return undefined;
   });
 }

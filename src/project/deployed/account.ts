@@ -1,7 +1,7 @@
 // What an account itself says of the stages in it.
 import * as z from "zod";
 import { bucketName } from "../../constructs/names";
-import { UserError } from "../../core/errors";
+import { orElse } from "../../core/errors";
 import { ask, readObject, s3, writeObject } from "../../engine/aws/clients";
 import { listObjects } from "../../engine/aws/list";
 import type { Access, S3Location } from "../../engine/aws/settings";
@@ -127,11 +127,3 @@ export async function liveStates(stage: FoundStage): Promise<Map<string, string>
 export function isLive(stage: FoundStage): Promise<boolean> {
   return liveStates(stage).then(({ size }) => size > 0, orElse(!stage.record?.destroyed));
 }
-
-/** For `catch`: AWS's refusal gives the value, and a fault of ours is thrown on. */
-export const orElse =
-  <T>(value: T) =>
-  (error: unknown): T => {
-    if (error instanceof UserError) return value;
-    throw error;
-  };

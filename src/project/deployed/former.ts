@@ -1,7 +1,7 @@
 // Destroys a stage that the site file no longer describes, from its states alone.
 import { join } from "node:path";
 import { bucketName, lockTableName, stateKey } from "../../constructs/names";
-import { UserError } from "../../core/errors";
+import { orElse, UserError } from "../../core/errors";
 import { writeWhole } from "../../core/files";
 import { STACK_FILE, type SynthesizedStack } from "../../core/manifest";
 import { withScratch } from "../../core/scratch";
@@ -10,7 +10,7 @@ import type { Access } from "../../engine/aws/settings";
 import type { Target } from "../../engine/target";
 import type { Site } from "../../site/model";
 import { roleOf } from "../../site/role";
-import { type FoundStage, liveStates, orElse, stagesIn } from "./account";
+import { type FoundStage, liveStates, stagesIn } from "./account";
 import { type LockedStage, LockedStages } from "./lock";
 import { fullName, isSameStage } from "./stage";
 

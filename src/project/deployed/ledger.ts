@@ -1,4 +1,4 @@
-import { UserError } from "../../core/errors";
+import { causeOf } from "../../core/errors";
 import type { Io } from "../../core/events";
 import type { Site } from "../../site/model";
 import type { Project } from "../project";
@@ -57,8 +57,7 @@ export class Ledger {
     try {
       await work();
     } catch (error) {
-      const why = error instanceof UserError ? error.problems[0]?.message : String(error);
-      const text = `Can't note where ${fullName(this.stage)} is deployed: ${why}`;
+      const text = `Can't note where ${fullName(this.stage)} is deployed: ${causeOf(error)}`;
       this.io.onEvent?.({ type: "message", level: "warning", text });
     }
   }

@@ -1,10 +1,10 @@
 // Refuses the edits to a site file that would leave a deployed stage behind.
 import { bucketName, lockTableName } from "../../constructs/names";
-import { type Problem, UserError } from "../../core/errors";
+import { orElse, type Problem, UserError } from "../../core/errors";
 import type { Io } from "../../core/events";
 import { series } from "../../review/wording";
 import type { Site } from "../../site/model";
-import { type FoundStage, homeRegion, isLive, orElse, stagesIn } from "./account";
+import { type FoundStage, homeRegion, isLive, stagesIn } from "./account";
 import { keyOf, LockedStages } from "./lock";
 import type { ProjectMarks } from "./marks";
 import { type DeployedStage, fullName, isSameStage, type ReachableStage } from "./stage";
