@@ -1,7 +1,6 @@
-import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { promisify } from "node:util";
+import { askGit, firstCommit } from "../core/git";
 import { readJson } from "../core/json";
 import type { SynthesizedStack } from "../core/manifest";
 import { workFolder } from "../core/work-folder";
@@ -44,13 +43,8 @@ export async function projectIdentity(stack: SynthesizedStack): Promise<string |
   if (!cwd) return undefined;
   const id = readJson(join(cwd, "cdktf.json")).get("projectId")?.string ?? "";
   if (UUID.test(id)) return id;
-  const git = async (...args: string[]): Promise<string> =>
-    (await promisify(execFile)("git", args, { cwd, timeout: 10_000 })).stdout;
-  try {
-    const place = await git("rev-parse", "--is-shallow-repository", "--show-prefix");
-    if (place.startsWith("true")) return undefined;
-    return sha256(place + (await git("rev-list", "--first-parent", "--max-parents=0", "HEAD"))).slice(0, 32);
-  } catch {
-    return undefined;
-  }
+  const options = { cwd, timeout: 10_000 };
+  const commit = await firstCommit(options);
+  if (!commit) return undefined;
+  return sha256(`${commit} ${await askGit(["rev-parse", "--show-prefix"], options)}`).slice(0, 32);
 }

@@ -1,9 +1,8 @@
-import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { hostname, userInfo } from "node:os";
-import { promisify } from "node:util";
 import { causeOf, UserError } from "../../core/errors";
 import type { Io, StackResult } from "../../core/events";
+import { askGit } from "../../core/git";
 import type { Action, StackPlan, StagePlan } from "../../core/plan";
 import type { Target } from "../target";
 import { sts } from "./clients";
@@ -116,9 +115,7 @@ function localUser(): string {
 
 async function checkout(): Promise<RunRecord["git"]> {
   const args = ["--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=no"];
-  const { stdout } = await promisify(execFile)("git", args, { timeout: 10_000 }).catch(() => ({
-    stdout: "",
-  }));
+  const stdout = await askGit(args, { timeout: 10_000 });
   const commit = /^# branch\.oid ([0-9a-f]+)$/m.exec(stdout)?.[1];
   return commit === undefined ? undefined : { commit, dirty: /^[^#\n]/m.test(stdout) };
 }

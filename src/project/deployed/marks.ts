@@ -1,8 +1,7 @@
-import { execFile } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { promisify } from "node:util";
+import { askGit, firstCommit } from "../../core/git";
 import { readJson } from "../../core/json";
 import { sha256 } from "../../engine/configuration";
 import type { Project } from "../project";
@@ -30,23 +29,18 @@ export class ProjectMarks {
   static async of(project: Project, file: string): Promise<ProjectMarks> {
     const siteFile = realpathSync(file);
     const folder = project.kind === "app" ? realpathSync(project.cwd) : dirname(siteFile);
-    const git = (...args: string[]): Promise<string> =>
-      promisify(execFile)("git", args, { cwd: dirname(siteFile) }).then(
-        ({ stdout }) => stdout.trim(),
-        () => "",
-      );
-    const [top, shallow, commit, remote] = await Promise.all([
-      git("rev-parse", "--show-toplevel"),
-      git("rev-parse", "--is-shallow-repository"),
-      git("rev-list", "--first-parent", "--max-parents=0", "HEAD"),
-      git("remote", "get-url", "origin"),
+    const options = { cwd: dirname(siteFile) };
+    const [top, commit, remote] = await Promise.all([
+      askGit(["rev-parse", "--show-toplevel"], options),
+      firstCommit(options),
+      askGit(["remote", "get-url", "origin"], options),
     ]);
     const projectId =
       project.kind === "app" ? readJson(join(folder, "cdktf.json")).get("projectId")?.string : "";
     const mark = (text: string | undefined, root: string): { id: string; root: string } | undefined =>
       text ? { id: sha256(text), root } : undefined;
     return new ProjectMarks(siteFile, {
-      commit: mark(shallow === "false" ? commit : "", top),
+      commit: mark(commit, top),
       // The same repository over ssh and over https.
       remote: mark(remote.replace(/^(\w+:\/\/)?([^@/]*@)?|(\.git)?\/?$/g, "").replace(":", "/"), top),
       folder: mark(`${hostname()}:${folder}`, folder),
