@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
+import { appsAround } from "../core/app-folders";
 import { askGit, firstCommit } from "../core/git";
 import { readJson } from "../core/json";
 import type { SynthesizedStack } from "../core/manifest";
@@ -15,9 +16,7 @@ export function realFolderOf({ origin, folder }: SynthesizedStack): string {
 
 /** The nearest folder above a stack's that has a `cdktf.json`. A site that is built alone has none. */
 export function projectFolderOf(stack: SynthesizedStack): string | undefined {
-  for (let folder = realFolderOf(stack); folder !== dirname(folder); folder = dirname(folder))
-    if (existsSync(join(folder, "cdktf.json"))) return folder;
-  return undefined;
+  return appsAround(realFolderOf(stack))[0];
 }
 
 export function workFolderOf(stack: SynthesizedStack): string {

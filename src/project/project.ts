@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { appsAround, hasApp } from "../core/app-folders";
 import { type Problem, UserError } from "../core/errors";
 import { aloneIn, isLockFile } from "../core/lock";
 import { withScratch } from "../core/scratch";
@@ -59,22 +60,13 @@ export async function findProject({ cwd, site }: ProjectOptions): Promise<Projec
   });
 }
 
-const hasApp = (folder: string): boolean => existsSync(join(folder, "cdktf.json"));
-
 /**
  * The project that a site file lies in, from wherever it is named: without that project's `main.ts`, an apply would
  * delete what it adds. Above the file's own folder, only an app that depends on mirrorform counts.
  */
 function projectAround(file: string): string | undefined {
-  for (
-    let [child, folder] = [file, dirname(file)];
-    child !== folder;
-    [child, folder] = [folder, dirname(folder)]
-  ) {
-    if (!hasApp(folder)) continue;
-    if (child === file || dependsOnUs(join(folder, "package.json"))) return folder;
-  }
-  return undefined;
+  const own = dirname(file);
+  return appsAround(own).find((folder) => folder === own || dependsOnUs(join(folder, "package.json")));
 }
 
 function dependsOnUs(packageFile: string): boolean {

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { appsAround, hasApp } from "../../core/app-folders";
 import { JsonNode } from "../../core/json";
 import { readVariables, type VariableOptions, type Variables } from "../../terraform/variables";
 import { blocksOf } from "../json-blocks";
@@ -18,13 +17,7 @@ export interface Assignment {
 
 /** The variables that cdktf would deploy a stack's folder with: those of the project around it, or of this one. */
 export function variablesAround(stackFolder: string, options: VariableOptions): Variables {
-  const ancestors = (folder: string): string[] =>
-    folder === dirname(folder) ? [folder] : [folder, ...ancestors(dirname(folder))];
-  const candidates = [...ancestors(physical(stackFolder)), "."];
-  return readVariables(
-    candidates.find((folder) => existsSync(join(folder, "cdktf.json"))),
-    options,
-  );
+  return readVariables([...appsAround(physical(stackFolder)), "."].find(hasApp), options);
 }
 
 export function declarationsIn(root: JsonNode): Map<string, JsonNode> {
