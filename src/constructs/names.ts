@@ -32,6 +32,11 @@ export function bucketName(stage: Identity, purpose: "state" | "packages" | "log
   return awsName(stage, `${purpose}-${stage.account}`, 63);
 }
 
+/** `cdktf destroy 'dev-*'` must not match the stack that holds the state of the others. */
+export function stackName({ name }: Identity, part: string): string {
+  return part === "state" ? `state-${name}` : `${name}-${part}`;
+}
+
 export function stateKey({ site, name }: Identity, part: string): string {
   return `${site}/${name}/${part}.tfstate`;
 }

@@ -20,7 +20,7 @@ import type { Stage } from "../site/model";
 import type { Setter } from "../site/policy";
 import { roleOf } from "../site/role";
 import { type Move, withDeletionGuard, withMoves } from "./deletion-guard";
-import { bucketName, lockTableName, logGroupName, stateKey } from "./names";
+import { bucketName, lockTableName, logGroupName, stackName, stateKey } from "./names";
 import { copyOwnModules } from "./own-modules";
 import { literal } from "./text";
 
@@ -54,8 +54,7 @@ export class StageStack extends TerraformStack {
     readonly stage: Stage,
     readonly part: string,
   ) {
-    // `cdktf destroy 'dev-*'` must not match the stack that holds the state of the others.
-    super(scope, part === "state" ? `state-${stage.name}` : `${stage.name}-${part}`);
+    super(scope, stackName(stage, part));
 
     this.tags = {
       ...Object.fromEntries(

@@ -124,6 +124,11 @@ export function isLost({ mode, action }: Change): boolean {
   return mode === "managed" && (action === "delete" || action === "replace");
 }
 
+/** Whether every stack of the stage was planned. */
+export function isComplete({ leftOut, stacks }: StagePlan): boolean {
+  return !leftOut && stacks.every(({ certainty }) => certainty !== "blocked");
+}
+
 export function hasChanges({ resources, outputs }: StackPlan): boolean {
   return resources.some(isChange) || outputs.some(({ action }) => action !== "none");
 }

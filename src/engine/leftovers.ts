@@ -5,8 +5,15 @@ import { STACK_FILE } from "../core/manifest";
 import type { Certainty } from "../core/plan";
 import { LOCK_FILE } from "../terraform/schema";
 import { isSource } from "./configuration";
-import { changedPaths, type Entry, MODULES, readEntry, type Snapshot } from "./file-changes";
-import { takeSnapshot, writeEntry } from "./file-changes";
+import {
+  changedPaths,
+  type Entry,
+  MODULES,
+  readEntry,
+  type Snapshot,
+  takeSnapshot,
+  writeEntry,
+} from "./file-changes";
 
 /** Files by their path from where Terraform runs. */
 export type Files = ReadonlyMap<string, Buffer>;

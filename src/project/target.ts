@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { stackName } from "../constructs/names";
 import { UserError } from "../core/errors";
 import { readManifest, type SynthesizedStack } from "../core/manifest";
 import { suggest } from "../core/suggest";
@@ -39,7 +40,7 @@ export async function withTarget<T>(
 
 /** An app that has nothing to do with the named site would have its own stacks deployed in that site's place. */
 function requireStage(cwd: string, stage: Stage, stacks: readonly SynthesizedStack[]): void {
-  if (stacks.some(({ name }) => name === `state-${stage.name}`)) return;
+  if (stacks.some(({ name }) => name === stackName(stage, "state"))) return;
   throw new UserError({
     at: { file: join(cwd, "cdktf.json") },
     message: `this app doesn't build ${fullName(stage)}.`,

@@ -1,4 +1,4 @@
-import { type Change, isLost, type OutputChange, type StagePlan, type Value } from "../core/plan";
+import { type Change, isComplete, isLost, type OutputChange, type StagePlan, type Value } from "../core/plan";
 import { GROUP, launchesDifferently, rolls, stopsFirst } from "./hosts";
 import { becomesPublic, mirrorsOutput, onlyIn, partOf } from "./mirror";
 import type { Outages } from "./outages";
@@ -17,7 +17,6 @@ export function mirrorEffects(plan: StagePlan, { lostParts }: Outages): string[]
       (stack) =>
         partOf(plan, stack) === part && stack.resources.some((each) => isLost(each) && matches(each)),
     );
-  const isComplete = !plan.leftOut && plan.stacks.every(({ certainty }) => certainty !== "blocked");
   const isOffline = lostParts !== undefined;
   const losesFiles = losesIn("storage", holdsFiles);
   const losses = [
@@ -46,7 +45,7 @@ export function mirrorEffects(plan: StagePlan, { lostParts }: Outages): string[]
   if (!changesAnything || !keepsHosts || isOffline) return effects;
   return [
     ...effects,
-    isComplete ? "no host is replaced" : "no host is replaced in the stacks that were planned",
+    isComplete(plan) ? "no host is replaced" : "no host is replaced in the stacks that were planned",
   ];
 }
 

@@ -1,6 +1,6 @@
 // What a plan does to the hosts of Auto Scaling groups. Terraform calls most of it an update in place.
 import { isDeepStrictEqual } from "node:util";
-import { type Change, isLost, type StagePlan } from "../core/plan";
+import { type Change, isComplete, isLost, type StagePlan } from "../core/plan";
 import { get } from "../policy/values";
 import { isEmpty, strings } from "./values";
 import { plural } from "./wording";
@@ -32,14 +32,13 @@ export function stopsFirst({ after }: Change): boolean {
 }
 
 /** Returns a clause for the verdict, such as "replaces every host", or nothing when the hosts stay. */
-export function replacedHosts({ stacks, leftOut }: StagePlan): string | undefined {
-  const groups = stacks
+export function replacedHosts(plan: StagePlan): string | undefined {
+  const groups = plan.stacks
     .flatMap(({ resources }) => resources)
     .filter(({ mode, type, before }) => mode === "managed" && type === GROUP && before);
   const replaced = groups.filter((group) => group.action === "replace" || rolls(group));
   if (replaced.length === 0) return undefined;
-  const isComplete = !leftOut && stacks.every(({ certainty }) => certainty !== "blocked");
-  return isComplete && groups.every((group) => isLost(group) || rolls(group))
+  return isComplete(plan) && groups.every((group) => isLost(group) || rolls(group))
     ? "replaces every host"
     : `replaces every host of ${plural(replaced.length, "group")}`;
 }

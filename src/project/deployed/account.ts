@@ -1,6 +1,6 @@
 // What an account itself says of the stages in it.
 import * as z from "zod";
-import { bucketName } from "../../constructs/names";
+import { bucketName, stackName } from "../../constructs/names";
 import { orElse } from "../../core/errors";
 import { ask, readObject, s3, writeObject } from "../../engine/aws/clients";
 import { listObjects } from "../../engine/aws/list";
@@ -120,7 +120,7 @@ export async function liveStates(stage: FoundStage): Promise<Map<string, string>
   const states = await Promise.all(
     parts.map(async (part) => [part, (await readObject(bucket, prefix + part + STATE))?.text ?? ""] as const),
   );
-  return new Map(states.filter(([part, text]) => countResources(`${stage.name}-${part}`, text) > 0));
+  return new Map(states.filter(([part, text]) => countResources(stackName(stage, part), text) > 0));
 }
 
 /** Whether the stage still has resources. Where its states can't be read, it has them unless its record says otherwise. */

@@ -1,6 +1,6 @@
 // Destroys a stage that the site file no longer describes, from its states alone.
 import { join } from "node:path";
-import { bucketName, lockTableName, stateKey } from "../../constructs/names";
+import { bucketName, lockTableName, stackName, stateKey } from "../../constructs/names";
 import { orElse, UserError } from "../../core/errors";
 import { writeWhole } from "../../core/files";
 import { STACK_FILE, type SynthesizedStack } from "../../core/manifest";
@@ -55,7 +55,7 @@ export async function withFormerTarget<T>(
   const states = await liveStates(stage);
   return withScratch((scratch) => {
     const stackFor = (part: string, text = "{}"): SynthesizedStack => {
-      const name = part === "state" ? `state-${stage.name}` : `${stage.name}-${part}`;
+      const name = stackName(stage, part);
       const { resources = [] } = JSON.parse(text) as StateFile;
       const folder = join(scratch, name);
       writeWhole(join(folder, STACK_FILE), JSON.stringify(configurationFor(stage, part, resources)));
@@ -63,7 +63,7 @@ export async function withFormerTarget<T>(
         .filter(({ type }) => type === "terraform_remote_state")
         .flatMap(({ instances }) => instances.map(({ attributes }) => attributes?.config?.value?.key));
       const dependencies = [...states.keys()].filter((other) => read.includes(stateKey(stage, other)));
-      return { name, folder, dependencies: dependencies.map((other) => `${stage.name}-${other}`) };
+      return { name, folder, dependencies: dependencies.map((other) => stackName(stage, other)) };
     };
     const state = stackFor("state");
     const stacks = [state, ...[...states].map(([part, text]) => stackFor(part, text))];
@@ -83,7 +83,7 @@ function configurationFor(
   const foreign = providers.find((provider) => !AWS.test(provider));
   if (foreign !== undefined) {
     throw new UserError({
-      message: `${stage.name}-${part} uses ${foreign}, whose settings only its site file has.`,
+      message: `${stackName(stage, part)} uses ${foreign}, whose settings only its site file has.`,
       fix: `Put ${fullName(stage)} back in the site file, destroy it, and remove it again.`,
     });
   }
