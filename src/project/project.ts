@@ -121,8 +121,10 @@ async function write(project: Project, outdir: string, only?: Stage): Promise<vo
   const { runApp } = await import("../engine/app");
   const { cwd, site, isSiteNamed } = project;
   const told = site && { MIRRORFORM_SITE: resolve(site.file) };
-  const read = await sitesReadBy((env) => runApp({ cwd, outdir: resolve(outdir), env: { ...told, ...env } }));
-  if (site && isSiteNamed && read.length > 0 && !read.includes(realpathSync(site.file))) {
+  const run = (env = {}): Promise<void> => runApp({ cwd, outdir: resolve(outdir), env: { ...told, ...env } });
+  if (!site || !isSiteNamed) return run();
+  const read = await sitesReadBy(run);
+  if (read.length > 0 && !read.includes(realpathSync(site.file))) {
     throw new UserError({
       at: { file: join(cwd, "cdktf.json") },
       message: `this app loads ${read.join(" and ")}, and not ${site.file}.`,
