@@ -36,7 +36,7 @@ export default defineConfig(
   {
     // Preact's types declare the browser's globals everywhere, so tsc lets a stray `name` or `status` pass.
     files: ["main.ts", "{src,stacks,scripts}/**/*.{ts,tsx}"],
-    ignores: ["src/*/client/**"],
+    ignores: ["src/**/client/**"],
     languageOptions: { globals: Object.fromEntries(NODE_GLOBALS.map((name) => [name, "readonly"])) },
     rules: { "no-undef": "error" },
   },

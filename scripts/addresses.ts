@@ -3,9 +3,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "@cdktf/hcl2json";
 import { addStage, loadSite, synthesize } from "../src";
-import { packagePath } from "../src/core/package";
-import { withScratch } from "../src/core/scratch";
-import { withoutKeys } from "../src/terraform/references";
+import { packagePath } from "../src/support/package";
+import { withScratch } from "../src/support/scratch";
+import { withoutKeys } from "../src/toolkit/terraform/references";
 
 export const LIST = packagePath("stacks/addresses.txt");
 

@@ -52,20 +52,20 @@ const forNode = {
 
 const results = await Promise.all([
   // The command's first file, which even a Node that is too old must be able to read.
-  bundle({ ...forNode, entryPoints: ["src/cli/main.ts"], target: "node12" }),
+  bundle({ ...forNode, entryPoints: ["src/cli/main.ts"], external: ["./run.js"], target: "node12" }),
   bundle({
     ...forNode,
     entryPoints: [
       "src/index.ts",
-      "src/cli/run*.ts",
+      "src/cli/run.ts",
       "src/server/worker.ts",
-      "src/engine/supervisor/child.ts",
-      "src/sources/git-child.ts",
+      "src/toolkit/engine/supervisor/child.ts",
+      "src/support/sources/git-child.ts",
     ],
   }),
   bundle({
-    entryPoints: ["src/handlers/**/main.ts"],
-    outbase: "src",
+    entryPoints: ["src/aws/handlers/**/main.ts"],
+    outbase: "src/aws",
     entryNames: "[dir]/index",
     platform: "node",
     target: "node20",
@@ -78,7 +78,7 @@ const results = await Promise.all([
   bundle({
     entryPoints: ["src/**/client/*.ts"],
     outbase: "src",
-    // Up from client/, which gives dist/portal/NAME.js.
+    // Up from client/, which gives dist/mirror/portal/NAME.js.
     entryNames: "[dir]/../[name]",
     target: "es2020",
     minify: true,

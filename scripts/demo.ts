@@ -2,14 +2,14 @@
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import colors from "picocolors";
-import { UserError } from "../src/core/errors";
-import { packagePath } from "../src/core/package";
-import { reportErrors } from "../src/core/report";
+import { UserError } from "../src/support/errors";
+import { packagePath } from "../src/support/package";
+import { reportErrors } from "../src/support/report";
 import { accountFor } from "../src/sandbox/accounts";
 import { runCommand } from "../src/sandbox/command";
 import { withoutRealAws, type Environment } from "../src/sandbox/environment";
 import { startSandbox } from "../src/sandbox/sandbox";
-import { loadSite } from "../src/site/load";
+import { loadSite } from "../src/mirror/site/load";
 
 const STAGE = "dev";
 const LINES_SHOWN_ON_FAILURE = 60;

@@ -1,6 +1,6 @@
 // Adds new addresses to the list. It never takes one out.
-import { writeWhole } from "../src/core/files";
-import { reportErrors } from "../src/core/report";
+import { writeAtomic } from "../src/support/files";
+import { reportErrors } from "../src/support/report";
 import { currentAddresses, LIST, listedAddresses } from "./addresses";
 
 const HEADER = `# Terraform addresses are public API. A test fails when one of these vanishes without a moved or removed block.
@@ -9,5 +9,5 @@ const HEADER = `# Terraform addresses are public API. A test fails when one of t
 
 reportErrors(async () => {
   const all = new Set([...listedAddresses(), ...(await currentAddresses()).present]);
-  writeWhole(LIST, `${HEADER}${[...all].sort().join("\n")}\n`);
+  writeAtomic(LIST, `${HEADER}${[...all].sort().join("\n")}\n`);
 });

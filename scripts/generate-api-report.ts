@@ -4,11 +4,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Extractor, ExtractorConfig, ExtractorLogLevel } from "@microsoft/api-extractor";
 import { createPatch } from "diff";
-import { type Problem, UserError } from "../src/core/errors";
-import { writeWhole } from "../src/core/files";
-import { packagePath } from "../src/core/package";
-import { reportErrors } from "../src/core/report";
-import { withScratch } from "../src/core/scratch";
+import { type Problem, UserError } from "../src/support/errors";
+import { writeAtomic } from "../src/support/files";
+import { packagePath } from "../src/support/package";
+import { reportErrors } from "../src/support/report";
+import { withScratch } from "../src/support/scratch";
 
 const REPORT = "mirrorform.api.md";
 
@@ -76,5 +76,5 @@ reportErrors(async () => {
       at: { file: REPORT },
     });
   }
-  writeWhole(file, text);
+  writeAtomic(file, text);
 });

@@ -1,8 +1,8 @@
 // Writes the classes through which the stacks call modules/*. With --check, only says which are stale.
-import { packagePath } from "../src/core/package";
-import { reportErrors } from "../src/core/report";
-import { generateBinding } from "../src/hcl/bind";
-import { readModule } from "../src/hcl/module";
+import { packagePath } from "../src/support/package";
+import { reportErrors } from "../src/support/report";
+import { generateBinding } from "../src/toolkit/hcl/bind";
+import { readModule } from "../src/toolkit/hcl/module";
 import { keepCurrent } from "./generated";
 
 const CLASSES = {
@@ -19,7 +19,7 @@ reportErrors(async () => {
   for (const [name, className] of Object.entries(CLASSES)) {
     const module = await readModule(packagePath("modules", name));
     const text = generateBinding(module, { className, source: `./modules/${name}` });
-    files.set(`src/constructs/generated/${name}.ts`, text);
+    files.set(`src/aws/modules/${name}.ts`, text);
   }
   keepCurrent(files);
 });

@@ -4,10 +4,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { parseArgs } from "node:util";
-import { UserError } from "../src/core/errors";
-import { packagePath } from "../src/core/package";
-import { reportErrors } from "../src/core/report";
-import { type DefaultValue, formatType, formatValue, readModule } from "../src/hcl/module";
+import { UserError } from "../src/support/errors";
+import { packagePath } from "../src/support/package";
+import { reportErrors } from "../src/support/report";
+import { type DefaultValue, formatType, formatValue, readModule } from "../src/toolkit/hcl/module";
 import { code, formatted, keepCurrent, table } from "./generated";
 
 const BEGIN = "<!-- BEGIN GENERATED -->";

@@ -1,9 +1,9 @@
 // What the generate-* scripts share.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../src/core/errors";
-import { writeWhole } from "../src/core/files";
-import { packagePath } from "../src/core/package";
+import { UserError } from "../src/support/errors";
+import { writeAtomic } from "../src/support/files";
+import { packagePath } from "../src/support/package";
 
 export const code = (text: string): string => `\`${text}\``;
 
@@ -28,5 +28,5 @@ export function keepCurrent(files: ReadonlyMap<string, string>, root = packagePa
     const message = `Stale: ${stale.map(([name]) => name).join(", ")}.`;
     throw new UserError({ message, fix: "Run npm run generate." });
   }
-  for (const [name, fresh] of stale) writeWhole(join(root, name), fresh);
+  for (const [name, fresh] of stale) writeAtomic(join(root, name), fresh);
 }

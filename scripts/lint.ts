@@ -3,12 +3,12 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import colors from "picocolors";
-import { cachePath } from "../src/core/cache";
-import { UserError } from "../src/core/errors";
-import { packagePath } from "../src/core/package";
-import { reportErrors } from "../src/core/report";
-import { findProgram } from "../src/toolchain/programs";
-import { ensureTools } from "../src/toolchain/tools";
+import { cachePath } from "../src/support/cache";
+import { UserError } from "../src/support/errors";
+import { packagePath } from "../src/support/package";
+import { reportErrors } from "../src/support/report";
+import { findProgram } from "../src/support/programs";
+import { ensureTools } from "../src/sandbox/toolchain/tools";
 
 type Check = readonly [name: string, program: string, ...args: string[]];
 

@@ -1,12 +1,12 @@
 // All that is exported here is kept for good. docs/api.md describes it, and mirrorform.api.md records it.
-import type { ExportOptions, ExportResult, Verdict, VerifyOptions } from "./hcl/export";
-import type { BindOptions, BindResult } from "./hcl/source";
+import type { ExportOptions, ExportResult, Verdict, VerifyOptions } from "./toolkit/hcl/export";
+import type { BindOptions, BindResult } from "./toolkit/hcl/source";
 
 // The site file
-export { loadSite } from "./site/load";
-export type { Kind, Mirror, Site, Stage } from "./site/model";
-export { type Position, type Problem, UserError } from "./core/errors";
-export { reportErrors, reportWarnings } from "./core/report";
+export { loadSite } from "./mirror/site/load";
+export type { Kind, Mirror, Site, Stage } from "./mirror/site/model";
+export { type Position, type Problem, UserError } from "./support/errors";
+export { reportErrors, reportWarnings } from "./support/report";
 
 // Stacks
 export { addStage, type StageStacks } from "../stacks/stage";
@@ -16,28 +16,28 @@ export { type Network, type NetworkRole, NetworkStack } from "../stacks/network"
 export { StateStack } from "../stacks/state";
 export { type AccessPoint, type Storage, StorageStack } from "../stacks/storage";
 export { SyncStack } from "../stacks/sync";
-export { StageStack } from "./constructs/stack";
-export { synthesize } from "./constructs/synthesize";
+export { StageStack } from "./aws/base/stack";
+export { synthesize } from "./aws/base/synthesize";
 
 // Constructs
-export type { Placement } from "./constructs/host-group";
-export { type Grant, Role, type RoleProps } from "./constructs/role";
-export { type Ports, SecurityGroup, type SecurityGroupProps } from "./constructs/security-group";
-export { literal } from "./constructs/text";
+export type { Placement } from "./aws/compute/host-group";
+export { type Grant, Role, type RoleProps } from "./aws/base/role";
+export { type Ports, SecurityGroup, type SecurityGroupProps } from "./aws/base/security-group";
+export { literal } from "./aws/base/text";
 
 // The HCL modules, each with the types of its inputs and outputs
-export { AlertTopic } from "./constructs/generated/alert-topic";
-export type * from "./constructs/generated/alert-topic";
-export { Certificate } from "./constructs/generated/certificate";
-export type * from "./constructs/generated/certificate";
-export { FileSystem } from "./constructs/generated/file-system";
-export type * from "./constructs/generated/file-system";
-export { Vpc } from "./constructs/generated/network";
-export type * from "./constructs/generated/network";
-export { PrivateBucket } from "./constructs/generated/private-bucket";
-export type * from "./constructs/generated/private-bucket";
-export { StateBackend } from "./constructs/generated/state-backend";
-export type * from "./constructs/generated/state-backend";
+export { AlertTopic } from "./aws/modules/alert-topic";
+export type * from "./aws/modules/alert-topic";
+export { Certificate } from "./aws/modules/certificate";
+export type * from "./aws/modules/certificate";
+export { FileSystem } from "./aws/modules/file-system";
+export type * from "./aws/modules/file-system";
+export { Vpc } from "./aws/modules/network";
+export type * from "./aws/modules/network";
+export { PrivateBucket } from "./aws/modules/private-bucket";
+export type * from "./aws/modules/private-bucket";
+export { StateBackend } from "./aws/modules/state-backend";
+export type * from "./aws/modules/state-backend";
 
 // The engine
 export {
@@ -56,11 +56,11 @@ export {
   type StageOptions,
   status,
   unlock,
-} from "./project/operations";
-export type { ProjectOptions } from "./project/project";
-export type { VariableOptions } from "./terraform/variables";
-export { renderReport, type ReportFormat } from "./project/reports";
-export type { EngineEvent, Io, Phase, StackResult } from "./core/events";
+} from "./operations/operations";
+export type { ProjectOptions } from "./operations/project";
+export type { VariableOptions } from "./toolkit/terraform/variables";
+export { renderReport, type ReportFormat } from "./operations/reports";
+export type { EngineEvent, Io, Phase, StackResult } from "./toolkit/plan/events";
 export {
   type Action,
   type Certainty,
@@ -76,8 +76,8 @@ export {
   type Unknown,
   type Value,
   type Values,
-} from "./core/plan";
-export type { RunResult } from "./engine";
+} from "./toolkit/plan/model";
+export type { RunResult } from "./toolkit/engine";
 export type {
   AttributeDrift,
   DeployedResource,
@@ -94,31 +94,31 @@ export type {
   StageStatus,
   UnlockOptions,
   UnlockResult,
-} from "./engine/inspect";
-export type { Orphans } from "./engine/inspect/orphans";
-export type { Estimate, Section as CostSection } from "./cost/estimate";
-export type { FlatRate } from "./cost/flat-rate";
-export type { Line as CostLine, Sum as CostSum } from "./cost/lines";
+} from "./toolkit/engine/inspect";
+export type { Orphans } from "./toolkit/engine/inspect/orphans";
+export type { Estimate, Section as CostSection } from "./mirror/cost/estimate";
+export type { FlatRate } from "./mirror/cost/flat-rate";
+export type { Line as CostLine, Sum as CostSum } from "./toolkit/pricing/lines";
 
 // Policy
-export type { Draft, Mutator, Resource, Rule, RuleContext } from "./policy";
+export type { Draft, Mutator, Resource, Rule, RuleContext } from "./toolkit/policy";
 
 // The bridge to HCL. It loads when called: every app imports this file, and few of them need an HCL parser.
-export type { Difference, ExportedStack } from "./hcl/export";
-export type { InterfaceChange } from "./hcl/source/changes";
+export type { Difference, ExportedStack } from "./toolkit/hcl/export";
+export type { InterfaceChange } from "./toolkit/hcl/source/changes";
 export type { BindOptions, BindResult, ExportOptions, ExportResult, Verdict, VerifyOptions };
 
 /** Writes one stack's folder, or a whole `cdktf.out`, as `.tf` files. */
 export async function exportHcl(options: ExportOptions): Promise<ExportResult> {
-  return (await import("./hcl/export")).exportHcl(options);
+  return (await import("./toolkit/hcl/export")).exportHcl(options);
 }
 
 /** Plans each exported stack and its JSON, and compares the two. */
 export async function verifyExport(result: ExportResult, options?: VerifyOptions): Promise<Verdict[]> {
-  return (await import("./hcl/export")).verifyExport(result, options);
+  return (await import("./toolkit/hcl/export")).verifyExport(result, options);
 }
 
 /** Writes a typed class for an HCL module. */
 export async function bindModule(options: BindOptions): Promise<BindResult> {
-  return (await import("./hcl/source")).bindModule(options);
+  return (await import("./toolkit/hcl/source")).bindModule(options);
 }

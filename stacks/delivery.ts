@@ -1,14 +1,14 @@
 import type { Construct } from "constructs";
-import { Cdn } from "../src/constructs/cdn";
-import { CertificateRenewal } from "../src/constructs/certificate-renewal";
-import { Domain } from "../src/constructs/domain";
-import { HostGroup } from "../src/constructs/host-group";
-import { LoadBalancer, newGate } from "../src/constructs/load-balancer";
-import { Portal, PORTAL_PATHS } from "../src/constructs/portal";
-import { StageStack } from "../src/constructs/stack";
-import { PORTS, renderServer, SERVER_HEALTH_PATH } from "../src/hosts";
-import type { Stage } from "../src/site/model";
-import { inChina } from "../src/site/partition";
+import { Cdn } from "../src/aws/edge/cdn";
+import { CertificateRenewal } from "../src/aws/edge/certificate-renewal";
+import { Domain } from "../src/aws/edge/domain";
+import { HostGroup } from "../src/aws/compute/host-group";
+import { LoadBalancer, newGate } from "../src/aws/compute/load-balancer";
+import { Portal, PORTAL_PATHS } from "../src/aws/edge/portal";
+import { StageStack } from "../src/aws/base/stack";
+import { PORTS, renderServer, SERVER_HEALTH_PATH } from "../src/mirror/hosts";
+import type { Stage } from "../src/mirror/site/model";
+import { partitionOf } from "../src/toolkit/partition";
 import type { NetworkStack } from "./network";
 import type { StorageStack } from "./storage";
 
@@ -32,7 +32,7 @@ export class DeliveryStack extends StageStack {
     const domain = stage.domain && new Domain(this, "domain", stage.domain);
     // China has no VPC origins, so there the load balancer is public and answers only with CloudFront's secret.
     const exposed =
-      domain && inChina(stage)
+      domain && !partitionOf(stage).cloudFront.privateOrigins
         ? { certificateArn: domain.certifyOrigin(), gate: newGate(this, "gate") }
         : undefined;
 
@@ -69,7 +69,7 @@ export class DeliveryStack extends StageStack {
       pages: ["/", "/static/*", ...PORTAL_PATHS],
       china: domain && exposed && { ...storage.china, gate: exposed.gate, originName: domain.originName },
     });
-    if (stage.domain && domain && inChina(stage)) {
+    if (stage.domain && domain && !partitionOf(stage).cloudFront.managedCertificates) {
       new CertificateRenewal(this, "renewal", {
         domain: stage.domain,
         zoneId: domain.zoneId,

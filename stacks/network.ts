@@ -1,16 +1,16 @@
 import type { Construct } from "constructs";
-import type { Placement } from "../src/constructs/host-group";
-import { LISTENER_PORT, PUBLIC_PORT } from "../src/constructs/load-balancer";
-import { AlertTopic } from "../src/constructs/generated/alert-topic";
-import { Vpc } from "../src/constructs/generated/network";
-import { awsName } from "../src/constructs/names";
-import { outboundPorts } from "../src/constructs/outbound-ports";
-import { SecurityGroup } from "../src/constructs/security-group";
-import { StageStack } from "../src/constructs/stack";
-import { literal } from "../src/constructs/text";
-import { PORTS } from "../src/hosts";
-import type { Stage } from "../src/site/model";
-import { inChina } from "../src/site/partition";
+import type { Placement } from "../src/aws/compute/host-group";
+import { LISTENER_PORT, PUBLIC_PORT } from "../src/aws/compute/load-balancer";
+import { AlertTopic } from "../src/aws/modules/alert-topic";
+import { Vpc } from "../src/aws/modules/network";
+import { awsName } from "../src/aws/base/names";
+import { outboundPorts } from "../src/aws/compute/outbound-ports";
+import { SecurityGroup } from "../src/aws/base/security-group";
+import { StageStack } from "../src/aws/base/stack";
+import { literal } from "../src/aws/base/text";
+import { PORTS } from "../src/mirror/hosts";
+import type { Stage } from "../src/mirror/site/model";
+import { partitionOf } from "../src/toolkit/partition";
 
 const NFS = 2049;
 // Every host needs HTTPS, for dnf and AWS's APIs.
@@ -54,7 +54,7 @@ export class NetworkStack extends StageStack {
       ? new SecurityGroup(this, "file-system", { existingId: stage.storage.existing.securityGroup })
       : group("file_system", "EFS mount targets");
 
-    if (inChina(stage))
+    if (!partitionOf(stage).cloudFront.privateOrigins)
       origin.admitInternet(PUBLIC_PORT, "Cache misses: China has no list of CloudFront addresses");
     else origin.admitCloudFront(LISTENER_PORT, "Cache misses");
     origin.mayReach(server, PORTS.server, "Cache misses and health checks");

@@ -1,7 +1,7 @@
 import type { Construct } from "constructs";
-import { AppStack } from "../src/constructs/app/stack";
-import type { StageStack } from "../src/constructs/stack";
-import type { Stage } from "../src/site/model";
+import { AppStack } from "../src/aws/apps/stack";
+import type { StageStack } from "../src/aws/base/stack";
+import type { Stage } from "../src/mirror/site/model";
 import { DeliveryStack } from "./delivery";
 import { InsightStack } from "./insight";
 import { NetworkStack } from "./network";

@@ -1,9 +1,9 @@
 import type { Construct } from "constructs";
-import { StateBackend } from "../src/constructs/generated/state-backend";
-import { bucketName, lockTableName } from "../src/constructs/names";
-import { StageStack } from "../src/constructs/stack";
-import { guardOf } from "../src/constructs/deletion-guard";
-import type { Stage } from "../src/site/model";
+import { StateBackend } from "../src/aws/modules/state-backend";
+import { bucketName, lockTableName } from "../src/aws/base/names";
+import { StageStack } from "../src/aws/base/stack";
+import { guardOf } from "../src/aws/base/deletion-guard";
+import type { Stage } from "../src/mirror/site/model";
 
 /** The bucket and lock table of a stage's state. Its own state lives there too, so `mirrorform bootstrap` creates it. */
 export class StateStack extends StageStack {

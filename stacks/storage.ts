@@ -1,18 +1,18 @@
 import { CloudfrontOriginAccessIdentity } from "@cdktf/provider-aws/lib/cloudfront-origin-access-identity";
 import { Fn } from "cdktf";
 import type { Construct } from "constructs";
-import { readableByCloudFront, writableByLogDelivery } from "../src/constructs/bucket-policies";
-import { guardOf } from "../src/constructs/deletion-guard";
-import { mount } from "../src/constructs/grants";
-import { FileSystem } from "../src/constructs/generated/file-system";
-import { PrivateBucket, type PrivateBucketConfig } from "../src/constructs/generated/private-bucket";
-import { awsName, bucketName } from "../src/constructs/names";
-import type { Grant } from "../src/constructs/role";
-import { StageStack } from "../src/constructs/stack";
-import { USERS } from "../src/hosts";
-import type { Stage } from "../src/site/model";
-import { inChina } from "../src/site/partition";
-import { DAY } from "../src/site/units";
+import { readableByCloudFront, writableByLogDelivery } from "../src/aws/base/bucket-policies";
+import { guardOf } from "../src/aws/base/deletion-guard";
+import { mount } from "../src/aws/base/grants";
+import { FileSystem } from "../src/aws/modules/file-system";
+import { PrivateBucket, type PrivateBucketConfig } from "../src/aws/modules/private-bucket";
+import { awsName, bucketName } from "../src/aws/base/names";
+import type { Grant } from "../src/aws/base/role";
+import { StageStack } from "../src/aws/base/stack";
+import { USERS } from "../src/mirror/hosts";
+import type { Stage } from "../src/mirror/site/model";
+import { partitionOf } from "../src/toolkit/partition";
+import { DAY } from "../src/support/units";
 import type { NetworkStack } from "./network";
 
 /** `write` and `read` show the same tree as different users; `tools` holds the tunasync release and locks. */
@@ -74,7 +74,7 @@ export class StorageStack extends StageStack {
         ...inputs,
       });
     // China has only the older ways for CloudFront to read a bucket and to log to one: an identity, and ACLs.
-    const identity = inChina(stage)
+    const identity = !partitionOf(stage).cloudFront.originAccessControl
       ? new CloudfrontOriginAccessIdentity(this, "cloudfront", { comment: awsName(stage, "mirror") })
       : undefined;
     const packages = bucket("packages", {

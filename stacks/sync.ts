@@ -1,17 +1,24 @@
 import type { Construct } from "constructs";
-import { keepFormerWorkerLogs } from "../src/constructs/former-worker-logs";
-import { answerRequests, putObject, writeOnce } from "../src/constructs/grants";
-import { HostGroup } from "../src/constructs/host-group";
-import { jobGrants } from "../src/constructs/job-grants";
-import { LoadBalancer } from "../src/constructs/load-balancer";
-import { publishMirrorLists } from "../src/constructs/mirror-lists";
-import { describeMirrors } from "../src/constructs/mirror-summary";
-import { bucketName } from "../src/constructs/names";
-import { StageStack } from "../src/constructs/stack";
-import { Valkey } from "../src/constructs/valkey";
-import { MAILBOX, mirrorsOfWorker, PORTS, renderManager, renderWorker, STATUS_KEY } from "../src/hosts";
-import { tunasyncRelease } from "../src/hosts/release";
-import type { Stage } from "../src/site/model";
+import { keepFormerWorkerLogs } from "../src/aws/compute/former-worker-logs";
+import { answerRequests, putObject, writeOnce } from "../src/aws/base/grants";
+import { HostGroup } from "../src/aws/compute/host-group";
+import { jobGrants } from "../src/aws/compute/job-grants";
+import { LoadBalancer } from "../src/aws/compute/load-balancer";
+import { publishMirrorLists } from "../src/aws/insight/mirror-lists";
+import { describeMirrors } from "../src/aws/base/mirror-summary";
+import { bucketName } from "../src/aws/base/names";
+import { StageStack } from "../src/aws/base/stack";
+import { Valkey } from "../src/aws/compute/valkey";
+import {
+  MAILBOX,
+  mirrorsOfWorker,
+  PORTS,
+  renderManager,
+  renderWorker,
+  STATUS_KEY,
+} from "../src/mirror/hosts";
+import { tunasyncRelease } from "../src/mirror/tunasync/release";
+import type { Stage } from "../src/mirror/site/model";
 import type { NetworkStack } from "./network";
 import type { StorageStack } from "./storage";
 

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import MarkdownIt from "markdown-it";
-import { packagePath } from "../../src/core/package";
+import { packagePath } from "../../src/support/package";
 
 const markdown = new MarkdownIt({ html: true });
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { packagePath } from "../../src/core/package";
-import { GROUPS } from "../../src/toolchain/groups";
-import { filesIn } from "../support/folders";
+import { packagePath } from "../../src/support/package";
+import { GROUPS } from "../../src/sandbox/toolchain/groups";
+import { filesIn } from "../helpers/folders";
 import { PAGES, readPage } from "./pages";
 
 const CODE = ["src", "stacks", "scripts", "templates"]

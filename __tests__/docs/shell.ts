@@ -1,8 +1,8 @@
 import type { SpawnOptions } from "node:child_process";
 import { quote } from "shell-quote";
-import { packagePath } from "../../src/core/package";
-import { freePort } from "../support/ports";
-import { CLI, start, until } from "../support/run";
+import { packagePath } from "../../src/support/package";
+import { freePort } from "../helpers/ports";
+import { CLI, start, until } from "../helpers/run";
 
 /** The shell blocks that an end-to-end test runs, with that test's name. */
 export const RUN_END_TO_END = {

@@ -5,13 +5,13 @@ import { CreateBucketCommand, PutBucketTaggingCommand, PutObjectCommand } from "
 import { stringify } from "yaml";
 import { apply, destroy, exportHcl, outputs, plan } from "../../src";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { approve, resultsOf } from "../engine/support";
-import { repository } from "../site/blueprint/support";
-import { clients } from "../support/aws";
-import { accessibilityViolations, visit } from "../support/browser";
-import { folderWith } from "../support/folders";
-import { mirrorform, succeed } from "../support/run";
-import { serveIn } from "../support/serve";
+import { approve, resultsOf } from "../toolkit/engine/support";
+import { repository } from "../mirror/site/blueprint/support";
+import { clients } from "../helpers/aws";
+import { accessibilityViolations, visit } from "../helpers/browser";
+import { folderWith } from "../helpers/folders";
+import { mirrorform, succeed } from "../helpers/run";
+import { serveIn } from "../helpers/serve";
 
 const BUCKET = "shop-dev-state-123456789012";
 const TEXT = 'a ${b} $${c} %{ d } "e" \\ TfToken[TOKEN.1] $';

@@ -6,9 +6,9 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { DeleteObjectCommand } from "@aws-sdk/client-s3";
-import { counted, local, projectOf, stackOf, startBackend, timesMade } from "../engine/project";
-import { folderWith } from "../support/folders";
-import { succeed } from "../support/run";
+import { counted, local, projectOf, stackOf, startBackend, timesMade } from "../toolkit/engine/project";
+import { folderWith } from "../helpers/folders";
+import { succeed } from "../helpers/run";
 
 let backend;
 beforeAll(async () => (backend = await startBackend()));

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { MANIFEST, withManifest } from "../../src/hosts/manifest";
-import { unpack } from "../hosts/support";
-import { openLab, type Lab, type Machine } from "../support/boot/lab";
-import { makeWorld, MANAGER, MIRRORS, packRelease, PASSWORD } from "../support/boot/site";
-import { until } from "../support/run";
+import { MANIFEST, withManifest } from "../../src/mirror/hosts/manifest";
+import { unpack } from "../mirror/hosts/support";
+import { openLab, type Lab, type Machine } from "../helpers/boot/lab";
+import { makeWorld, MANAGER, MIRRORS, packRelease, PASSWORD } from "../helpers/boot/site";
+import { until } from "../helpers/run";
 
 // The life of one stage's hosts, from their real user data. Each test goes on from the one before.
 const { open, locked, late } = MIRRORS;

@@ -2,13 +2,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ScanCommand } from "@aws-sdk/client-dynamodb";
 import { DeleteObjectCommand, GetObjectCommand, ListBucketsCommand } from "@aws-sdk/client-s3";
-import { packagePath } from "../../src/core/package";
+import { packagePath } from "../../src/support/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { printed } from "../docs/pages";
 import { runAsPrinted } from "../docs/shell";
-import { clients } from "../support/aws";
-import { folderWith } from "../support/folders";
-import { run, start, succeed, until } from "../support/run";
+import { clients } from "../helpers/aws";
+import { folderWith } from "../helpers/folders";
+import { run, start, succeed, until } from "../helpers/run";
 
 // The life of the example site under plain cdktf and Terraform. Each test goes on from the one before.
 const BUCKET = "example-dev-state-123456789012";

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { apply, plan } from "../../src/engine";
-import { renderReport } from "../../src/project/reports";
-import { approve, appWith, certaintiesOf, from, resultsOf, running } from "../engine/support";
-import { folderWith } from "../support/folders";
-import { succeed } from "../support/run";
+import { apply, plan } from "../../src/toolkit/engine";
+import { renderReport } from "../../src/operations/reports";
+import { approve, appWith, certaintiesOf, from, resultsOf, running } from "../toolkit/engine/support";
+import { folderWith } from "../helpers/folders";
+import { succeed } from "../helpers/run";
 
 // Each test goes on from the one before, and leaves every stack applied.
 const base = (size, resources = {}) => ({

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "yaml";
-import { packagePath } from "../../src/core/package";
-import { ensureTools } from "../../src/toolchain/tools";
-import { fixture, folderWith } from "../support/folders";
-import { CLI, run, succeed } from "../support/run";
-import { synth } from "../support/stacks";
+import { packagePath } from "../../src/support/package";
+import { ensureTools } from "../../src/sandbox/toolchain/tools";
+import { fixture, folderWith } from "../helpers/folders";
+import { CLI, run, succeed } from "../helpers/run";
+import { synth } from "../helpers/stacks";
 
 const CONFIG = packagePath(".checkov.yaml");
 const SITES = { example: packagePath("site.yaml"), china: fixture("sites/china.yaml") };

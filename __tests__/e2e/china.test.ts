@@ -2,9 +2,9 @@ import { GetObjectCommand } from "@aws-sdk/client-s3";
 import { loadSite } from "../../src";
 import { accountFor } from "../../src/sandbox/accounts";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { clients } from "../support/aws";
-import { fixture, folderWith } from "../support/folders";
-import { CLI, succeed } from "../support/run";
+import { clients } from "../helpers/aws";
+import { fixture, folderWith } from "../helpers/folders";
+import { CLI, succeed } from "../helpers/run";
 
 // Each test goes on from the one before.
 const SITE = fixture("sites/china.yaml");

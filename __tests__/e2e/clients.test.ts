@@ -2,14 +2,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { LIFETIMES } from "../../src/hosts/caching";
-import { startPreview } from "../../src/preview/preview";
-import { stageWith } from "../site/support";
-import { folderWith } from "../support/folders";
-import { installJobs } from "../support/jobs";
-import { aptClient, dnfClient, pipClient } from "../support/repositories/clients";
-import { publishApt, publishPypi, publishYum } from "../support/repositories/publish";
-import { startEdge, startUpstream } from "../support/repositories/servers";
+import { LIFETIMES } from "../../src/mirror/nginx/caching";
+import { startPreview } from "../../src/operations/preview/preview";
+import { stageWith } from "../mirror/site/support";
+import { folderWith } from "../helpers/folders";
+import { installJobs } from "../helpers/jobs";
+import { aptClient, dnfClient, pipClient } from "../helpers/repositories/clients";
+import { publishApt, publishPypi, publishYum } from "../helpers/repositories/publish";
+import { startEdge, startUpstream } from "../helpers/repositories/servers";
 
 const apt = { kind: "apt", client: aptClient, index: "dists/stable/Release" };
 const MIRRORS = {

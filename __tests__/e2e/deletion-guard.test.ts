@@ -4,12 +4,12 @@ import { Subnet } from "@cdktf/provider-aws/lib/subnet";
 import { Vpc } from "@cdktf/provider-aws/lib/vpc";
 import { TerraformIterator } from "cdktf";
 import { FileSystem, loadSite, PrivateBucket, StageStack, synthesize } from "../../src";
-import { selectTarget } from "../../src/engine/target";
-import { apply } from "../../src/engine";
+import { selectTarget } from "../../src/toolkit/engine/target";
+import { apply } from "../../src/toolkit/engine";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { folderWith } from "../support/folders";
-import { run, succeed } from "../support/run";
-import { siteFile } from "../support/stacks";
+import { folderWith } from "../helpers/folders";
+import { run, succeed } from "../helpers/run";
+import { siteFile } from "../helpers/stacks";
 
 // A stack of a user's own with the exported constructs, under plain Terraform. Each test goes on from the one before.
 const out = folderWith();

@@ -1,7 +1,7 @@
-import { drift, unlock } from "../../src/engine/inspect";
-import { stackWith, useSandbox } from "../engine/inspect/support";
-import { s3 } from "../../src/engine/aws/clients";
-import { succeed } from "../support/run";
+import { drift, unlock } from "../../src/toolkit/engine/inspect";
+import { stackWith, useSandbox } from "../toolkit/engine/inspect/support";
+import { s3 } from "../../src/toolkit/engine/aws/clients";
+import { succeed } from "../helpers/run";
 
 const held = useSandbox();
 

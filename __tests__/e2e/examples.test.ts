@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { packagePath } from "../../src/core/package";
-import { folderWith } from "../support/folders";
-import { mirrorform, run, succeed } from "../support/run";
-import { readStack } from "../support/stacks";
+import { packagePath } from "../../src/support/package";
+import { folderWith } from "../helpers/folders";
+import { mirrorform, run, succeed } from "../helpers/run";
+import { readStack } from "../helpers/stacks";
 
 /** A copy of an example, with links to just the packages that it lists. */
 function installed(name: string) {

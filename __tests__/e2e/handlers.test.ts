@@ -14,16 +14,16 @@ import {
 import { CreateSecretCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
 import { CreateTopicCommand, SNSClient, SubscribeCommand } from "@aws-sdk/client-sns";
 import { PutParameterCommand, SSMClient } from "@aws-sdk/client-ssm";
-import { watchedMirrors } from "../../src/constructs/mirror-lists";
-import { bucketName } from "../../src/constructs/names";
-import { packagePath } from "../../src/core/package";
-import { startPreview } from "../../src/preview/preview";
+import { watchedMirrors } from "../../src/aws/insight/mirror-lists";
+import { bucketName } from "../../src/aws/base/names";
+import { packagePath } from "../../src/support/package";
+import { startPreview } from "../../src/operations/preview/preview";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { clients } from "../support/aws";
-import { fixture, folderWith } from "../support/folders";
-import { synthHandlers } from "../support/handlers";
-import { publishApt } from "../support/repositories/publish";
-import { run } from "../support/run";
+import { clients } from "../helpers/aws";
+import { fixture, folderWith } from "../helpers/folders";
+import { synthHandlers } from "../helpers/handlers";
+import { publishApt } from "../helpers/repositories/publish";
+import { run } from "../helpers/run";
 
 const MINUTE = 60;
 const HOUR = 3600;

@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fixture, folderWith } from "../support/folders";
-import { CLI, succeed } from "../support/run";
+import { fixture, folderWith } from "../helpers/folders";
+import { CLI, succeed } from "../helpers/run";
 
 function merge(into, from) {
   for (const [key, value] of Object.entries(from))

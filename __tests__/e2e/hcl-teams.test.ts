@@ -1,8 +1,8 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../../src/core/package";
-import { folderWith } from "../support/folders";
-import { CLI, succeed } from "../support/run";
+import { packagePath } from "../../src/support/package";
+import { folderWith } from "../helpers/folders";
+import { CLI, succeed } from "../helpers/run";
 
 test("the TypeScript on the page for HCL teams exports as the HCL beside it", async () => {
   const page = readFileSync(packagePath("docs/hcl-teams.md"), "utf8");

@@ -1,9 +1,9 @@
 // The commands on the help pages, as `preview` serves them, run by real clients on signed repositories.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { folderWith } from "../support/folders";
-import { publishApt, publishPypi, publishYum } from "../support/repositories/publish";
-import { CLI, run, start, succeed, until } from "../support/run";
+import { folderWith } from "../helpers/folders";
+import { publishApt, publishPypi, publishYum } from "../helpers/repositories/publish";
+import { CLI, run, start, succeed, until } from "../helpers/run";
 
 const SITE = `name: example
 mirrors:

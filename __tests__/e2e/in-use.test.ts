@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CreateBucketCommand } from "@aws-sdk/client-s3";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { clients } from "../support/aws";
-import { folderWith } from "../support/folders";
-import { CLI, mirrorform, succeed } from "../support/run";
+import { clients } from "../helpers/aws";
+import { folderWith } from "../helpers/folders";
+import { CLI, mirrorform, succeed } from "../helpers/run";
 
 // An app that is no mirror, whose later stack has a mount target in the earlier one's subnet.
 // Each test goes on from the one before.

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
-import { GROUPS } from "../../src/toolchain/groups";
-import { copyOfWorkTree, emptyProject, startsAProject } from "../support/install";
-import { succeed } from "../support/run";
+import { GROUPS } from "../../src/sandbox/toolchain/groups";
+import { copyOfWorkTree, emptyProject, startsAProject } from "../helpers/install";
+import { succeed } from "../helpers/run";
 
 const project = emptyProject();
 const { sh, json } = project;

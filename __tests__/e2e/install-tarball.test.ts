@@ -1,11 +1,11 @@
 import { symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { packagePath } from "../../src/core/package";
-import { ensureTools } from "../../src/toolchain/tools";
+import { packagePath } from "../../src/support/package";
+import { ensureTools } from "../../src/sandbox/toolchain/tools";
 import { printed } from "../docs/pages";
-import { filesIn, folderWith } from "../support/folders";
-import { copyOfWorkTree, emptyProject, startsAProject } from "../support/install";
-import { succeed } from "../support/run";
+import { filesIn, folderWith } from "../helpers/folders";
+import { copyOfWorkTree, emptyProject, startsAProject } from "../helpers/install";
+import { succeed } from "../helpers/run";
 
 const project = emptyProject();
 const { sh, json } = project;

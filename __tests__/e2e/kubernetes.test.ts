@@ -1,13 +1,13 @@
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
-import { LIFETIMES } from "../../src/hosts/caching";
-import { startPreview } from "../../src/preview/preview";
+import { LIFETIMES } from "../../src/mirror/nginx/caching";
+import { startPreview } from "../../src/operations/preview/preview";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { stage } from "../hosts/support";
-import { filesIn, folderWith } from "../support/folders";
-import { certificateFor, runContainer, startCdn, startCluster, startDns } from "../support/kubernetes";
-import { succeed, until } from "../support/run";
+import { stage } from "../mirror/hosts/support";
+import { filesIn, folderWith } from "../helpers/folders";
+import { certificateFor, runContainer, startCdn, startCluster, startDns } from "../helpers/kubernetes";
+import { succeed, until } from "../helpers/run";
 
 const HOST = "mirror.example.test";
 const LISTS = {

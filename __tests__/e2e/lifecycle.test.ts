@@ -6,15 +6,15 @@ import {
   UpdateAutoScalingGroupCommand,
 } from "@aws-sdk/client-auto-scaling";
 import { GetObjectCommand, ListBucketsCommand, PutObjectCommand } from "@aws-sdk/client-s3";
-import { packagePath } from "../../src/core/package";
-import { startPreview, stageToPreview } from "../../src/preview/preview";
+import { packagePath } from "../../src/support/package";
+import { startPreview, stageToPreview } from "../../src/operations/preview/preview";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { loadSite } from "../../src/site/load";
+import { loadSite } from "../../src/mirror/site/load";
 import { printed } from "../docs/pages";
 import { runAsPrinted } from "../docs/shell";
-import { clients } from "../support/aws";
-import { folderWith } from "../support/folders";
-import { mirrorform, until } from "../support/run";
+import { clients } from "../helpers/aws";
+import { folderWith } from "../helpers/folders";
+import { mirrorform, until } from "../helpers/run";
 
 // The life of the example site's dev stage under mirrorform. Each test goes on from the one before.
 const STATE = "example-dev-state-123456789012";

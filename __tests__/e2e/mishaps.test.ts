@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { quote } from "shell-quote";
-import { counted, local, projectOf, stackOf, startBackend, timesMade } from "../engine/project";
-import { running } from "../engine/support";
-import { folderWith } from "../support/folders";
-import { CLI, start, succeed, until } from "../support/run";
+import { counted, local, projectOf, stackOf, startBackend, timesMade } from "../toolkit/engine/project";
+import { running } from "../toolkit/engine/support";
+import { folderWith } from "../helpers/folders";
+import { CLI, start, succeed, until } from "../helpers/run";
 
 /** While this file exists, AWS refuses everything, as it does once credentials have expired. */
 const outage = join(folderWith(), "outage");

@@ -1,11 +1,11 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../../src/engine/configuration";
-import { groupFolder } from "../../src/toolchain/install";
-import { mirrorConfig } from "../../src/toolchain/providers";
-import { projectOf } from "../engine/project";
-import { folderWith } from "../support/folders";
-import { succeed } from "../support/run";
+import { sha256 } from "../../src/toolkit/engine/configuration";
+import { groupFolder } from "../../src/sandbox/toolchain/install";
+import { mirrorConfig } from "../../src/sandbox/toolchain/providers";
+import { projectOf } from "../toolkit/engine/project";
+import { folderWith } from "../helpers/folders";
+import { succeed } from "../helpers/run";
 
 const NO_CHANGES = "plan --detailed-exitcode";
 const config = folderWith({ tfrc: mirrorConfig([join(groupFolder("file-providers"), "mirror")]) });

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { DescribeTableCommand } from "@aws-sdk/client-dynamodb";
 import { GetBucketPolicyCommand, GetBucketVersioningCommand } from "@aws-sdk/client-s3";
-import { packagePath } from "../../src/core/package";
+import { packagePath } from "../../src/support/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { findProgram } from "../../src/toolchain/programs";
-import { clients } from "../support/aws";
-import { folderWith } from "../support/folders";
-import { run, succeed } from "../support/run";
+import { findProgram } from "../../src/support/programs";
+import { clients } from "../helpers/aws";
+import { folderWith } from "../helpers/folders";
+import { run, succeed } from "../helpers/run";
 
 const MODULES = readdirSync(packagePath("modules")).filter((name) =>
   existsSync(packagePath("modules", name, "main.tf")),

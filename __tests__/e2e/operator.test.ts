@@ -1,16 +1,16 @@
 // Freshness, sync and purge against the emulator's S3 and CloudFront.
 import { readFileSync } from "node:fs";
-import { bucketName } from "../../src/constructs/names";
-import { cloudFront, s3 } from "../../src/engine/aws/clients";
-import { purgePaths } from "../../src/project/mirror/paths";
-import { purge } from "../../src/project/mirror/purge";
-import { mirrorsStatus } from "../../src/project/mirror/status";
-import { syncMirror } from "../../src/project/mirror/sync";
+import { bucketName } from "../../src/aws/base/names";
+import { cloudFront, s3 } from "../../src/toolkit/engine/aws/clients";
+import { purgePaths } from "../../src/operations/mirror/paths";
+import { purge } from "../../src/operations/mirror/purge";
+import { mirrorsStatus } from "../../src/operations/mirror/status";
+import { syncMirror } from "../../src/operations/mirror/sync";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { mirror, stage as stageWith } from "../hosts/support";
-import { clients } from "../support/aws";
-import { fixture } from "../support/folders";
-import { until } from "../support/run";
+import { mirror, stage as stageWith } from "../mirror/hosts/support";
+import { clients } from "../helpers/aws";
+import { fixture } from "../helpers/folders";
+import { until } from "../helpers/run";
 
 const mirrors = ["tiny", "broken", "absent"].map((name) => mirror(name));
 const stage = stageWith({ account: "123456789012", region: "us-east-1", mirrors });

@@ -7,15 +7,15 @@ import {
 } from "@aws-sdk/client-auto-scaling";
 import { IAMClient, ListRolesCommand } from "@aws-sdk/client-iam";
 import { CreateBucketCommand, GetObjectCommand } from "@aws-sdk/client-s3";
-import { startPreview, stageToPreview } from "../../src/preview/preview";
+import { startPreview, stageToPreview } from "../../src/operations/preview/preview";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { loadSite } from "../../src/site/load";
-import { BOT, pullRequest, runWorkflow, startApi } from "../init/github";
-import { linkDependencies } from "../init/support";
-import { clients } from "../support/aws";
-import { filesIn, folderWith } from "../support/folders";
-import { frontDoor } from "../support/front-door";
-import { CLI, succeed } from "../support/run";
+import { loadSite } from "../../src/mirror/site/load";
+import { BOT, pullRequest, runWorkflow, startApi } from "../operations/init/github";
+import { linkDependencies } from "../operations/init/support";
+import { clients } from "../helpers/aws";
+import { filesIn, folderWith } from "../helpers/folders";
+import { frontDoor } from "../helpers/front-door";
+import { CLI, succeed } from "../helpers/run";
 
 // One test plans a whole stage twice and then deploys it, which a busy machine can't do in the usual time.
 jest.setTimeout(2_700_000);

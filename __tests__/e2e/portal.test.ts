@@ -1,10 +1,10 @@
 import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { startPreview } from "../../src/preview/preview";
-import { loadSite } from "../../src/site/load";
-import { accessibilityViolations, scrollsSideways, visit } from "../support/browser";
-import { fixture, folderWith } from "../support/folders";
+import { startPreview } from "../../src/operations/preview/preview";
+import { loadSite } from "../../src/mirror/site/load";
+import { accessibilityViolations, scrollsSideways, visit } from "../helpers/browser";
+import { fixture, folderWith } from "../helpers/folders";
 
 const HOSTILE = `</script><img src=x onerror=alert(1)> "'&amp; \${file("x")}`;
 const IMAGE = "<img src=x onerror=alert(1)>.iso";

@@ -1,8 +1,8 @@
 // Probes against a stand-in for the CDN that refuses, floods, stalls or redirects.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { probe } from "../../src/handlers/probe";
-import { BODY, broken, compress, DEB, flat, good, unknown, unserved } from "../support/repositories/samples";
+import { probe } from "../../src/mirror/probe";
+import { BODY, broken, compress, DEB, flat, good, unknown, unserved } from "../helpers/repositories/samples";
 
 const servers = [];
 afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));

@@ -2,12 +2,12 @@ import { randomBytes } from "node:crypto";
 import { appendFileSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { findImages, probe } from "../../src/handlers/probe";
-import { startPreview } from "../../src/preview/preview";
-import { KINDS } from "../../src/site/model";
-import { mirror, stage } from "../hosts/support";
-import { folderWith } from "../support/folders";
-import { publishApt, publishPypi, publishYum } from "../support/repositories/publish";
+import { findImages, probe } from "../../src/mirror/probe";
+import { startPreview } from "../../src/operations/preview/preview";
+import { KINDS } from "../../src/mirror/site/model";
+import { mirror, stage } from "../mirror/hosts/support";
+import { folderWith } from "../helpers/folders";
+import { publishApt, publishPypi, publishYum } from "../helpers/repositories/publish";
 import {
   BODY,
   broken,
@@ -18,7 +18,7 @@ import {
   SAMPLES,
   sum,
   unknown,
-} from "../support/repositories/samples";
+} from "../helpers/repositories/samples";
 
 const PUBLISHERS = { apt: publishApt, yum: publishYum, pypi: publishPypi };
 

@@ -8,12 +8,12 @@ import { CloudFront } from "@aws-sdk/client-cloudfront";
 import { CloudWatch } from "@aws-sdk/client-cloudwatch";
 import { IAM } from "@aws-sdk/client-iam";
 import { Route53 } from "@aws-sdk/client-route-53";
-import { packagePath } from "../../src/core/package";
+import { packagePath } from "../../src/support/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { clients } from "../support/aws";
-import { folderWith } from "../support/folders";
-import { freePorts } from "../support/ports";
-import { run, start, succeed, until } from "../support/run";
+import { clients } from "../helpers/aws";
+import { folderWith } from "../helpers/folders";
+import { freePorts } from "../helpers/ports";
+import { run, start, succeed, until } from "../helpers/run";
 
 const DOMAIN = "mirror.example.cn";
 const RECORD = `_acme-challenge.${DOMAIN}.`;

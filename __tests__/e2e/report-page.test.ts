@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BrowserContextOptions } from "playwright-core";
-import type { StagePlan } from "../../src/core/plan";
-import { renderHtml } from "../../src/review/html";
-import { reviewPlan } from "../../src/review/review";
-import { accessibilityViolations, scrollsSideways, visit } from "../support/browser";
-import { folderWith } from "../support/folders";
-import { change, HOSTILE, richPlan, stackPlan, stagePlan, unchanged } from "../support/plans";
+import type { StagePlan } from "../../src/toolkit/plan/model";
+import { renderHtml } from "../../src/toolkit/review/html";
+import { reviewPlan } from "../../src/toolkit/review/review";
+import { accessibilityViolations, scrollsSideways, visit } from "../helpers/browser";
+import { folderWith } from "../helpers/folders";
+import { change, HOSTILE, richPlan, stackPlan, stagePlan, unchanged } from "../helpers/plans";
 
 const show = (html: string, options?: BrowserContextOptions) =>
   visit(pathToFileURL(join(folderWith({ "plan.html": html }), "plan.html")).href, options);

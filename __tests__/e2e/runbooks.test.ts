@@ -1,16 +1,16 @@
 // The manual's procedures, as printed. Their stacks have no provider, and the example site's names.
 
 import { readFileSync } from "node:fs";
-import { bucketName, lockTableName, stateKey } from "../../src/constructs/names";
-import { packagePath } from "../../src/core/package";
+import { bucketName, lockTableName, stateKey } from "../../src/aws/base/names";
+import { packagePath } from "../../src/support/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
-import { loadSite } from "../../src/site/load";
-import { ensureTools } from "../../src/toolchain/tools";
+import { loadSite } from "../../src/mirror/site/load";
+import { ensureTools } from "../../src/sandbox/toolchain/tools";
 import { printed } from "../docs/pages";
 import { runAsPrinted, whileServing } from "../docs/shell";
-import { appWith, running } from "../engine/support";
-import { folderWith } from "../support/folders";
-import { mirrorform, succeed } from "../support/run";
+import { appWith, running } from "../toolkit/engine/support";
+import { folderWith } from "../helpers/folders";
+import { mirrorform, succeed } from "../helpers/run";
 
 const stage = loadSite(packagePath("site.yaml")).stages.find(({ name }) => name === "dev");
 const [bucket, table, key] = [bucketName(stage, "state"), lockTableName(stage), stateKey(stage, "sync")];

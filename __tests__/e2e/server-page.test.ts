@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { appWith, from, running } from "../engine/support";
-import { accessibilityViolations, scrollsSideways, visit } from "../support/browser";
-import { folderWith } from "../support/folders";
-import { serveIn } from "../support/serve";
+import { appWith, from, running } from "../toolkit/engine/support";
+import { accessibilityViolations, scrollsSideways, visit } from "../helpers/browser";
+import { folderWith } from "../helpers/folders";
+import { serveIn } from "../helpers/serve";
 
 const APPLY = "a+token/that-may-apply=";
 const READ = "a-token-that-may-only-read";

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Client, crowd, writeGatedApp } from "../../scripts/bench/crowd";
 import * as schemas from "../../src/server/schemas";
-import { filesIn, folderWith } from "../support/folders";
-import { mirrorform, until } from "../support/run";
-import { serveIn } from "../support/serve";
+import { filesIn, folderWith } from "../helpers/folders";
+import { mirrorform, until } from "../helpers/run";
+import { serveIn } from "../helpers/serve";
 
 const TOKEN = "an-applying-token-for-tests";
 const ITEMS = 40;

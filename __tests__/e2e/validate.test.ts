@@ -1,8 +1,8 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { fixture, folderWith } from "../support/folders";
-import { run, succeed } from "../support/run";
-import { siteFile, synth } from "../support/stacks";
+import { fixture, folderWith } from "../helpers/folders";
+import { run, succeed } from "../helpers/run";
+import { siteFile, synth } from "../helpers/stacks";
 
 const existing = {
   network: {

@@ -6,8 +6,8 @@ import { Client } from "../../scripts/bench/crowd";
 import { startServer } from "../../src/server";
 import { Checkout } from "../../src/server/checkout";
 import { loadTokens } from "../../src/server/tokens";
-import { folderWith } from "../support/folders";
-import { until } from "../support/run";
+import { folderWith } from "../helpers/folders";
+import { until } from "../helpers/run";
 
 export const APPLY = "an-applying-token-for-tests";
 export const READ = "a-reading-token-for-the-tests";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { loadTokens } from "../../src/server/tokens";
-import { folderWith } from "../support/folders";
+import { folderWith } from "../helpers/folders";
 
 const [A, B] = ["a".repeat(20), "b".repeat(20)];
 const fileWith = (text) => join(folderWith({ tokens: text }), "tokens");

@@ -1,6 +1,6 @@
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../../src/core/package";
+import { packagePath } from "../../src/support/package";
 import { CDKTF, LARGE_SITE, measure, MIRRORFORM, peakMemory, ratio, runOnce, type Suite } from "./measure";
 
 export const bridge: Suite = (cwd, env) => {

@@ -1,11 +1,11 @@
 // `npm run bench [SUITE]...`: measures ours beside the stock programs, in one run, and prints a Markdown table.
 import { cpus } from "node:os";
-import { UserError } from "../../src/core/errors";
-import { reportErrors } from "../../src/core/report";
-import { withScratch } from "../../src/core/scratch";
-import { suggest } from "../../src/core/suggest";
+import { UserError } from "../../src/support/errors";
+import { reportErrors } from "../../src/support/report";
+import { withScratch } from "../../src/support/scratch";
+import { suggest } from "../../src/support/suggest";
 import { withoutRealAws } from "../../src/sandbox/environment";
-import { ensureTools } from "../../src/toolchain/tools";
+import { ensureTools } from "../../src/sandbox/toolchain/tools";
 import { bridge } from "./bridge";
 import type { Figure, Suite } from "./measure";
 import { nginx } from "./nginx";

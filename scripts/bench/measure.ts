@@ -1,5 +1,5 @@
 import { spawnSync, type SpawnSyncOptions } from "node:child_process";
-import { packagePath } from "../../src/core/package";
+import { packagePath } from "../../src/support/package";
 
 export const MIRRORFORM = [process.execPath, packagePath("dist/src/cli/main.js")];
 export const CDKTF = [process.execPath, require.resolve("cdktf-cli/bundle/bin/cdktf")];

@@ -2,10 +2,10 @@ import { deepStrictEqual, notDeepStrictEqual } from "node:assert";
 import { closeSync, cpSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseDocument } from "yaml";
-import { UserError } from "../../src/core/errors";
-import { packagePath } from "../../src/core/package";
-import { selectTarget } from "../../src/engine/target";
-import type { Review } from "../../src/review/model";
+import { UserError } from "../../src/support/errors";
+import { packagePath } from "../../src/support/package";
+import { selectTarget } from "../../src/toolkit/engine/target";
+import type { Review } from "../../src/toolkit/review/model";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { CDKTF, type Figure, median, MIRRORFORM, ratio, runOnce, type Suite } from "./measure";
 

@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../../src/core/package";
+import { packagePath } from "../../src/support/package";
 import { byTurns, LARGE_SITE, measure, MIRRORFORM, peakMemory, ratio, runOnce, type Suite } from "./measure";
 import { multiplied } from "./sites";
 

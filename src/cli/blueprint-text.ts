@@ -1,7 +1,7 @@
-import type { BlueprintFile, EffectiveSite } from "../project/blueprint/show";
-import type { BlueprintUpdate } from "../project/blueprint/update";
-import { printable } from "../review/wording";
-import type { Setting } from "../site/blueprint/effective";
+import type { BlueprintFile, EffectiveSite } from "../operations/blueprint/show";
+import type { BlueprintUpdate } from "../operations/blueprint/update";
+import { printable } from "../support/wording";
+import type { Setting } from "../mirror/site/blueprint/effective";
 import { paragraphs } from "./text";
 
 const FILES_SHOWN = 30;

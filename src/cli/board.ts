@@ -1,7 +1,8 @@
 import type { createColors } from "picocolors";
-import type { EngineEvent, Phase } from "../core/events";
-import type { Action } from "../core/plan";
-import { DOING, duration, PHASES, printable } from "../review/wording";
+import type { EngineEvent, Phase } from "../toolkit/plan/events";
+import type { Action } from "../toolkit/plan/model";
+import { duration, printable } from "../support/wording";
+import { DOING, PHASES } from "../toolkit/plan/wording";
 
 type Colors = ReturnType<typeof createColors>;
 

@@ -1,9 +1,9 @@
-import { UserError } from "../core/errors";
-import type { EngineEvent, StackResult } from "../core/events";
-import type { StagePlan } from "../core/plan";
-import type { RunResult } from "../engine";
-import { renderReport } from "../project/reports";
-import { series } from "../review/wording";
+import { UserError } from "../support/errors";
+import type { EngineEvent, StackResult } from "../toolkit/plan/events";
+import type { StagePlan } from "../toolkit/plan/model";
+import type { RunResult } from "../toolkit/engine";
+import { renderReport } from "../operations/reports";
+import { series } from "../support/wording";
 import type { VariableFlags } from "./options";
 import { printFailure, printResult, wantsColor } from "./output";
 import { withProgress } from "./progress";

@@ -1,5 +1,5 @@
 import { type Command, CommanderError } from "commander";
-import { UserError } from "../core/errors";
+import { UserError } from "../support/errors";
 import { pointToHelp, refuseHabits, withoutHelpOnUnknown } from "./hints";
 import { outliveOutput, printFailure } from "./output";
 

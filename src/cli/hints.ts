@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { UserError } from "../core/errors";
+import { UserError } from "../support/errors";
 
 /** What habit from cdktf or Terraform types. By spelling alone, `diff` would be taken for `drift`. */
 const OURS = new Map([

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { Io } from "../core/events";
-import type * as Inspect from "../engine/inspect";
-import type { Target } from "../engine/target";
+import type { Io } from "../toolkit/plan/events";
+import type * as Inspect from "../toolkit/engine/inspect";
+import type { Target } from "../toolkit/engine/target";
 import { jsonOption, siteOption, stageOption } from "./options";
 import { withProgress } from "./progress";
 import { openTarget, type TargetFlags } from "./target";
@@ -27,7 +27,7 @@ export function inspect<T>(
   return withProgress(flags, ({ onEvent, signal }) =>
     openTarget(
       flags,
-      async (target) => work(await import("../engine/inspect"), target, { onEvent, signal }),
+      async (target) => work(await import("../toolkit/engine/inspect"), target, { onEvent, signal }),
       signal,
     ),
   );

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // An old Node must get this far without a syntax error, so all else is loaded afterwards, from its own file.
-import { isOlder, OLDEST_NODE } from "../core/versions";
+import { isOlder, OLDEST_NODE } from "../support/versions";
 
 if (isOlder(process.versions.node, OLDEST_NODE)) {
   console.error(
@@ -9,7 +9,5 @@ if (isOlder(process.versions.node, OLDEST_NODE)) {
   );
   process.exitCode = 1;
 } else {
-  const command = /^[a-z][a-z-]{0,19}$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
-  const bundle = command === "check" || command === "synth" ? "run-quick.js" : "run.js";
-  void import("./code-cache").then(({ runCached }) => runCached(`${__dirname}/${bundle}`, command));
+  void import("./run.js");
 }

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
-import { UserError } from "../core/errors";
-import type { VariableOptions } from "../terraform/variables";
+import { UserError } from "../support/errors";
+import type { VariableOptions } from "../toolkit/terraform/variables";
 
 /** It has no default value, because an app needs no site file and a named one must exist. */
 export function siteOption(): Option {

@@ -1,4 +1,4 @@
-import { type Problem, UserError } from "../core/errors";
+import { type Problem, UserError } from "../support/errors";
 
 let printed = false;
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command } from "commander";
-import { packagePath } from "../core/package";
+import { packagePath } from "../support/package";
 
 /** Commands by their heading in the help. */
 type Groups = Readonly<Record<string, readonly { register(program: Command): void }[]>>;

@@ -1,7 +1,8 @@
 import type { LogUpdate } from "log-update";
 import { createColors } from "picocolors";
-import type { EngineEvent, Io } from "../core/events";
-import { DOING, duration, PHASES, plural } from "../review/wording";
+import type { EngineEvent, Io } from "../toolkit/plan/events";
+import { duration, plural } from "../support/wording";
+import { DOING, PHASES } from "../toolkit/plan/wording";
 import { Board } from "./board";
 import { wantsColor } from "./output";
 import { onInterrupt } from "./terminal";

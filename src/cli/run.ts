@@ -1,4 +1,4 @@
-import { reportErrors } from "../core/report";
+import { reportErrors } from "../support/report";
 import { ALL_COMMANDS } from "./commands";
 import { runProgram } from "./failures";
 import { createProgram } from "./program";

@@ -1,7 +1,7 @@
-import { reportWarnings } from "../core/report";
-import type { Target } from "../engine/target";
-import { findProject, type Project, warningsOf } from "../project/project";
-import type * as Release from "../project/release";
+import { reportWarnings } from "../support/report";
+import type { Target } from "../toolkit/engine/target";
+import { findProject, type Project, warningsOf } from "../operations/project";
+import type * as Release from "../operations/release";
 import { type VariableFlags, variablesIn } from "./options";
 
 export interface TargetFlags {
@@ -23,7 +23,7 @@ export async function openTarget<T>(
   signal?: AbortSignal,
 ): Promise<T> {
   const project = await openProject(flags);
-  const { onlyApps, withTarget } = await import("../project/target");
+  const { onlyApps, withTarget } = await import("../operations/target");
   return withTarget(project, flags.stage, (target) => work(onlyApps(target, flags.app)), signal);
 }
 
@@ -33,5 +33,5 @@ export async function openRelease(
 ): Promise<{ release: typeof Release; project: Project; options: Release.ReleaseOptions }> {
   const project = await openProject(flags);
   const options = { stage: flags.stage, apps: flags.app, ...variablesIn(flags) };
-  return { release: await import("../project/release"), project, options };
+  return { release: await import("../operations/release"), project, options };
 }

@@ -1,6 +1,6 @@
 import type { Interface } from "node:readline/promises";
-import { UserError } from "../core/errors";
-import type { Ask } from "../init/answers";
+import { UserError } from "../support/errors";
+import type { Ask } from "../operations/init/answers";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 

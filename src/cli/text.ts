@@ -1,6 +1,6 @@
 // Pieces of what commands print.
-import type { Lock } from "../engine/inspect";
-import { printable } from "../review/wording";
+import type { Lock } from "../toolkit/engine/inspect";
+import { printable } from "../support/wording";
 
 /** For text of several lines, such as Terraform's messages, which quote users' text. */
 export const printableLines = (text: string): string => printable(text.split(/\r?\n/)).join("\n");

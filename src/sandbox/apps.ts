@@ -1,6 +1,6 @@
-import { loadModule } from "../constructs/app/module";
-import { UserError } from "../core/errors";
-import type { Site } from "../site/model";
+import { loadModule } from "../aws/apps/module";
+import { UserError } from "../support/errors";
+import type { Site } from "../mirror/site/model";
 
 const REGISTRY = /^registry\.(terraform\.io|opentofu\.org)\//;
 

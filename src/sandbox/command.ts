@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess, type StdioOptions } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
-import { UserError } from "../core/errors";
+import { UserError } from "../support/errors";
 import type { Environment } from "./environment";
 
 export const ENDING_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { UserError } from "../core/errors";
-import { packagePath } from "../core/package";
+import { UserError } from "../support/errors";
+import { packagePath } from "../support/package";
 import type { Environment } from "./environment";
 
 export const SANDBOX_ACCOUNT = "123456789012";

@@ -1,10 +1,10 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join, resolve, sep } from "node:path";
-import { packagePath } from "../core/package";
-import { PROVIDER_GROUPS } from "../toolchain/groups";
-import { findProgram, writeLauncher } from "../toolchain/programs";
-import { ensureTools } from "../toolchain/tools";
+import { packagePath } from "../support/package";
+import { PROVIDER_GROUPS } from "./toolchain/groups";
+import { findProgram, writeLauncher } from "../support/programs";
+import { ensureTools } from "./toolchain/tools";
 import { startEmulator, type EmulatorOptions } from "./emulator-process";
 import { withoutRealAws, type Environment } from "./environment";
 

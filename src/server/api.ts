@@ -2,13 +2,13 @@ import { createReadStream, existsSync } from "node:fs";
 import { Readable } from "node:stream";
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
-import { reportFile, type ReportFormat } from "../project/reports";
-import { onlyInline, SCRIPT, STYLE } from "../review/html";
+import { reportFile, type ReportFormat } from "../operations/reports";
+import { onlyInline, SCRIPT, STYLE } from "../toolkit/review/html";
 import type { Checkout } from "./checkout";
 import type { Guarded } from "./guard";
 import { Refusal } from "./refusal";
 import { MEDIA_TYPES, ROUTES } from "./routes";
-import { requireConfirmed, type Runs, type Wish } from "./runs";
+import { requireConfirmed, type Runs, type RunRequest } from "./runs";
 import type { Store } from "./store";
 import { Streams } from "./streams";
 
@@ -46,7 +46,7 @@ function addReadings(app: OpenAPIHono<Guarded>, { checkout }: Services): void {
 }
 
 function addCommands(app: OpenAPIHono<Guarded>, { checkout, runs }: Services): void {
-  const start = async (c: Context<Guarded>, wish: Omit<Wish, "startedBy">): Promise<Response> => {
+  const start = async (c: Context<Guarded>, wish: Omit<RunRequest, "startedBy">): Promise<Response> => {
     await checkout.require(wish.stage);
     return c.json(runs.start({ ...wish, startedBy: c.var.holder.name }), 202);
   };

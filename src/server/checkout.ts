@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
-import { UserError } from "../core/errors";
-import { suggest } from "../core/suggest";
-import type { ProjectOptions } from "../project/project";
+import { UserError } from "../support/errors";
+import { suggest } from "../support/suggest";
+import type { ProjectOptions } from "../operations/project";
 import {
   type JobOptions,
   type Order,
@@ -9,7 +9,7 @@ import {
   type Outline,
   type Results,
   runJob,
-  type Survey,
+  type StageSnapshot,
 } from "./jobs";
 import { LIMITS } from "./limits";
 import { Refusal } from "./refusal";
@@ -36,7 +36,7 @@ class Recent<T> {
 export class Checkout {
   private readonly inTurn = pLimit(1);
   private readonly outlines = new Recent<Outline>();
-  private readonly surveys = new Recent<Survey>();
+  private readonly surveys = new Recent<StageSnapshot>();
   private known?: Outline;
   private closed = false;
   private reading?: AbortController;
@@ -64,7 +64,7 @@ export class Checkout {
       throw new Refusal(404, { message: `there is no stage "${stage}".`, fix: suggest(stage, stages) });
   }
 
-  async survey(stage: string): Promise<Survey> {
+  async survey(stage: string): Promise<StageSnapshot> {
     await this.require(stage);
     return this.surveys.get(stage, () => this.read("survey", stage));
   }

@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from "hono";
-import { UserError } from "../core/errors";
+import { UserError } from "../support/errors";
 import { Refusal } from "./refusal";
 import type { Holder } from "./schemas";
 import type { Tokens } from "./tokens";

@@ -1,8 +1,8 @@
 // Synthesis is slow, synchronous and runs the user's code, so all work on the project is a child process's.
 import { fork } from "node:child_process";
-import { type Problem, UserError } from "../core/errors";
-import { packagePath } from "../core/package";
-import type { ProjectOptions } from "../project/project";
+import { type Problem, UserError } from "../support/errors";
+import { packagePath } from "../support/package";
+import type { ProjectOptions } from "../operations/project";
 import type { History, Outputs, Progress, Resources, Run, Stacks } from "./schemas";
 import { TOKEN_VARIABLES } from "./tokens";
 
@@ -13,7 +13,7 @@ export interface Outline {
   readonly isWhole: boolean;
 }
 
-export interface Survey {
+export interface StageSnapshot {
   readonly stacks: Stacks;
   readonly resources: Resources;
   readonly outputs: Outputs;
@@ -34,7 +34,7 @@ export type Outcome = Pick<Run, "stacks" | "drifted"> & { readonly problems?: re
 
 export interface Results {
   outline: Outline;
-  survey: Survey;
+  survey: StageSnapshot;
   run: Outcome;
 }
 

@@ -1,8 +1,8 @@
-import type { EngineEvent } from "../core/events";
-import { writeWhole } from "../core/files";
-import { hasChanges, refuses, type StagePlan } from "../core/plan";
-import * as operations from "../project/operations";
-import { reportFile, saveReports } from "../project/reports";
+import type { EngineEvent } from "../toolkit/plan/events";
+import { writeAtomic } from "../support/files";
+import { hasChanges, refuses, type StagePlan } from "../toolkit/plan/model";
+import * as operations from "../operations/operations";
+import { reportFile, saveReports } from "../operations/reports";
 import type { Order, Outcome } from "./jobs";
 import type { Drift, PlanSummary, Progress } from "./schemas";
 
@@ -27,7 +27,7 @@ async function plan(
 
 async function drift({ out }: Order, options: operations.StageOptions, tell: Tell): Promise<Outcome> {
   const found: Drift = await operations.drift({ ...options, onEvent: butPlanned(tell) });
-  writeWhole(reportFile(out, "json"), JSON.stringify(found), 0o600);
+  writeAtomic(reportFile(out, "json"), JSON.stringify(found), 0o600);
   const problems = found.stacks
     .filter(({ result }) => result === "unchecked")
     .map(({ name, reason }) => ({ message: `couldn't check ${name}: ${reason}` }));

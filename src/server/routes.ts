@@ -1,6 +1,6 @@
 // Each route as the OpenAPI document describes it, and as its requests are checked.
 import { type RouteConfig, z } from "@hono/zod-openapi";
-import { REPORT_FORMATS, type ReportFormat } from "../project/reports";
+import { REPORT_FORMATS, type ReportFormat } from "../operations/reports";
 import { LIMITS } from "./limits";
 import { STATUSES } from "./refusal";
 import * as schemas from "./schemas";

@@ -6,7 +6,7 @@ import { faultOf, problemsOf, Refusal } from "./refusal";
 import type { ApplyRequest, Progress, Run } from "./schemas";
 import type { Store } from "./store";
 
-export type Wish = Omit<Order, "out" | "plan"> & Pick<Run, "startedBy" | "planId">;
+export type RunRequest = Omit<Order, "out" | "plan"> & Pick<Run, "startedBy" | "planId">;
 
 /** A run that is queued or running. */
 interface Live {
@@ -60,7 +60,7 @@ export class Runs {
     return this.live.has(id);
   }
 
-  start({ destroy, changed, allowDataLoss, ...wish }: Wish): Run {
+  start({ destroy, changed, allowDataLoss, ...wish }: RunRequest): Run {
     const { operation, stage, apps, planId } = wish;
     if (this.stopping) throw new Refusal(503, { message: "the server is stopping." });
     const rival = this.list().find((run) => this.isLive(run.id) && run.stage === stage && changes(run));

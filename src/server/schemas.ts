@@ -1,6 +1,6 @@
 // What the API takes and gives. The page imports its types from here.
 import { z } from "@hono/zod-openapi";
-import type { EngineEvent } from "../core/events";
+import type { EngineEvent } from "../toolkit/plan/events";
 
 const list = <T extends z.ZodType>(item: T): z.ZodReadonly<z.ZodArray<T>> => z.array(item).readonly();
 const Time = z.iso.datetime();

@@ -2,10 +2,10 @@ import { EventEmitter } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "@hono/zod-openapi";
-import { formatProblem, UserError } from "../core/errors";
-import { writeWhole } from "../core/files";
-import { ABANDONED_SECONDS, tryLock } from "../core/lock";
-import { REPORT_FORMATS, reportFile } from "../project/reports";
+import { formatProblem, UserError } from "../support/errors";
+import { writeAtomic } from "../support/files";
+import { ABANDONED_SECONDS, tryLock } from "../support/lock";
+import { REPORT_FORMATS, reportFile } from "../operations/reports";
 import { Run, type RunEvent } from "./schemas";
 
 const FORMAT = 1;
@@ -61,7 +61,7 @@ export class Store {
 
   save(run: Run): void {
     fs.mkdirSync(this.out(run.id), { recursive: true, mode: 0o700 });
-    writeWhole(join(this.root, run.id, "run.json"), JSON.stringify({ format: FORMAT, run }), 0o600);
+    writeAtomic(join(this.root, run.id, "run.json"), JSON.stringify({ format: FORMAT, run }), 0o600);
   }
 
   append(id: string, event: RunEvent): void {

@@ -1,7 +1,7 @@
-import { stagesIn, type Target } from "../engine/target";
-import { findProject, type ProjectOptions, withSynthesized } from "../project/project";
-import { withTarget } from "../project/target";
-import type { Outline, Survey } from "./jobs";
+import { stagesIn, type Target } from "../toolkit/engine/target";
+import { findProject, type ProjectOptions, withSynthesized } from "../operations/project";
+import { withTarget } from "../operations/target";
+import type { Outline, StageSnapshot } from "./jobs";
 import { LIMITS } from "./limits";
 
 /** The project's stages: its site's, or else those that have a state stack. */
@@ -15,12 +15,12 @@ export async function outline(options: ProjectOptions): Promise<Outline> {
 }
 
 /** All that can be read of a stage, for one synthesis. */
-export async function survey(options: ProjectOptions): Promise<Survey> {
+export async function survey(options: ProjectOptions): Promise<StageSnapshot> {
   return withTarget(await findProject(options), options.stage, read);
 }
 
-async function read(target: Target): Promise<Survey> {
-  const inspect = await import("../engine/inspect");
+async function read(target: Target): Promise<StageSnapshot> {
+  const inspect = await import("../toolkit/engine/inspect");
   const readAt = new Date().toISOString();
   const [status, resources, outputs, history] = await Promise.all([
     inspect.status(target),

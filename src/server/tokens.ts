@@ -1,7 +1,7 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { type Position, UserError } from "../core/errors";
-import { decodeText } from "../site/read";
+import { type Position, UserError } from "../support/errors";
+import { decodeText } from "../mirror/site/read";
 import { Holder } from "./schemas";
 
 export const TOKEN_VARIABLES = { apply: "MIRRORFORM_APPLY_TOKEN", read: "MIRRORFORM_READ_TOKEN" } as const;

@@ -1,5 +1,5 @@
 // The child process that does one job.
-import { type Problem, UserError } from "../core/errors";
+import { type Problem, UserError } from "../support/errors";
 import type { Job, Message } from "./jobs";
 import { perform } from "./perform";
 import { outline, survey } from "./survey";

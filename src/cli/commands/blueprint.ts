@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { reportWarnings } from "../../core/report";
+import { reportWarnings } from "../../support/report";
 import { jsonOption, siteOption, yesOption } from "../options";
 import { printFailure, printResult } from "../output";
 
@@ -27,7 +27,7 @@ export function register(program: Command): void {
 
 async function update(flags: Flags): Promise<void> {
   const [{ planBlueprintUpdate }, { describeUpdate }, { confirm }] = await Promise.all([
-    import("../../project/blueprint/update"),
+    import("../../operations/blueprint/update"),
     import("../blueprint-text"),
     import("../terminal"),
   ]);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { UserError } from "../../core/errors";
-import { isChange, type StagePlan } from "../../core/plan";
+import { UserError } from "../../support/errors";
+import { isChange, type StagePlan } from "../../toolkit/plan/model";
 import {
   jsonOption,
   siteOption,

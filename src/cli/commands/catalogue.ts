@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { UserError } from "../../core/errors";
+import { UserError } from "../../support/errors";
 import { jsonOption } from "../options";
 import { printResult } from "../output";
 
@@ -10,10 +10,10 @@ export function register(program: Command): void {
     .argument("[filter]", "part of a name or a title, or a kind")
     .addOption(jsonOption())
     .action(async (filter: string | undefined, options: { json?: boolean }) => {
-      const { CATALOGUE, listCatalogue } = await import("../../site/catalogue");
+      const { CATALOGUE, listCatalogue } = await import("../../mirror/kinds/catalogue");
       const mirrors = listCatalogue(filter);
       if (filter !== undefined && mirrors.length === 0) {
-        const { didYouMean } = await import("../../core/suggest");
+        const { didYouMean } = await import("../../support/suggest");
         throw new UserError({
           message: `Nothing in the catalogue matches ${JSON.stringify(filter)}.`,
           fix: didYouMean(filter, CATALOGUE.keys()) ?? "Leave out the filter to see everything.",

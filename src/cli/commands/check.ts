@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { formatProblem } from "../../core/errors";
-import { type Finding, refuses } from "../../core/plan";
-import { reportWarnings } from "../../core/report";
-import { plural } from "../../review/wording";
+import { formatProblem } from "../../support/errors";
+import { type Finding, refuses } from "../../toolkit/plan/model";
+import { reportWarnings } from "../../support/report";
+import { plural } from "../../support/wording";
 import { jsonOption, siteOption } from "../options";
 import { printResult } from "../output";
 import { openProject, type TargetFlags } from "../target";
@@ -18,8 +18,8 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async (options: TargetFlags & { json?: boolean }) => {
       const project = await openProject(options);
-      const { checkProject } = await import("../../project/check");
-      const { describeFinding } = await import("../../policy");
+      const { checkProject } = await import("../../operations/check");
+      const { describeFinding } = await import("../../toolkit/policy");
 
       const verdict = await checkProject(project, options.stage);
       reportWarnings(verdict.warnings);

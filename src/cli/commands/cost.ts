@@ -13,8 +13,8 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async (flags: TargetFlags & { json?: boolean }) => {
       const project = await openProject(flags);
-      const { estimateProject } = await import("../../project/cost");
-      const { renderEstimate } = await import("../../cost/text");
+      const { estimateProject } = await import("../../operations/cost");
+      const { renderEstimate } = await import("../../mirror/cost/text");
       const estimate = await estimateProject(project, flags.stage);
       printResult(flags, estimate, printableLines(renderEstimate(estimate)));
     });

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Check } from "../../doctor/check";
-import { plural } from "../../review/wording";
+import type { Check } from "../../operations/doctor/check";
+import { plural } from "../../support/wording";
 import { jsonOption, siteOption } from "../options";
 import { printResult } from "../output";
 import type { TargetFlags } from "../target";
@@ -14,7 +14,7 @@ export function register(program: Command): void {
     .option("--stage <name>", "only this stage")
     .addOption(jsonOption())
     .action(async (flags: TargetFlags & { json?: boolean }) => {
-      const { examine } = await import("../../doctor");
+      const { examine } = await import("../../operations/doctor");
       const checks = await examine(flags);
       const ok = checks.every(({ result }) => result !== "failed");
       printResult(flags, { ok, checks }, render(checks));

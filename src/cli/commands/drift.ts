@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { UserError } from "../../core/errors";
-import type { AttributeDrift, StackDrift, StageDrift } from "../../engine/inspect";
-import { spelled } from "../../review/values";
-import { plural, printable } from "../../review/wording";
+import { UserError } from "../../support/errors";
+import type { AttributeDrift, StackDrift, StageDrift } from "../../toolkit/engine/inspect";
+import { spelled } from "../../toolkit/review/values";
+import { plural, printable } from "../../support/wording";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { appOption, varFileOption, type VariableFlags, varOption } from "../options";
 import { printResult } from "../output";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { reportWarnings } from "../../core/report";
-import type { ExportResult, Verdict } from "../../hcl/export";
-import { plural } from "../../review/wording";
+import { reportWarnings } from "../../support/report";
+import type { ExportResult, Verdict } from "../../toolkit/hcl/export";
+import { plural } from "../../support/wording";
 import { jsonOption, varFileOption, type VariableFlags, variablesIn, varOption } from "../options";
 import { printResult } from "../output";
 import { interruption } from "../terminal";
@@ -46,7 +46,7 @@ export function register(hcl: Command): void {
     .addOption(jsonOption())
     .action(
       async (from: string, options: VariableFlags & { out: string; verify?: boolean; json?: boolean }) => {
-        const { exportHcl, verifyExport } = await import("../../hcl/export");
+        const { exportHcl, verifyExport } = await import("../../toolkit/hcl/export");
         const signal = interruption();
         const result = await exportHcl({ from, out: options.out, signal, ...variablesIn(options) });
         reportWarnings(result.warnings);

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { History, RunRecord } from "../../engine/inspect";
-import { duration, printable } from "../../review/wording";
+import type { History, RunRecord } from "../../toolkit/engine/inspect";
+import { duration, printable } from "../../support/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { paragraphs, showTime, table } from "../text";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { reportWarnings } from "../../core/report";
+import { reportWarnings } from "../../support/report";
 import { jsonOption } from "../options";
 import { printResult } from "../output";
 
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .argument("<file>", "the worker.conf")
     .addOption(jsonOption())
     .action(async (file: string, options: { json?: boolean }) => {
-      const { importTunasync, toYaml } = await import("../../import");
+      const { importTunasync, toYaml } = await import("../../mirror/tunasync/import");
       const imported = importTunasync(file);
       reportWarnings([
         ...imported.warnings,

@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import type { Command } from "commander";
-import { reportWarnings } from "../../core/report";
-import type { InitResult } from "../../init";
-import type { Answers } from "../../init/answers";
+import { reportWarnings } from "../../support/report";
+import type { InitResult } from "../../operations/init";
+import type { Answers } from "../../operations/init/answers";
 import { jsonOption } from "../options";
 import { printResult } from "../output";
 import { withQuestions } from "../terminal";
@@ -35,7 +35,7 @@ export function register(program: Command): void {
 }
 
 async function run(folder: string, { workflow, branch, yes, json, ...answers }: Flags): Promise<void> {
-  const { initProject } = await import("../../init");
+  const { initProject } = await import("../../operations/init");
   const { quote } = await import("shell-quote");
   const result = await withQuestions({ yes }, (ask) =>
     initProject(folder, { answers, workflow, branch, ask }),

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { StageOutputs } from "../../engine/inspect";
-import { spelled } from "../../review/values";
-import { printable } from "../../review/wording";
+import type { StageOutputs } from "../../toolkit/engine/inspect";
+import { spelled } from "../../toolkit/review/values";
+import { printable } from "../../support/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { appOption } from "../options";
 import { printResult } from "../output";

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { PinnedModule } from "../../constructs/app/pins";
-import { UserError } from "../../core/errors";
-import { suggest } from "../../core/suggest";
-import { defaultSiteFile } from "../../project/project";
-import type { Site } from "../../site/model";
+import type { PinnedModule } from "../../aws/apps/pins";
+import { UserError } from "../../support/errors";
+import { suggest } from "../../support/suggest";
+import { defaultSiteFile } from "../../operations/project";
+import type { Site } from "../../mirror/site/model";
 import { jsonOption, repeated, siteOption } from "../options";
 import { printResult } from "../output";
 
@@ -27,9 +27,9 @@ export function register(program: Command): void {
 
 async function run(flags: Flags): Promise<void> {
   const [{ loadSite }, { TunasyncPins }, { pinTunasync }] = await Promise.all([
-    import("../../site/load"),
-    import("../../site/pins"),
-    import("../../hosts/pin"),
+    import("../../mirror/site/load"),
+    import("../../mirror/site/pins"),
+    import("../../mirror/tunasync/pin"),
   ]);
   const site = loadSite(flags.site ?? defaultSiteFile());
   const lockFile = new TunasyncPins(site.file).lock.file;
@@ -59,6 +59,6 @@ async function pinModules(
     const fix = names.length > 0 ? suggest(stray, names) : "Add it under apps in the site file.";
     throw new UserError({ message: `no stage has an app ${JSON.stringify(stray)}.`, fix });
   }
-  const { pinApps } = await import("../../constructs/app/pins");
+  const { pinApps } = await import("../../aws/apps/pins");
   return pinApps(lockFile, { all, chosen: all.filter(({ name }) => named?.includes(name) ?? true), update });
 }

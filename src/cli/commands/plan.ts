@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { formatProblem, type Problem, UserError } from "../../core/errors";
-import { hasChanges, IN_USE, refuses, type StagePlan } from "../../core/plan";
-import { renderReport, REPORT_FORMATS, type ReportFormat, saveReports } from "../../project/reports";
+import { formatProblem, type Problem, UserError } from "../../support/errors";
+import { hasChanges, IN_USE, refuses, type StagePlan } from "../../toolkit/plan/model";
+import { renderReport, REPORT_FORMATS, type ReportFormat, saveReports } from "../../operations/reports";
 import {
   appOption,
   changedOption,

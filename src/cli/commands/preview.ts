@@ -1,8 +1,8 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { formatProblem, UserError } from "../../core/errors";
-import { defaultSiteFile } from "../../project/project";
+import { formatProblem, UserError } from "../../support/errors";
+import { defaultSiteFile } from "../../operations/project";
 import { jsonOption, portOption, siteOption } from "../options";
 import { printResult } from "../output";
 
@@ -28,8 +28,8 @@ export function register(program: Command): void {
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { loadSite } = await import("../../site/load");
-  const { stageToPreview, startPreview } = await import("../../preview/preview");
+  const { loadSite } = await import("../../mirror/site/load");
+  const { stageToPreview, startPreview } = await import("../../operations/preview/preview");
   const { ENDING_SIGNALS } = await import("../../sandbox/command");
 
   const stage = stageToPreview(loadSite(flags.site ?? defaultSiteFile()), flags.stage);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Purge } from "../../project/mirror/purge";
-import { plural, printable } from "../../review/wording";
+import type { Purge } from "../../operations/mirror/purge";
+import { plural, printable } from "../../support/wording";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
@@ -19,13 +19,13 @@ export function register(program: Command): void {
 }
 
 async function run(given: string[], flags: Flags): Promise<void> {
-  const { purgePaths } = await import("../../project/mirror/paths");
+  const { purgePaths } = await import("../../operations/mirror/paths");
   const paths = purgePaths(given, { all: flags.yes });
 
-  const { outputs } = await import("../../engine/inspect");
-  const { purge } = await import("../../project/mirror/purge");
-  const { accessOf, stageOfSite } = await import("../../project/mirror/stage");
-  const { withTarget } = await import("../../project/target");
+  const { outputs } = await import("../../toolkit/engine/inspect");
+  const { purge } = await import("../../operations/mirror/purge");
+  const { accessOf, stageOfSite } = await import("../../operations/mirror/stage");
+  const { withTarget } = await import("../../operations/target");
   const project = await openProject(flags);
   const stage = stageOfSite(project, flags.stage);
   const result = await withProgress(flags, ({ onEvent, signal }) =>

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { StageResources } from "../../engine/inspect";
-import { words } from "../../review/values";
-import { plural } from "../../review/wording";
+import type { StageResources } from "../../toolkit/engine/inspect";
+import { words } from "../../toolkit/review/values";
+import { plural } from "../../support/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { appOption, repeated } from "../options";
 import { printResult } from "../output";

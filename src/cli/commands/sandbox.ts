@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { defaultSiteFile } from "../../project/project";
+import { defaultSiteFile } from "../../operations/project";
 import type { SandboxOptions } from "../../sandbox/sandbox";
 import { portOption, siteOption } from "../options";
 
@@ -56,7 +56,7 @@ async function run([name, ...args]: string[], flags: Flags): Promise<void> {
 }
 
 async function needsOfSite(site: string, stage: string | undefined): Promise<SandboxOptions> {
-  const { loadSite } = await import("../../site/load");
+  const { loadSite } = await import("../../mirror/site/load");
   const { accountFor } = await import("../../sandbox/accounts");
   const loaded = loadSite(site);
   const account = accountFor(loaded, stage);

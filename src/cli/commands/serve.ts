@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatProblem } from "../../core/errors";
+import { formatProblem } from "../../support/errors";
 import { jsonOption, portOption, siteOption } from "../options";
 import { printResult } from "../output";
 import { openProject } from "../target";

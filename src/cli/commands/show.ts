@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { reportWarnings } from "../../core/report";
+import { reportWarnings } from "../../support/report";
 import { jsonOption, siteOption } from "../options";
 import { printResult } from "../output";
 
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async (options: { site?: string; stage?: string; json?: boolean }) => {
       const [{ showSite }, { describeSite }] = await Promise.all([
-        import("../../project/blueprint/show"),
+        import("../../operations/blueprint/show"),
         import("../blueprint-text"),
       ]);
       const site = showSite(options);

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { Forgotten } from "../../engine/states/forget";
-import type { Move } from "../../engine/states/move";
-import type { Push } from "../../engine/states/push";
-import { plural } from "../../review/wording";
+import type { Forgotten } from "../../toolkit/engine/states/forget";
+import type { Move } from "../../toolkit/engine/states/move";
+import type { Push } from "../../toolkit/engine/states/push";
+import { plural } from "../../support/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { repeated, yesOption } from "../options";
 import { printResult } from "../output";
@@ -47,7 +47,7 @@ const transfer = (stack: string, resources: number, from: string, to: string): s
 ];
 
 async function move(flags: Flags): Promise<void> {
-  const { moveStates } = await import("../../engine/states/move");
+  const { moveStates } = await import("../../toolkit/engine/states/move");
   const row = ({ stack, resources, from, to }: Move): string[] => transfer(stack, resources, from, to);
   const moved = await inspect(flags, (_, target, io) =>
     moveStates(target, { ...io, approve: asking("Move?", row, flags, io.signal) }),
@@ -59,7 +59,7 @@ async function move(flags: Flags): Promise<void> {
 }
 
 async function push(files: string[], flags: Flags): Promise<void> {
-  const { pushStates } = await import("../../engine/states/push");
+  const { pushStates } = await import("../../toolkit/engine/states/push");
   const row = ({ stack, resources, file, to }: Push): string[] => transfer(stack, resources, file, to);
   const pushed = await inspect(flags, (_, target, io) =>
     pushStates(target, { ...io, files, approve: asking("Push?", row, flags, io.signal) }),
@@ -76,7 +76,7 @@ const KINDS = {
 };
 
 async function forget(flags: Flags): Promise<void> {
-  const { forgetStates } = await import("../../engine/states/forget");
+  const { forgetStates } = await import("../../toolkit/engine/states/forget");
   const row = ({ stack, kind, address }: Forgotten): string[] => [stack, KINDS[kind], address];
   const question =
     "What only these states record keeps running, and the next apply makes it again. Forget them?";

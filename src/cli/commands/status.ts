@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { formatProblem, type Problem } from "../../core/errors";
-import type { StackStatus, StageStatus } from "../../engine/inspect";
-import type { MirrorsStatus } from "../../project/mirror/status";
-import { printable } from "../../review/wording";
-import { acceptCommand, describeLoss } from "../../status/loss";
+import { formatProblem, type Problem } from "../../support/errors";
+import type { StackStatus, StageStatus } from "../../toolkit/engine/inspect";
+import type { MirrorsStatus } from "../../operations/mirror/status";
+import { printable } from "../../support/wording";
+import { acceptCommand, describeLoss } from "../../mirror/status/loss";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
@@ -25,9 +25,9 @@ export function register(program: Command): void {
 }
 
 async function look(flags: InspectFlags): Promise<Status> {
-  const { status } = await import("../../engine/inspect");
-  const { doubtsAbout } = await import("../../engine/states/doubts");
-  const { withTarget } = await import("../../project/target");
+  const { status } = await import("../../toolkit/engine/inspect");
+  const { doubtsAbout } = await import("../../toolkit/engine/states/doubts");
+  const { withTarget } = await import("../../operations/target");
   const project = await openProject(flags);
   return withProgress(flags, ({ onEvent, signal }) =>
     withTarget(
@@ -38,8 +38,8 @@ async function look(flags: InspectFlags): Promise<Status> {
         const doubts = await doubtsAbout(target, found, { onEvent, signal });
         const stacks = { ...found, ...(doubts.length > 0 && { doubts }) };
         if (!project.site) return stacks;
-        const { accessOf, stageOfSite } = await import("../../project/mirror/stage");
-        const { mirrorsStatus } = await import("../../project/mirror/status");
+        const { accessOf, stageOfSite } = await import("../../operations/mirror/stage");
+        const { mirrorsStatus } = await import("../../operations/mirror/status");
         const stage = stageOfSite(project, flags.stage);
         return { ...stacks, ...(await mirrorsStatus(stage, accessOf(stage, target))) };
       },

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { UserError } from "../../core/errors";
-import type { LocalSyncResult } from "../../project/mirror/local";
-import type { SyncResult } from "../../project/mirror/sync";
-import { printable } from "../../review/wording";
-import { describeLoss, showShrinking, showTreeSize } from "../../status/loss";
+import { UserError } from "../../support/errors";
+import type { LocalSyncResult } from "../../operations/mirror/local";
+import type { SyncResult } from "../../operations/mirror/sync";
+import { printable } from "../../support/wording";
+import { describeLoss, showShrinking, showTreeSize } from "../../mirror/status/loss";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
@@ -34,9 +34,9 @@ async function runInStage(mirror: string, flags: Flags): Promise<void> {
       message: "a stage's worker makes no dry run.",
       fix: "Add --root DIR to make one here.",
     });
-  const { accessOf, mirrorOfSite, stageOfSite } = await import("../../project/mirror/stage");
-  const { syncMirror } = await import("../../project/mirror/sync");
-  const { withTarget } = await import("../../project/target");
+  const { accessOf, mirrorOfSite, stageOfSite } = await import("../../operations/mirror/stage");
+  const { syncMirror } = await import("../../operations/mirror/sync");
+  const { withTarget } = await import("../../operations/target");
 
   const project = await openProject(flags);
   const stage = stageOfSite(project, flags.stage);
@@ -70,9 +70,9 @@ async function runHere(name: string, root: string, flags: Flags): Promise<void> 
       message: "--force is for a stage's worker, and does nothing with --root.",
       fix: "Remove it. To accept a smaller tree, pass --allow-data-loss.",
     });
-  const { commandLine } = await import("../../hosts/jobs/words");
-  const { syncLocally } = await import("../../project/mirror/local");
-  const { mirrorOfSite } = await import("../../project/mirror/stage");
+  const { commandLine } = await import("../../mirror/tunasync/jobs/words");
+  const { syncLocally } = await import("../../operations/mirror/local");
+  const { mirrorOfSite } = await import("../../operations/mirror/stage");
   const { ENDING_SIGNALS } = await import("../../sandbox/command");
 
   const { stage, mirror } = mirrorOfSite(await openProject(flags), name, flags.stage);

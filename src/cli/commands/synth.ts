@@ -14,9 +14,9 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async (flags: TargetFlags & { out?: string; json?: boolean }) => {
       const project = await openProject(flags);
-      const { synthesizeProject } = await import("../../project/project");
-      const { selectStage } = await import("../../site/stages");
-      const { readManifest } = await import("../../core/manifest");
+      const { synthesizeProject } = await import("../../operations/project");
+      const { selectStage } = await import("../../mirror/site/stages");
+      const { readManifest } = await import("../../toolkit/terraform/manifest");
       const only =
         project.site && flags.stage !== undefined ? selectStage(project.site, flags.stage) : undefined;
       const out = flags.out ?? (project.kind === "app" ? relative(".", project.output) : "cdktf.out");

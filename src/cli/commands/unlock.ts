@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Lock, UnlockResult } from "../../engine/inspect";
-import { printable } from "../../review/wording";
+import type { Lock, UnlockResult } from "../../toolkit/engine/inspect";
+import { printable } from "../../support/wording";
 import { inspect, inspectCommand, type InspectFlags } from "../inspect";
 import { repeated, yesOption } from "../options";
 import { printResult } from "../output";

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { UserError } from "../../core/errors";
-import type { Io } from "../../core/events";
-import type { Verification } from "../../project/mirror/verify";
-import type { Project } from "../../project/project";
-import { printable } from "../../review/wording";
+import { UserError } from "../../support/errors";
+import type { Io } from "../../toolkit/plan/events";
+import type { Verification } from "../../operations/mirror/verify";
+import type { Project } from "../../operations/project";
+import { printable } from "../../support/wording";
 import { inspectCommand, type InspectFlags } from "../inspect";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
@@ -28,8 +28,8 @@ export function register(program: Command): void {
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { siteUrl, verifySite } = await import("../../project/mirror/verify");
-  const { stageOfSite } = await import("../../project/mirror/stage");
+  const { siteUrl, verifySite } = await import("../../operations/mirror/verify");
+  const { stageOfSite } = await import("../../operations/mirror/stage");
   const project = await openProject(flags);
   const stage = stageOfSite(project, flags.stage);
   const result = await withProgress(flags, async ({ onEvent, signal }) => {
@@ -42,8 +42,8 @@ async function run(flags: Flags): Promise<void> {
 }
 
 async function deployedUrl(project: Project, stage: string, io: Io): Promise<string> {
-  const { outputs } = await import("../../engine/inspect");
-  const { withTarget } = await import("../../project/target");
+  const { outputs } = await import("../../toolkit/engine/inspect");
+  const { withTarget } = await import("../../operations/target");
   const deployed = await withTarget(project, stage, (target) => outputs(target, io), io.signal);
   const url = deployed.outputs[`${stage}-delivery`]?.url;
   if (typeof url === "string") return url;

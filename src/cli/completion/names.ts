@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
-import { UserError } from "../../core/errors";
-import { defaultSiteFile } from "../../project/project";
+import { UserError } from "../../support/errors";
+import { defaultSiteFile } from "../../operations/project";
 
 export type NameKind = "stages" | "apps" | "mirrors";
 
@@ -9,9 +9,9 @@ const PLAIN = /^\w[\w.-]*$/;
 
 /** From the file as it is written, so that a mistake elsewhere in it doesn't matter. No code of the project runs. */
 export async function namesInSite(kind: NameKind, file = defaultSiteFile()): Promise<string[]> {
-  const { readDraft } = await import("../../site/layer");
-  const { inheritOffline } = await import("../../site/offline");
-  const { entries, find } = await import("../../site/tree");
+  const { readDraft } = await import("../../mirror/site/layer");
+  const { inheritOffline } = await import("../../mirror/site/offline");
+  const { entries, find } = await import("../../mirror/site/tree");
   try {
     const draft = readDraft(file.replace(/^~(?=\/)/, homedir));
     const { root } = inheritOffline(draft) ?? draft;
@@ -24,7 +24,7 @@ export async function namesInSite(kind: NameKind, file = defaultSiteFile()): Pro
 
 /** Continues a list with commas. */
 export async function catalogueNames(typed: string): Promise<string[]> {
-  const { CATALOGUE } = await import("../../site/catalogue");
+  const { CATALOGUE } = await import("../../mirror/kinds/catalogue");
   const earlier = /^([\w.-]+,)*/.exec(typed)?.[0] ?? "";
   return [...CATALOGUE.keys()].map((name) => earlier + name);
 }

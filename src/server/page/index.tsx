@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import { readFileSync } from "node:fs";
 import { renderToString } from "preact-render-to-string";
-import { packagePath } from "../../core/package";
-import { onlyInline, SCRIPT, STYLE } from "../../review/html";
+import { packagePath } from "../../support/package";
+import { onlyInline, SCRIPT, STYLE } from "../../toolkit/review/html";
 import { APP_STYLE } from "./style";
 
 /** The server's one page. It holds no data, so anyone may have it: its script asks the API with a token. */

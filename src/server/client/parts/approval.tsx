@@ -1,9 +1,9 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { describeCounts } from "../../../review/counts";
-import type { Review } from "../../../review/model";
-import { plural } from "../../../review/wording";
+import { describeCounts } from "../../../toolkit/review/counts";
+import type { Review } from "../../../toolkit/review/model";
+import { plural } from "../../../support/wording";
 import type { ApplyRequest, Run } from "../../schemas";
 import { post } from "./api";
 import { useAction } from "./hooks";

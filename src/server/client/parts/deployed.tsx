@@ -1,9 +1,9 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
-import { stackAnchor } from "../../../review/html/anchors";
-import { Drawing } from "../../../review/html/drawing";
-import type { DrawnStack } from "../../../review/html/layout";
-import { plural, printable } from "../../../review/wording";
+import { stackAnchor } from "../../../toolkit/review/html/anchors";
+import { Drawing } from "../../../toolkit/review/html/drawing";
+import type { DrawnStack } from "../../../toolkit/review/html/layout";
+import { plural, printable } from "../../../support/wording";
 import type { Outputs, Resources, Stacks } from "../../schemas";
 import { showValue, Time } from "./pieces";
 

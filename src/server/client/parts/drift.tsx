@@ -1,6 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
-import { printable } from "../../../review/wording";
+import { printable } from "../../../support/wording";
 import type { Drift } from "../../schemas";
 import { showValue, Tag } from "./pieces";
 

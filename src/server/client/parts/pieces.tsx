@@ -1,9 +1,9 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Value } from "../../../core/plan";
-import { words } from "../../../review/values";
-import { duration, printable } from "../../../review/wording";
+import type { Value } from "../../../toolkit/plan/model";
+import { words } from "../../../toolkit/review/values";
+import { duration, printable } from "../../../support/wording";
 
 export const showValue = (value: unknown): string => printable(words(value as Value));
 

@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { Report } from "../../../review/html/report";
-import type { Review } from "../../../review/model";
+import { Report } from "../../../toolkit/review/html/report";
+import type { Review } from "../../../toolkit/review/model";
 import type { Drift, Run } from "../../schemas";
 import { follow, inWords, isOver, post } from "./api";
 import { Approval } from "./approval";

@@ -1,5 +1,6 @@
-import type { Action } from "../../../core/plan";
-import { PHASES, plural } from "../../../review/wording";
+import type { Action } from "../../../toolkit/plan/model";
+import { plural } from "../../../support/wording";
+import { PHASES } from "../../../toolkit/plan/wording";
 import type { RunEvent } from "../../schemas";
 
 interface Span {

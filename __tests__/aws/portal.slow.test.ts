@@ -1,0 +1,55 @@
+import { execFileSync } from "node:child_process";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Portal } from "../../src/aws/edge/portal";
+import { StageStack } from "../../src/aws/base/stack";
+import { synthesize } from "../../src/aws/base/synthesize";
+import { renderPortal } from "../../src/mirror/portal";
+import { loadSite } from "../../src/mirror/site/load";
+import { filesIn, folderWith } from "../helpers/folders";
+import { readStack, siteFile } from "../helpers/stacks";
+
+const url = "https://d111.cloudfront.net";
+
+async function synthPortal(stage, out = folderWith()) {
+  await synthesize((app) => new Portal(new StageStack(app, stage, "delivery"), "portal", { url }), out);
+  return readStack(join(out, "stacks", "dev-delivery"));
+}
+const stageWith = (settings) => loadSite(siteFile(settings)).stages[0];
+
+test("Terraform puts the site's host in the commands, evaluates none of the site's text, and needs the pages", async () => {
+  const title = '${file("x")} %{ if a } $${b} portal-host.invalid';
+  const stage = { ...stageWith({}), portal: { title, news: [] } };
+  const { folder, json, resources } = await synthPortal(stage);
+
+  // The resource's own expressions, without the provider.
+  const pages = resources("aws_s3_object").portal_pages;
+  const bare = (template) => template.slice(2, -1).replaceAll("each.key", "key");
+  const value = `\${{ for key in ${bare(pages.for_each)} : key => [${bare(pages.content_type)}, ${bare(pages.content)}] }}`;
+  writeFileSync(
+    join(folder, "cdk.tf.json"),
+    JSON.stringify({ locals: json.locals, output: { pages: { value } } }),
+  );
+  const terraform = (...args) =>
+    execFileSync("terraform", args, { cwd: folder, env: process.env, encoding: "utf8", stdio: "pipe" });
+  terraform("apply", "-auto-approve");
+  const uploaded = JSON.parse(terraform("output", "-json", "pages"));
+
+  const expected = renderPortal(stage, { url });
+  expect(uploaded["help/debian.html"]).toEqual(["text/html; charset=utf-8", expected["help/debian.html"]]);
+  expect({
+    ...filesIn(join(folder, "portal/files")),
+    ...Object.fromEntries(Object.entries(uploaded).map(([key, [, content]]) => [key, content])),
+  }).toEqual(expected);
+
+  rmSync(join(folder, "portal"), { recursive: true });
+  expect(() => terraform("plan")).toThrow(/no file exists/);
+});
+
+test("a removed mirror's pages leave the output, which then equals a fresh one elsewhere", async () => {
+  const out = folderWith();
+  const before = await synthPortal(stageWith({ mirrors: { debian: null, ubuntu: null } }), out);
+  expect(Object.keys(filesIn(before.folder))).toContain("portal/pages/help/ubuntu.html");
+  const after = await synthPortal(stageWith({}), out);
+  expect(filesIn(after.folder)).toEqual(filesIn((await synthPortal(stageWith({}))).folder));
+});

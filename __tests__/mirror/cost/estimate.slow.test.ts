@@ -1,0 +1,160 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { cost } from "../../../src";
+import { packagePath } from "../../../src/support/package";
+import { type Estimate, estimate } from "../../../src/mirror/cost/estimate";
+import { priceIdle } from "../../../src/toolkit/pricing/idle";
+import { MODULES } from "../../../src/toolkit/pricing/modules";
+import { renderEstimate } from "../../../src/mirror/cost/text";
+import { fromConfig } from "../../../src/toolkit/policy/resources";
+import { loadSite } from "../../../src/mirror/site/load";
+import { siteFile, synth } from "../../helpers/stacks";
+
+const OPENTUNA_IDLE = 387.13;
+const tools = (rest: object = {}) => ({ upstream: "rsync://rsync.example.org/tools/", ...rest });
+const stageWith = (settings: object) => loadSite(siteFile(settings)).stages[0];
+const ofConfig = (config: object) => estimate("app", fromConfig("app", config));
+const amounts = ({ lines }: Estimate["idle"]) =>
+  Object.fromEntries(lines.map((row) => [row.item, row.amount]));
+
+let resources: ReturnType<typeof fromConfig>;
+const withSettings = (settings: object) => estimate("dev", resources, stageWith(settings));
+
+beforeAll(async () => {
+  const stacks = await synth(siteFile());
+  resources = Object.entries(stacks).flatMap(([name, { json }]) => fromConfig(name, json));
+});
+
+describe("the idle cost", () => {
+  test("of the default stage is wholly known, and at most half of OpenTUNA's", () => {
+    const { idle } = withSettings({});
+    expect(idle.lines.filter(({ amount }) => amount === null)).toEqual([]);
+    expect(idle.amount).toBeLessThanOrEqual(OPENTUNA_IDLE / 2);
+    expect(amounts(idle)).toMatchObject({ "EC2 m7g.large": 59.57, "EC2 t4g.small": 24.53, "KMS keys": 1 });
+  });
+
+  test("follows the site file into modules and groups, and an unlisted instance type is unknown", async () => {
+    const site = siteFile({
+      network: { nat: true, zones: 3 },
+      servers: { min: 4 },
+      workers: { instanceType: "x2gd.large" },
+    });
+    const result = await cost({ site });
+    expect(amounts(result.idle)).toMatchObject({
+      "NAT gateways": 98.55,
+      "EC2 t4g.small": 49.06,
+      "EC2 x2gd.large": null,
+    });
+    expect(renderEstimate(result)).toMatch(/^Idle +at least \$/m);
+  });
+
+  test.each([
+    ["a type with no price", { resource: { aws_db_instance: { a: {} } } }],
+    ["somebody else's module", { module: { a: { source: "example/network/aws" } } }],
+    ["a count that isn't known yet", { resource: { aws_eip: { a: { count: "${var.count}" } } } }],
+    ["an input that isn't known yet", { module: { a: { source: "./modules/network", nat: "${var.nat}" } } }],
+    ["provisioned capacity", { resource: { aws_dynamodb_table: { a: { read_capacity: 5 } } } }],
+  ])("of %s is unknown, not zero", (_, config) => {
+    const { idle, total } = ofConfig(config);
+    expect(idle.lines[0]?.amount).toBeNull();
+    expect(total.atLeast).toBe(true);
+  });
+
+  test("counts every instance of a block", () => {
+    const { idle } = ofConfig({
+      resource: { aws_kms_key: { a: { count: 3 }, b: { for_each: { x: 1, y: 2 } } } },
+    });
+    expect(idle).toMatchObject({ amount: 5, atLeast: false });
+  });
+
+  test("is unknown, not zero, for the cache in a cluster, which has no list price", () => {
+    const { idle } = ofConfig({ module: { cache: { source: "./modules/kubernetes-cache" } } });
+    expect(idle).toMatchObject({ lines: [{ amount: null }], atLeast: true });
+  });
+
+  const awsModules = readdirSync(packagePath("modules")).filter((name) => name !== "kubernetes-cache");
+  test.each(awsModules)("is known for all that the module %s makes", (name) => {
+    const text = readFileSync(packagePath("modules", name, "main.tf"), "utf8");
+    const values = { billing_mode: "PAY_PER_REQUEST" };
+    const made = [...text.matchAll(/^resource "(\w+)"/gm)].map(([, type = ""]) => type);
+    const lines = priceIdle(made.map((type) => ({ stack: "", address: type, type, values, references: [] })));
+    expect(lines.filter(({ amount }) => amount === null)).toEqual([]);
+    expect(MODULES.get(name)?.({ nat: true }).map(([type]) => type)).toEqual(
+      expect.arrayContaining(lines.map(({ address }) => address)),
+    );
+  });
+});
+
+describe("storage and traffic", () => {
+  test("10 TiB stored and 50 TiB served cost what the list prices give, and a plan saves most of it", () => {
+    const { storage, traffic, flatRate } = withSettings({
+      mirrors: { tools: tools({ size: "10TiB" }) },
+      traffic: { served: "50TiB", requests: 100e6 },
+    });
+    expect(amounts(storage)).toMatchObject({ "EFS Standard": 460.8, "EFS Infrequent Access": 217.6 });
+    expect(amounts(traffic)).toMatchObject({
+      "CloudFront transfer, up to 10 TiB": 783.36,
+      "CloudFront transfer, up to 50 TiB": 3276.8,
+      "Load balancer traffic": 81.92,
+    });
+    // Transfer 4,060.16, requests 90, WAF 66, less the plan's 200.
+    expect(flatRate).toMatchObject({ eligible: true, plan: "Business", saving: 4016.16 });
+  });
+
+  test("a mirror without a size and unstated traffic are unknown", () => {
+    const result = withSettings({ mirrors: { tools: tools(), small: tools({ size: "100GiB" }) } });
+    expect(amounts(result.storage)).toMatchObject({
+      "EFS Standard": 4.5,
+      "Mirror tools, which has no size": null,
+    });
+    expect(result.flatRate).toMatchObject({ eligible: true, saving: null });
+    expect(renderEstimate(result)).toMatch(/^Traffic +unknown$[^]*^Total +at least \$/m);
+  });
+
+  test("another region is told that the prices are not its own, and China gets none", () => {
+    const stage = stageWith({});
+    const at = (region: string) => estimate("dev", resources, stage && { ...stage, region });
+    expect(renderEstimate(at("eu-central-1"))).toMatch(/eu-central-1.*us-east-1/);
+    expect(at("cn-north-1")).toMatchObject({
+      total: { amount: 0, atLeast: true },
+      flatRate: { eligible: false },
+    });
+    expect(renderEstimate(at("cn-north-1"))).not.toContain("$");
+  });
+
+  test("an app with no site file is judged by its provider's region", () => {
+    const at = (region: string) => ofConfig({ provider: { aws: [{ region }] } });
+    expect(at("cn-north-1").flatRate).toEqual({ eligible: false, reasons: ["AWS China"] });
+    expect(at("${var.region}").notes).toEqual([expect.stringContaining("Only Terraform")]);
+  });
+});
+
+describe("a flat-rate plan", () => {
+  test.each([
+    [
+      { served: "1TB", requests: 200e6 },
+      { plan: "Premium", reasons: ["200,000,000 requests a month"] },
+    ],
+    [
+      { served: "60TiB", requests: 1e6 },
+      { eligible: false, reasons: ["61,440 GiB a month"] },
+    ],
+    [
+      { served: "1GB", requests: 1e6 },
+      { plan: "Business", saving: -193.4 },
+    ],
+  ])("depends on the traffic %j", (traffic, expected) => {
+    expect(withSettings({ traffic }).flatRate).toMatchObject(expected);
+  });
+
+  test.each([
+    [{}, { plan: "Free" }],
+    [{ ordered_cache_behavior: Array(5).fill({}) }, { plan: "Pro", reasons: ["6 cache behaviours"] }],
+    [{ origin: [{ origin_shield: { enabled: true } }] }, { plan: "Premium" }],
+    [{ web_acl_id: null }, { eligible: false }],
+    [{ default_cache_behavior: { forwarded_values: {} } }, { reasons: ["legacy cache settings"] }],
+    [{ viewer_certificate: { iam_certificate_id: "A" } }, { reasons: ["an IAM certificate"] }],
+  ])("depends on the distribution %j", (settings, expected) => {
+    const cdn = { web_acl_id: "${var.acl}", ...settings };
+    expect(ofConfig({ resource: { aws_cloudfront_distribution: { cdn } } }).flatRate).toMatchObject(expected);
+  });
+});

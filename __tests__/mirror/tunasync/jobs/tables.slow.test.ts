@@ -1,0 +1,65 @@
+import { execFileSync } from "node:child_process";
+import fc from "fast-check";
+import { stringify } from "smol-toml";
+import { renderJobs } from "../../../../src/mirror/tunasync/jobs";
+import { commandLine } from "../../../../src/mirror/tunasync/jobs/words";
+import { awkwardText, SEED } from "../../hosts/support";
+import { stageWith } from "./support";
+
+const render = (keys) => renderJobs(stageWith(keys), 1, { packageBucket: "packages" });
+const tableOf = (keys) => render(keys).tables[0];
+
+test("a mirror becomes an rsync job with its interval in minutes", () => {
+  expect(tableOf({ every: "6h" })).toEqual({
+    name: "a",
+    provider: "rsync",
+    upstream: "rsync://example.org/a/",
+    interval: 360,
+    command: "/etc/mirrorform/bin/job",
+    env: { MIRRORFORM_JOB: "a" },
+  });
+});
+
+test("only a tree that is all apt syncs in two stages", () => {
+  expect(tableOf({ kind: "apt" })).toMatchObject({ provider: "two-stage-rsync", stage1_profile: "debian" });
+  expect(tableOf({ kind: ["apt", "yum"] }).provider).toBe("rsync");
+});
+
+test("settings take tunasync's keys and units, and hooks its reverse order", () => {
+  const rsync = { timeout: "0s", ip: "v6", username: "me", options: ["--bwlimit=1M"], override: ["-a"] };
+  const limits = { attempts: "3", timeout: "2h", successCodes: ["24"], memory: "256MiB", primary: "false" };
+  expect(tableOf({ ...limits, rsync, onSuccess: ["first", "second"] })).toMatchObject({
+    retry: 3,
+    timeout: 7200,
+    success_exit_codes: [24],
+    memory_limit: "256M",
+    role: "slave",
+    rsync_no_timeout: true,
+    use_ipv6: true,
+    username: "me",
+    rsync_options: ["--bwlimit=1M"],
+    rsync_override: ["-a"],
+    exec_on_success: ["/etc/mirrorform/bin/hook second", "/etc/mirrorform/bin/hook first"],
+  });
+});
+
+test("a container gets the site's files, and for S3 its place and a way to credentials", () => {
+  const keys = { command: "./sync.sh --all", shipped: { "sync.sh": "x" }, image: "sync:1", store: "s3" };
+  expect(render(keys).files["site/sync.sh"]).toBe("x");
+  expect(tableOf(keys)).toMatchObject({
+    provider: "command",
+    command: "/etc/mirrorform/bin/job /etc/mirrorform/site/sync.sh --all",
+    docker_image: "sync:1",
+    docker_volumes: ["/etc/mirrorform/site:/etc/mirrorform/site:ro"],
+    docker_options: ["--network=host"],
+    env: { MIRRORFORM_S3_BUCKET: "packages", MIRRORFORM_S3_PREFIX: "a/", AWS_REGION: "eu-central-1" },
+  });
+});
+
+test("any word survives TOML and splitting, as read by independent parsers", () => {
+  const words = fc.sample(awkwardText, { seed: SEED, numRuns: 500 }).filter(Boolean);
+  const input = stringify({ command: commandLine(words) });
+  const script =
+    "import json, shlex, sys, tomllib; print(json.dumps(shlex.split(tomllib.load(sys.stdin.buffer)['command'])))";
+  expect(JSON.parse(execFileSync("python", ["-c", script], { input }))).toEqual(words);
+});

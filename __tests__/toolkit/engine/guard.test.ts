@@ -1,0 +1,37 @@
+import { dataAtRisk, refuseUnsafe } from "../../../src/toolkit/engine/guard";
+import { appWith } from "./support";
+
+const change = (address, type, more) => ({
+  address,
+  type,
+  mode: "managed",
+  action: "replace",
+  before: {},
+  forcedBy: [],
+  references: [],
+  ...more,
+});
+
+test("the refusal names the file system and the attribute, not the terraform_data that guards it", () => {
+  const kept = { lifecycle: { prevent_destroy: true } };
+  const [stack] = appWith({ storage: { resources: { keep: kept, other: kept } } }).target().stacks;
+  const resources = [
+    change("module.files.aws_efs_file_system.this[0]", "aws_efs_file_system", {
+      before: { id: "fs-1" },
+      forcedBy: ["encrypted"],
+    }),
+    change("terraform_data.keep", "terraform_data", { before: { triggers_replace: { id: "fs-1" } } }),
+    change("terraform_data.other", "terraform_data", { action: "delete" }),
+    change("aws_s3_bucket.logs", "aws_s3_bucket", { action: "update" }),
+    change("aws_launch_template.host", "aws_launch_template", {}),
+  ];
+  const plan = { dataAtRisk: dataAtRisk(stack, { resources }), findings: [] };
+  expect(plan.dataAtRisk.map(({ address }) => address)).toEqual([
+    resources[0].address,
+    "terraform_data.other",
+  ]);
+  expect(() => refuseUnsafe(plan)).toThrow(
+    "aws_efs_file_system.this[0], which holds data, because encrypted would",
+  );
+  expect(() => refuseUnsafe(plan, true)).not.toThrow();
+});

@@ -1,0 +1,251 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
+import { App, TerraformStack } from "cdktf";
+import { transformSync } from "esbuild";
+import ts from "typescript";
+import { packagePath } from "../../../../src/support/package";
+import { generateBinding } from "../../../../src/toolkit/hcl/bind";
+import { readModule } from "../../../../src/toolkit/hcl/module";
+import { filesIn, fixture, folderWith } from "../../../helpers/folders";
+import { succeed } from "../../../helpers/run";
+
+const project = folderWith({
+  "modules/echo/main.tf": `
+    variable "rule_sets" {
+      type = map(list(object({
+        from_port = number
+        db_name   = optional(string, "unset")
+        db-name   = optional(string)
+        to_string = optional(bool)
+        __proto__ = optional(string)
+      })))
+      default = {}
+    }
+    variable "pair" {
+      type    = tuple([string, object({ max_size = number })])
+      default = ["", { max_size = 0 }]
+    }
+    variable "label" {
+      type    = string
+      default = "unset"
+    }
+    variable "zones" {
+      type    = set(string)
+      default = []
+    }
+    variable "for-each" { default = null }
+    module "word" { source = "../word" }
+    output "rule_sets" { value = var.rule_sets }
+    output "pair" { value = var.pair }
+    output "label" { value = var.label }
+    output "zones" { value = var.zones }
+    output "loose" { value = var.for-each }
+    output "word" { value = module.word.text }
+    output "interpolation_for" { value = 1 }
+    output "password" {
+      value     = "hunter2"
+      sensitive = true
+    }`,
+  "modules/word/main.tf": 'output "text" { value = "sibling" }',
+  "modules/unrelated/main.tf": "",
+  "modules/aliased/main.tf": `
+    terraform {
+      required_providers {
+        aws = { source = "hashicorp/aws", configuration_aliases = [aws.east] }
+      }
+    }
+    variable "config" {
+      description = "Ends */ early\\n@ts-nocheck"
+      type        = object({ value = object({}) })
+      default     = null
+    }`,
+  "app.ts": String.raw`
+    import { App, Fn, LocalBackend, TerraformIterator, TerraformOutput, TerraformStack, Token } from "cdktf";
+    import { Echo } from "./echo.js";
+    const app = new App({ outdir: process.argv[2] });
+    const stack = new TerraformStack(app, "one");
+    new LocalBackend(stack, { path: "../one.tfstate" });
+    const extra = JSON.parse('{ "keepMe": { "from_port": null }, "__proto__": { "a": 1 }, "q\\"*": [[0, 7]] }') as unknown;
+    const first = new Echo(stack, "first", {
+      ruleSets: { myKey: [{ fromPort: 80, dbName: "a", "db-name": "b", to_string: false, proto: "p" }] },
+      pair: ["x", { maxSize: 3 }],
+      label: null,
+      zones: ["b", "a"],
+      "for-each": extra,
+    });
+    const rule = first.ruleSetsOutput.at("myKey").at(0);
+    const second = new Echo(stack, "second", {
+      ruleSets: { whole: [rule], parts: [{ fromPort: rule.attributes.fromPort, dbName: first.wordOutput.asString() }] },
+      pair: first.pairOutput,
+      label: undefined,
+      zones: first.zonesOutput,
+    });
+    const keys = TerraformIterator.fromList(["a", "b"]);
+    const many = new Echo(stack, "many", { forEach: keys, label: Fn.upper(Token.asString(keys.value)) });
+    const one: string = many.labelOutput.at("b");
+    new TerraformOutput(stack, "plain", {
+      value: {
+        rules: second.ruleSetsOutput,
+        size: second.pairOutput.get(1).get("max_size").asNumber(),
+        labels: [first.labelOutput, second.labelOutput],
+        zone: Fn.element(second.zonesOutput, 0),
+        loose: first.looseOutput,
+        oddKey: first.looseOutput.get('q"*').get(0).get(1),
+        many: many.labelOutput,
+        one,
+      },
+    });
+    new TerraformOutput(stack, "secret", { value: "is " + first.passwordOutput });
+    const other = new TerraformStack(app, "two");
+    new TerraformOutput(other, "secret", { value: many.passwordOutput.at("a") });
+    new Echo(other, "elsewhere", { source: "../one/" + first.source });
+    app.synth();`,
+  "misuse.ts": `
+    import type { TerraformProvider, TerraformStack } from "cdktf";
+    import { Aliased } from "./aliased.js";
+    import { Echo } from "./echo.js";
+    import { Required } from "./required.js";
+    import { Shapes } from "./shapes.js";
+    declare const stack: TerraformStack;
+    declare const aws: TerraformProvider;
+    new Aliased(stack, "a", { providers: { "aws.east": aws } });
+    export const ids: string[] = new Shapes(stack, "a", { maybe: null, multiLine: { a: { port: 1 } } }).idsOutput;
+    new Shapes(stack, "a", { multiLine: { a: { prot: 1 } } }); // refused
+    new Shapes(stack, "a", { neverNull: null }); // refused
+    new Shapes(stack, "a", { pair: ["a", "a"] }); // refused
+    new Required(stack, "a", {}); // refused
+    new Aliased(stack, "a", { providers: { aws } }); // refused
+    export const word: string = new Echo(stack, "a").wordOutput; // refused`,
+});
+
+async function bind(folder: string, name: string) {
+  const className = name[0].toUpperCase() + name.slice(1);
+  const text = generateBinding(await readModule(folder), {
+    className,
+    source: folder,
+    localFolder: relative(project, folder),
+  });
+  writeFileSync(join(project, `${name}.ts`), text);
+}
+
+beforeAll(async () => {
+  symlinkSync(packagePath("node_modules"), join(project, "node_modules"));
+  for (const name of readdirSync(fixture("modules"))) await bind(fixture("modules", name), name);
+  for (const name of ["echo", "aliased"]) await bind(join(project, "modules", name), name);
+});
+
+test("bindings compile strictly, and only their misuses are refused", () => {
+  const files = readdirSync(project).filter((name) => name.endsWith(".ts"));
+  const { config } = ts.readConfigFile(packagePath("tsconfig.json"), ts.sys.readFile);
+  const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, project);
+  const program = ts.createProgram(
+    files.map((name) => join(project, name)),
+    {
+      ...options,
+      noUnusedLocals: true,
+      noUnusedParameters: true,
+      typeRoots: [packagePath("node_modules/@types")],
+    },
+  );
+  const refused = ts.getPreEmitDiagnostics(program).map(({ file, start = 0 }) => {
+    return file?.text.split("\n")[file.getLineAndCharacterOfPosition(start).line];
+  });
+  expect(refused).toEqual(readFileSync(join(project, "misuse.ts"), "utf8").match(/^.*refused$/gm));
+  for (const name of files) expect(readFileSync(join(project, name), "utf8")).not.toMatch(/\bany\b/);
+});
+
+test("descriptions, defaults and deprecations become doc comments", () => {
+  const text = readFileSync(join(project, "shapes.ts"), "utf8");
+  expect(text).toContain("Matches **\\/*.log");
+  expect(text).toMatch(/@default 80 \*\/\s+readonly port\?/);
+  expect(text).toContain("@deprecated Use maybe.");
+});
+
+test("a remote module gets its source, its version and its aliased providers", async () => {
+  const module = await readModule(join(project, "modules", "aliased"));
+  const text = generateBinding(module, { className: "Remote", source: "acme/remote/aws", version: "1.2.3" });
+  const { code } = transformSync(text, { loader: "ts", format: "cjs" });
+  const loaded = { exports: {} };
+  new Function("module", "require", code)(loaded, require);
+  const stack = new TerraformStack(new App({ outdir: folderWith() }), "stack");
+  const east = new AwsProvider(stack, "east", { alias: "virginia" });
+  new loaded.exports.Remote(stack, "remote", { providers: { "aws.east": east } });
+  expect(stack.toTerraform().module.remote).toMatchObject({
+    source: "acme/remote/aws",
+    version: "1.2.3",
+    providers: { "aws.east": "aws.virginia" },
+  });
+});
+
+test.each(["vpc", "Object", "A B"])("%s is refused as a class name", async (className) => {
+  const module = await readModule(fixture("modules", "required"));
+  expect(() => generateBinding(module, { className, source: "a/b/c" })).toThrow(className);
+});
+
+describe("an app that uses a local module", () => {
+  async function synthesize(format: "cjs" | "esm") {
+    const built = join(project, `dist ${format}`);
+    mkdirSync(built);
+    writeFileSync(
+      join(built, "package.json"),
+      JSON.stringify({ type: format === "esm" ? "module" : "commonjs" }),
+    );
+    for (const name of ["app", "echo"]) {
+      const { code } = transformSync(readFileSync(join(project, `${name}.ts`), "utf8"), {
+        loader: "ts",
+        format,
+      });
+      writeFileSync(join(built, `${name}.js`), code);
+    }
+    const out = folderWith();
+    await succeed([process.execPath, join(built, "app.js"), out], { cwd: folderWith() });
+    return out;
+  }
+
+  let outs: string[];
+  let written: Record<string, string>[];
+  beforeAll(async () => {
+    outs = await Promise.all([synthesize("cjs"), synthesize("esm")]);
+    written = outs.map((out) => filesIn(join(out, "stacks", "one")));
+  });
+
+  async function apply(stack: string) {
+    const cwd = join(outs[0], "stacks", stack);
+    await succeed(["terraform", "init"], { cwd });
+    await succeed(["terraform", "apply", "-auto-approve"], { cwd });
+    return JSON.parse(await succeed(["terraform", "output", "-json"], { cwd }));
+  }
+
+  test("synthesizes the same files as CommonJS and as ES modules, with only the modules that it calls", () => {
+    expect(written[0]).toEqual(written[1]);
+    expect(Object.keys(written[0]).sort()).toEqual([
+      "assets/Echo-source/echo/main.tf",
+      "assets/Echo-source/word/main.tf",
+      "cdk.tf.json",
+    ]);
+    expect(written[0]["cdk.tf.json"]).not.toContain(project);
+  });
+
+  test("gives Terraform the right values, and keeps secrets sensitive in every stack", async () => {
+    const { plain, secret } = await apply("one");
+    const extra = '{ "keepMe": { "from_port": null }, "__proto__": { "a": 1 }, "q\\"*": [[0, 7]] }';
+    const rule = (rest: string) => JSON.parse(`{ "from_port": 80, ${rest} }`);
+    expect(plain.sensitive).toBe(false);
+    expect(plain.value).toEqual({
+      rules: {
+        whole: [rule('"db_name": "a", "db-name": "b", "to_string": false, "__proto__": "p"')],
+        parts: [rule('"db_name": "sibling", "db-name": null, "to_string": null, "__proto__": null')],
+      },
+      size: 3,
+      labels: [null, "unset"],
+      zone: "a",
+      loose: JSON.parse(extra),
+      oddKey: 7,
+      many: { a: "A", b: "B" },
+      one: "B",
+    });
+    expect(secret).toMatchObject({ sensitive: true, value: "is hunter2" });
+    expect((await apply("two")).secret).toMatchObject({ sensitive: true, value: "hunter2" });
+  });
+});

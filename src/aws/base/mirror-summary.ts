@@ -1,0 +1,34 @@
+import { storagePrices } from "../../mirror/cost/usage";
+import { workerOf } from "../../mirror/tunasync/assignment";
+import { digest } from "../../mirror/hosts/digest";
+import type { Stage } from "../../mirror/site/model";
+import { presentation } from "../../mirror/site/schema/portal";
+import { literal } from "./text";
+
+const NOT_OF_THE_JOB = Object.fromEntries(
+  ["size", "worker", ...Object.keys(presentation)].map((key) => [key, undefined]),
+);
+
+interface MirrorSummary {
+  readonly worker: number;
+  /** Seconds. */
+  readonly every: number;
+  readonly upstream: string;
+  /** Changes with any other setting of the job. */
+  readonly revision: string;
+  /** Its size, and dollars for a GiB a month. What is unknown is left out. */
+  readonly storage: { readonly bytes?: number; readonly price?: number; readonly laterPrice?: number };
+}
+
+/** As an output, this lets a plan say what happens to each mirror, even while the workers' configuration is unknown. */
+export function describeMirrors(stage: Stage): Record<string, MirrorSummary> {
+  return Object.fromEntries(
+    stage.mirrors.map((mirror) => {
+      const { name, every, upstream, ...job } = mirror;
+      const revision = digest({ ...job, ...NOT_OF_THE_JOB });
+      const worker = workerOf(mirror, stage.workers.count);
+      const storage = { bytes: mirror.size, ...storagePrices(stage, mirror) };
+      return [name, { worker, every, upstream: literal(upstream), revision, storage }];
+    }),
+  );
+}

@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import type { Stage } from "../../mirror/site/model";
+
+/** Where CloudFront's logs are in the log bucket. */
+export const ACCESS_LOG_PREFIX = "cloudfront/";
+
+/** Where CloudFront has its certificates, firewalls, metrics and log deliveries, outside China. */
+export const CLOUDFRONT_REGION = "us-east-1";
+
+type Identity = Pick<Stage, "site" | "name" | "account">;
+
+// Security groups and buckets may not start with these.
+const RESERVED_START = /^(sg|sthree|amzn)-/;
+
+/**
+ * `<site>-<stage>-<part>` within `limit` characters. A hash of the site and stage joins the name when
+ * it must be cut, or when hyphens would let `a-b` + `c` pass for `a` + `b-c`.
+ */
+export function awsName(stage: Identity, part: string, limit = 64): string {
+  const plain = `${stage.site}-${stage.name}`;
+  const owner = RESERVED_START.test(plain) ? `mf-${plain}` : plain;
+  const ambiguous = owner.split("-").length > 2;
+  if (!ambiguous && owner.length + 1 + part.length <= limit) return `${owner}-${part}`;
+
+  const hash = createHash("sha256").update(`${stage.site}/${stage.name}`).digest("hex").slice(0, 8);
+  const tail = `-${hash}-${part}`;
+  return owner.slice(0, limit - tail.length).replace(/-$/, "") + tail;
+}
+
+/** Bucket names are shared by every account, so they carry the account's id. */
+export function bucketName(stage: Identity, purpose: "state" | "packages" | "logs" | "config"): string {
+  return awsName(stage, `${purpose}-${stage.account}`, 63);
+}
+
+/** `cdktf destroy 'dev-*'` must not match the stack that holds the state of the others. */
+export function stackName({ name }: Identity, part: string): string {
+  return part === "state" ? `state-${name}` : `${name}-${part}`;
+}
+
+export function stateKey({ site, name }: Identity, part: string): string {
+  return `${site}/${name}/${part}.tfstate`;
+}
+
+export function logGroupName(stage: Identity, part: string): string {
+  return `/mirrorform/${stage.site}/${stage.name}/${part}`;
+}
+
+export function lockTableName(stage: Identity): string {
+  return awsName(stage, "locks");
+}

@@ -1,0 +1,58 @@
+import type { S3ObjectConfig } from "@cdktf/provider-aws/lib/s3-object";
+import { TerraformLocal } from "cdktf";
+import { Construct } from "constructs";
+import { CONTENT_TYPES, PORTAL_CACHE_CONTROL, renderPortal } from "../../mirror/portal";
+import type { Stage } from "../../mirror/site/model";
+import { BucketObject } from "../base/bucket-object";
+import { bucketName } from "../base/names";
+import { StageStack } from "../base/stack";
+
+export { PORTAL_PATHS } from "../../mirror/portal";
+
+export interface PortalProps {
+  /** `https://` and the host, which may be a token. */
+  readonly url: string;
+}
+
+// Decided by the path alone: a key that moved between two resources could be deleted after it was written.
+const NAMES_THE_HOST = /^(zh\/)?help\/|^feed\.xml$/;
+
+/** The portal's files in the package bucket. They travel in the stack's folder, under `portal/`. */
+export class Portal extends Construct {
+  constructor(scope: Construct, id: string, { url }: PortalProps) {
+    super(scope, id);
+    const stack = StageStack.of(this);
+    const standIn = unusedHost(stack.stage);
+    const host = `trimprefix(local.${new TerraformLocal(this, "url", url).friendlyUniqueId}, "https://")`;
+    const types = new TerraformLocal(this, "types", CONTENT_TYPES);
+
+    // A missing folder has no files, and would delete the portal. Naming one that is always there fails the plan.
+    const upload = (group: string, always: string, body: (path: string) => Partial<S3ObjectConfig>): void => {
+      const folder = `\${path.module}/portal/${group}`;
+      new BucketObject(this, group, {
+        bucket: bucketName(stack.stage, "packages"),
+        key: "${each.key}",
+        ...body(`${folder}/\${each.key}`),
+        contentType: `\${local.${types.friendlyUniqueId}[regex("[a-z]+$", each.key)]}`,
+        cacheControl: PORTAL_CACHE_CONTROL,
+      }).addOverride("for_each", `\${setunion(fileset("${folder}", "**"), ["${always}"])}`);
+    };
+    upload("files", "index.html", (path) => ({ source: path, sourceHash: `\${filemd5("${path}")}` }));
+    // Unlike templatefile(), replace() evaluates nothing in the text.
+    upload("pages", "feed.xml", (path) => ({
+      content: `\${replace(file("${path}"), "${standIn}", ${host})}`,
+    }));
+
+    for (const [key, content] of Object.entries(renderPortal(stack.stage, { url: `https://${standIn}` }))) {
+      stack.addFile(`portal/${NAMES_THE_HOST.test(key) ? "pages" : "files"}/${key}`, content);
+    }
+  }
+}
+
+/** A host name to render with, which none of the site's own text holds. */
+function unusedHost({ portal, mirrors }: Stage): string {
+  const text = JSON.stringify([portal, mirrors]);
+  let host = "portal-host.invalid";
+  while (text.includes(host)) host = `x${host}`;
+  return host;
+}

@@ -1,0 +1,56 @@
+import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
+import { GetParameterCommand, SSMClient } from "@aws-sdk/client-ssm";
+import type { Secret } from "../../../mirror/site/model";
+import { readSettings } from "../settings";
+import { slackText } from "./wording";
+
+const POST_MILLISECONDS = 10_000;
+
+/** The webhook's `settings.json`. */
+export interface NotifySettings {
+  /** Starts each line, since several stages may share a channel. */
+  readonly label: string;
+  readonly secret: Secret;
+  /** The secret's, which need not be the function's. */
+  readonly region: string;
+}
+
+interface SnsEvent {
+  readonly Records: readonly {
+    readonly Sns: { readonly Subject?: string | null; readonly Message: string };
+  }[];
+}
+
+/** Passes the alert topic's messages on. It throws when one is not taken, so that Lambda tries again. */
+export async function handler({ Records }: SnsEvent): Promise<void> {
+  const settings = readSettings() as NotifySettings;
+  // Read each time, so that a new URL needs no deploy.
+  const url = (await readSecret(settings))?.trim() ?? "";
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw new Error("The secret of alerts.webhook must hold a URL and nothing else.");
+  }
+  for (const { Sns } of Records) await post(url, slackText(settings.label, Sns.Subject, Sns.Message));
+}
+
+async function readSecret({ secret, region }: NotifySettings): Promise<string | undefined> {
+  if ("ssm" in secret) {
+    const command = new GetParameterCommand({ Name: secret.ssm, WithDecryption: true });
+    return (await new SSMClient({ region }).send(command)).Parameter?.Value;
+  }
+  const command = new GetSecretValueCommand({ SecretId: secret.secretsManager });
+  return (await new SecretsManagerClient({ region }).send(command)).SecretString;
+}
+
+async function post(url: string, text: string): Promise<void> {
+  // Lambda logs what is thrown, and both fetch's errors and a server's answer may quote the URL.
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ text }),
+    redirect: "manual",
+    signal: AbortSignal.timeout(POST_MILLISECONDS),
+  }).catch(() => undefined);
+  if (!response) throw new Error("The webhook could not be reached.");
+  await response.body?.cancel();
+  if (!response.ok) throw new Error(`The webhook answered ${response.status}.`);
+}

@@ -1,0 +1,48 @@
+import { DAY } from "../../../support/units";
+import { type Freshness, freshness, type Rows } from "../../../mirror/status";
+import type { Watched } from "./contract";
+import type { Notes } from "./memory";
+
+// A job is not listed until it gets a slot, and a first sync may bring terabytes.
+const FIRST_START = DAY;
+const FIRST_SYNC = 7 * DAY;
+
+/** One mirror during one run. */
+export interface Subject {
+  readonly mirror: Watched;
+  readonly notes: Notes;
+  readonly fresh: Freshness;
+  /** Its age, or its wait for a first sync, over what is allowed. 0 where neither applies. */
+  readonly ratio: number;
+}
+
+/** Judges a mirror by the status, and notes whether it is late. Without a status, the last judgement stands. */
+export function assess(mirror: Watched, notes: Notes, rows: Rows | undefined, now: number): Subject {
+  // The site file may have changed since the notes were made.
+  if (!mirror.probe) notes.probed = notes.suspect = notes.broken = undefined;
+  if (!mirror.kind.includes("iso")) notes.images = undefined;
+
+  const fresh = freshness(mirror, rows, now);
+  if (!rows) return { mirror, notes, fresh, ratio: 0 };
+
+  const row = rows.get(mirror.name);
+  const waited = now - notes.firstSeen;
+  let ratio = 0;
+  if (!row) {
+    if (!notes.listed) ratio = waited / Math.max(fresh.limit, FIRST_START);
+    notes.late = notes.listed || ratio > 1 ? "missing" : undefined;
+    return { mirror, notes, fresh, ratio };
+  }
+
+  if (fresh.state === "never") ratio = waited / (row.lastEnded === undefined ? FIRST_SYNC : fresh.limit);
+  else if (fresh.state !== "paused") ratio = (fresh.age ?? 0) / fresh.limit;
+  notes.listed = true;
+  notes.loss = row.loss;
+  notes.late = ratio > 1 ? "stale" : undefined;
+  return { mirror, notes, fresh, ratio };
+}
+
+/** A tree may be inconsistent during a sync, and asking for a sync would undo an operator's pause. */
+export function atRest({ fresh }: Subject): boolean {
+  return fresh.lastSuccess !== undefined && !fresh.running && fresh.state !== "paused";
+}

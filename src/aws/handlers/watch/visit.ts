@@ -1,0 +1,80 @@
+import pLimit from "p-limit";
+import { HOUR, MINUTE } from "../../../support/units";
+import { findImages, probe } from "../../../mirror/probe";
+import { withTimeout } from "../timeout";
+import { atRest, type Subject } from "./assess";
+
+const AT_ONCE = 8;
+/** Room for a probe that fails, waits until the CDN has dropped the index, and tries again. */
+const VISIT_MILLISECONDS = 125_000;
+
+export interface Round {
+  readonly url: string;
+  readonly now: number;
+  readonly most: number;
+  /** In milliseconds, as of `Date.now()`. Every visit has ended by then. */
+  readonly deadline: number;
+}
+
+/** Probes the mirrors that are due and looks for their images. Those that don't fit come first next time. */
+export async function visitDue(subjects: readonly Subject[], round: Round): Promise<void> {
+  const { now, most, deadline } = round;
+  const visits = subjects
+    .filter(atRest)
+    .flatMap((subject) => [
+      { due: probeDue(subject), visit: (signal: AbortSignal) => check(subject, round, signal) },
+      { due: imagesDue(subject), visit: (signal: AbortSignal) => listImages(subject, round, signal) },
+    ])
+    .filter(({ due }) => due <= now)
+    .sort((a, b) => a.due - b.due)
+    .slice(0, most);
+
+  const limit = pLimit(AT_ONCE);
+  await Promise.all(
+    visits.map(({ visit }) =>
+      limit(async () => {
+        if (Date.now() + VISIT_MILLISECONDS <= deadline) await withTimeout(VISIT_MILLISECONDS, visit);
+      }),
+    ),
+  );
+}
+
+// Indexes run to many megabytes and CloudFront charges for each, so a tree that is unchanged is seldom read.
+function probeDue({ mirror, notes: { probed, suspect, broken }, fresh }: Subject): number {
+  if (!mirror.probe) return Infinity;
+  if (!probed) return 0;
+  if (suspect && probed.verdict === "broken") return -1;
+  const synced = (fresh.lastSuccess ?? 0) > probed.at;
+  if (broken) return probed.at + (synced ? 0 : 30 * MINUTE);
+  return probed.at + (synced || probed.verdict === "unknown" ? HOUR : 6 * HOUR);
+}
+
+function imagesDue({ mirror, notes: { images } }: Subject): number {
+  if (!mirror.kind.includes("iso")) return Infinity;
+  return images ? images.at + (images.found.length > 0 ? 6 * HOUR : HOUR) : 0;
+}
+
+async function check({ mirror, notes }: Subject, { url, now }: Round, signal: AbortSignal): Promise<void> {
+  const { verdict, reason } = await probe(mirror, url, { signal });
+  notes.probed = { at: now, verdict, reason };
+  if (verdict === "unknown") return;
+
+  // One failure may be a sync that the status doesn't show yet.
+  const confirmed = verdict === "broken" && (notes.suspect === true || notes.broken !== undefined);
+  notes.suspect = verdict === "broken" && !confirmed;
+  notes.broken = confirmed
+    ? { repairs: 0, nextRepair: now, ...notes.broken, reason: reason ?? "The probe failed." }
+    : undefined;
+}
+
+async function listImages(
+  { mirror, notes }: Subject,
+  { url, now }: Round,
+  signal: AbortSignal,
+): Promise<void> {
+  const found = await findImages(mirror, url, { signal }).catch((error: unknown) => {
+    console.warn(`The images of ${mirror.name} could not be listed: ${String(error)}`);
+    return notes.images?.found ?? [];
+  });
+  notes.images = { at: now, found };
+}

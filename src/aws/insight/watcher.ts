@@ -1,0 +1,119 @@
+import { SnsTopicSubscription } from "@cdktf/provider-aws/lib/sns-topic-subscription";
+import { Construct } from "constructs";
+import type { NotifySettings } from "../handlers/notify/main";
+import { PRIVATE, PUBLISHED, type WatchSettings } from "../handlers/watch/contract";
+import { METRICS_NAMESPACE, STATUS_KEY } from "../../mirror/hosts/layout";
+import type { Stage } from "../../mirror/site/model";
+import { MINUTE } from "../../support/units";
+import { putMetrics, putObject } from "../base/grants";
+import { Handler } from "../compute/handler";
+import { secretGrants } from "../compute/job-grants";
+import { bucketName } from "../base/names";
+import { StageStack } from "../base/stack";
+
+export { WATCH_METRICS } from "../handlers/watch/contract";
+
+/** Seconds between two runs of the watcher, and so between two values of its metrics. */
+export const WATCH_PERIOD = 5 * MINUTE;
+
+const MOST_VISITS = 100;
+/** The most that one attempt of a probe makes. */
+const REQUESTS_PER_VISIT = 120;
+
+export interface WatcherProps {
+  /** Where users reach the site, with no slash at the end. */
+  readonly url: string;
+  readonly alertTopicArn: string;
+  /** The key that encrypts the topic. */
+  readonly alertKeyArn: string;
+}
+
+/** Judges each mirror's freshness, probes it as a client would, has it synced again, and tells the operator. */
+export class Watcher extends Construct {
+  /** Gets one JSON line a mirror on every run. */
+  readonly logGroupName: string;
+
+  constructor(scope: Construct, id: string, { url, alertTopicArn, alertKeyArn }: WatcherProps) {
+    super(scope, id);
+    const stack = StageStack.of(this);
+    const settings = watchSettings(stack.stage);
+    const packages = stack.bucketArn(settings.packageBucket);
+    const config = stack.bucketArn(settings.configBucket);
+
+    const handler = new Handler(this, "this", {
+      handler: "watch",
+      settings,
+      environment: { SITE_URL: url, ALERT_TOPIC_ARN: alertTopicArn },
+      every: WATCH_PERIOD,
+      // Less than the period, so that two runs don't write the memory at once.
+      timeout: WATCH_PERIOD - 30,
+      memory: 1024,
+      grants: [
+        {
+          actions: ["s3:GetObject"],
+          resources: [`${packages}/${STATUS_KEY}`, `${config}/${PRIVATE.mirrors}`],
+        },
+        ...Object.values(PUBLISHED).map((key) => putObject(packages, key)),
+        { actions: ["s3:GetObject", "s3:PutObject"], resources: [`${config}/${PRIVATE.memory}`] },
+        { actions: ["s3:PutObject", "s3:DeleteObject"], resources: [`${config}/${PRIVATE.requests}*`] },
+        { actions: ["s3:GetObject", "s3:DeleteObject"], resources: [`${config}/${PRIVATE.results}*`] },
+        // S3 answers 404 rather than 403 only to those who may list.
+        { actions: ["s3:ListBucket"], resources: [packages, config] },
+        { actions: ["sns:Publish"], resources: [alertTopicArn] },
+        { actions: ["kms:Decrypt", "kms:GenerateDataKey"], resources: [alertKeyArn] },
+        putMetrics(METRICS_NAMESPACE),
+      ],
+    });
+    this.logGroupName = handler.logGroupName;
+  }
+}
+
+function watchSettings(stage: Stage): WatchSettings {
+  // Half of the firewall's limit is left for second attempts, and for the next run's share of its window.
+  const allowed = Math.floor(stage.firewall.rateLimit / 2 / REQUESTS_PER_VISIT);
+  return {
+    site: { name: stage.site, title: stage.portal.title, contact: stage.portal.contact },
+    stage: stage.name,
+    packageBucket: bucketName(stage, "packages"),
+    configBucket: bucketName(stage, "config"),
+    statusKey: STATUS_KEY,
+    namespace: METRICS_NAMESPACE,
+    visitsPerRun: Math.max(1, Math.min(allowed, MOST_VISITS)),
+  };
+}
+
+export interface WebhookProps {
+  readonly topicArn: string;
+  /** The topic's. Without it, the stage's. */
+  readonly region?: string;
+}
+
+/** Posts a topic's messages to the stage's `alerts.webhook`. It is empty in a stage that has none. */
+export class Webhook extends Construct {
+  constructor(scope: Construct, id: string, { topicArn, region }: WebhookProps) {
+    super(scope, id);
+    const stack = StageStack.of(this);
+    const { stage } = stack;
+    const secret = stage.alerts.webhook;
+    if (!secret) return;
+
+    const handler = new Handler(this, "this", {
+      handler: "notify",
+      region,
+      settings: {
+        label: `${stage.site} ${stage.name}`,
+        secret,
+        region: stage.region,
+      } satisfies NotifySettings,
+      timeout: 30,
+      grants: secretGrants(stack, [secret]),
+    });
+    new SnsTopicSubscription(this, "subscription", {
+      region,
+      topicArn,
+      protocol: "lambda",
+      endpoint: handler.arn,
+      dependsOn: [handler.allow("sns", topicArn)],
+    });
+  }
+}

@@ -1,0 +1,154 @@
+import type { Resource } from "../../toolkit/policy/model";
+import { get } from "../../toolkit/plan/values";
+import type { Mirror, Stage } from "../site/model";
+import { partitionOf } from "../../toolkit/partition";
+import { DAY } from "../../support/units";
+import { ASSUMED, IN_FLAT_RATE, type Line, line } from "../../toolkit/pricing/lines";
+import { FREE_CDN_MILLIONS, GIB, PRICES, TRANSFER_TIERS } from "../../toolkit/pricing/prices";
+import { ofType, textAt } from "../../toolkit/pricing/read";
+
+/** The share of the stored bytes that a month's syncs replace. */
+const CHURN = 0.1;
+/** The share of the bytes read from EFS that come from Infrequent Access. */
+const COLD_READS = 0.3;
+const LOG_BYTES_PER_REQUEST = 100;
+
+interface FileSystem {
+  readonly isElastic: boolean;
+  /** The share of the bytes in the Standard class. */
+  readonly hot: number;
+  readonly isBackedUp: boolean;
+}
+
+const hotShare = (infrequentAfterDays: number): number =>
+  infrequentAfterDays <= 14 ? 0.15 : infrequentAfterDays <= 90 ? 0.5 : 1;
+
+/** Nothing for a file system that the stage doesn't create, whose settings are out of sight. */
+function fileSystemOf(resources: readonly Resource[]): FileSystem | undefined {
+  const [created] = ofType(resources, "aws_efs_file_system");
+  if (!created) return undefined;
+  const days = Number(/\d+/.exec(textAt(created.values, "lifecycle_policy.transition_to_ia"))?.[0]);
+  return {
+    isElastic: created.values.throughput_mode === "elastic",
+    hot: hotShare(days),
+    isBackedUp: ofType(resources, "aws_efs_backup_policy").some(
+      ({ values }) => textAt(values, "backup_policy.status") === "ENABLED",
+    ),
+  };
+}
+
+const gibOf = (mirrors: readonly Mirror[]): number =>
+  mirrors.reduce((total, { size = 0 }) => total + size / GIB, 0);
+const inStore = ({ mirrors }: Stage, wanted: Mirror["store"]): Mirror[] =>
+  mirrors.filter(({ store }) => store === wanted);
+const used = (lines: readonly Line[]): Line[] => lines.filter(({ quantity }) => quantity !== 0);
+
+function priceFileSystem(gib: number, system: FileSystem | undefined): Line[] {
+  if (!system) return [line("EFS, on a file system of yours", gib, "GiB", undefined)];
+  const { isElastic, hot, isBackedUp } = system;
+  const coldPrice = isElastic ? PRICES.efsElasticInfrequentGb : PRICES.efsInfrequentGb;
+  return [
+    line("EFS Standard", gib * hot, "GiB", PRICES.efsStandardGb, ASSUMED),
+    line("EFS Infrequent Access", gib * (1 - hot), "GiB", coldPrice, ASSUMED),
+    line("EFS tiering", hot < 1 ? gib * CHURN : 0, "GiB", PRICES.efsInfrequentAccessGb, ASSUMED),
+    line("EFS elastic writes", isElastic ? gib * CHURN : 0, "GiB", PRICES.efsElasticWriteGb, ASSUMED),
+    line("EFS backup", isBackedUp ? gib : 0, "GiB", PRICES.efsBackupGb),
+  ];
+}
+
+/**
+ * Returns the dollars that a GiB of a mirror costs a month: while it is new, and once unread files have moved to
+ * Infrequent Access. What is unknown is left out.
+ */
+export function storagePrices(stage: Stage, { store }: Mirror): { price?: number; laterPrice?: number } {
+  if (!partitionOf(stage).isPriced) return {};
+  if (store === "s3") return { price: PRICES.s3Gb.dollars };
+  const { existing, throughput, infrequentAfter, backup } = stage.storage;
+  if (existing) return { price: PRICES.efsStandardGb.dollars };
+  const priceWith = (hot: number): number => {
+    const lines = priceFileSystem(1, { isElastic: throughput === "elastic", hot, isBackedUp: backup });
+    const exact = lines.reduce((all, { quantity, unitPrice }) => all + (quantity ?? 0) * (unitPrice ?? 0), 0);
+    return Number(exact.toFixed(6));
+  };
+  return { price: priceWith(1), laterPrice: priceWith(hotShare(infrequentAfter / DAY)) };
+}
+
+/** Keeping the mirrors, and keeping them current. */
+export function priceStorage(stage: Stage, resources: readonly Resource[]): Line[] {
+  const throughNat = ofType(resources, "aws_nat_gateway").length > 0 ? gibOf(stage.mirrors) * CHURN : 0;
+  return used([
+    ...priceFileSystem(gibOf(inStore(stage, "efs")), fileSystemOf(resources)),
+    line("S3 Standard", gibOf(inStore(stage, "s3")), "GiB", PRICES.s3Gb),
+    line("Syncs through NAT", throughNat, "GiB", PRICES.natGb, ASSUMED),
+    ...stage.mirrors
+      .filter(({ size }) => size === undefined)
+      .map(({ name }) => line(`Mirror ${name}, which has no size`, NaN, "GiB", undefined)),
+  ]);
+}
+
+function priceTransfer(gib: number): Line[] {
+  if (Number.isNaN(gib))
+    return [line("CloudFront transfer: set traffic.served", NaN, "GiB", undefined, IN_FLAT_RATE)];
+  return TRANSFER_TIERS.map(({ name, from, to, price }) =>
+    line(`CloudFront transfer, ${name}`, Math.max(0, Math.min(gib, to) - from), "GiB", price, IN_FLAT_RATE),
+  );
+}
+
+function priceOriginBytes(gib: number, system: FileSystem | undefined): Line[] {
+  const cold = system && system.hot < 1 ? gib * COLD_READS : 0;
+  return [
+    line("Load balancer traffic", gib, "GiB", PRICES.loadBalancerGb),
+    line("EFS Infrequent Access reads", cold, "GiB", PRICES.efsInfrequentAccessGb, ASSUMED),
+    line("EFS elastic reads", system?.isElastic ? gib : 0, "GiB", PRICES.efsElasticReadGb),
+  ];
+}
+
+function priceRequests(stage: Stage, resources: readonly Resource[], requests: number): Line[] {
+  const millions = requests / 1e6;
+  const ifAny = (type: string, quantity: number): number =>
+    ofType(resources, type).length > 0 ? quantity : 0;
+  const logGib = (requests * LOG_BYTES_PER_REQUEST * stage.logs.keep) / (30 * DAY) / GIB;
+  const toBucket = millions * bucketShare(stage);
+  const billed = Math.max(0, millions - FREE_CDN_MILLIONS);
+  return [
+    line("CloudFront requests, past the free 10 million", billed, "million", PRICES.cdnMillion, IN_FLAT_RATE),
+    line("WAF requests", ifAny("aws_wafv2_web_acl", millions), "million", PRICES.webAclMillion, IN_FLAT_RATE),
+    line(
+      "CloudFront function",
+      ifAny("aws_cloudfront_function", toBucket),
+      "million",
+      PRICES.cdnFunctionMillion,
+      {
+        ...ASSUMED,
+        ...IN_FLAT_RATE,
+      },
+    ),
+    line("S3 reads", toBucket * missShare(stage), "million", PRICES.s3MillionReads, ASSUMED),
+    line("Access logs in S3", hasAccessLogs(resources) ? logGib : 0, "GiB", PRICES.s3Gb, ASSUMED),
+  ];
+}
+
+export function hasAccessLogs(resources: readonly Resource[]): boolean {
+  return resources.some(
+    ({ type, values }) =>
+      type === "aws_cloudwatch_log_delivery" ||
+      (type === "aws_cloudfront_distribution" && get(values, "logging_config").length > 0),
+  );
+}
+
+const missShare = ({ traffic }: Stage): number => 1 - traffic.hitPercent / 100;
+/** Every mirror is taken to be as busy as any other. */
+const bucketShare = (stage: Stage): number => inStore(stage, "s3").length / Math.max(1, stage.mirrors.length);
+
+export function priceTraffic(stage: Stage, resources: readonly Resource[]): Line[] {
+  const { served, requests } = stage.traffic;
+  const gib = (served ?? NaN) / GIB;
+  const fromServers = gib * missShare(stage) * (1 - bucketShare(stage));
+  return used([
+    ...priceTransfer(gib),
+    ...(served === undefined ? [] : priceOriginBytes(fromServers, fileSystemOf(resources))),
+    ...(requests === undefined
+      ? [line("Requests: set traffic.requests", NaN, "million", undefined, IN_FLAT_RATE)]
+      : priceRequests(stage, resources, requests)),
+  ]);
+}

@@ -1,0 +1,50 @@
+/** @jsxRuntime automatic @jsxImportSource preact */
+import { readFileSync } from "node:fs";
+import type { JSX } from "preact";
+import { renderToString } from "preact-render-to-string";
+import { packagePath } from "../../support/package";
+import type { Stage } from "../site/model";
+import { renderFeed } from "./feed";
+import { renderPosts } from "./news";
+import { Help } from "./pages/help";
+import type { View } from "./pages/layout";
+import { Home, Status } from "./pages/mirrors";
+import { Article, News } from "./pages/news";
+import { NotFound } from "./pages/not-found";
+import { fileOf, helpPage, HOME, LANGUAGES, NEWS, STATUS } from "./paths";
+import { WORDS } from "./words";
+
+const shipped = (path: string): string => readFileSync(packagePath(path), "utf8");
+
+/** The portal's files by their path. `url` has no slash at the end; only help pages and the feed hold it. */
+export function renderPortal(
+  { portal, mirrors }: Pick<Stage, "portal" | "mirrors">,
+  { url }: { readonly url: string },
+): Record<string, string | Buffer> {
+  const posts = renderPosts(portal.news);
+  const logo = `assets/logo.${portal.logo?.type ?? "svg"}`;
+  const files: Record<string, string | Buffer> = {
+    [logo]: portal.logo
+      ? Buffer.from(portal.logo.base64, "base64")
+      : shipped("src/mirror/portal/assets/logo.svg"),
+    "assets/portal.css": shipped("src/mirror/portal/assets/portal.css"),
+    "assets/portal.js": shipped("dist/mirror/portal/portal.js"),
+    "feed.xml": renderFeed(portal.title, url, posts),
+    // A crawler that walks the listings downloads every package, at the operator's expense.
+    "robots.txt": `User-agent: *\n${mirrors.map(({ name }) => `Disallow: /${name}/\n`).join("")}`,
+  };
+
+  for (const language of LANGUAGES) {
+    const view: View = { portal, mirrors, posts, url, logo: `/${logo}`, language, words: WORDS[language] };
+    const add = (page: string, element: JSX.Element): void => {
+      files[fileOf(page, language)] = `<!doctype html>\n${renderToString(element)}\n`;
+    };
+    add(HOME, <Home view={view} />);
+    add(STATUS, <Status view={view} />);
+    for (const mirror of mirrors) add(helpPage(mirror.name), <Help view={view} mirror={mirror} />);
+    if (posts.length > 0) add(NEWS, <News view={view} />);
+    for (const post of posts) add(post.page, <Article view={view} post={post} />);
+    if (language === "en") add("404.html", <NotFound view={view} />);
+  }
+  return files;
+}

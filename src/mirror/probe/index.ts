@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Kind } from "../site/model";
+import { withTimeout } from "../../aws/handlers/timeout";
+import { below, Client } from "./client";
+import { Broken, Refused, Unknown } from "./findings";
+import { currentImages, type Image } from "./images";
+import { apt } from "./kinds/apt";
+import { apk, pacman, yum } from "./kinds/distributions";
+import { files, iso } from "./kinds/downloads";
+import { cpan, cran, ctan, node, rustup } from "./kinds/languages";
+import { conda, maven, npm, pypi, rubygems } from "./kinds/registries";
+import { type Checker, findAndCheck, type Location } from "./search";
+
+export type { Image };
+
+const ATTEMPT_MS = 30_000;
+const PAUSE_MS = 2_000;
+const MAX_REASON = 500;
+
+// prettier-ignore
+const CHECKERS: Record<Kind, Checker> = {
+  apt, yum, pacman, apk, pypi, conda, rubygems, node, npm, cran, cpan, ctan, maven, rustup, iso, files,
+};
+
+export interface ProbedMirror extends Location {
+  readonly name: string;
+  readonly kind: readonly Kind[];
+  /** As `exclusionsOf` gives them. */
+  readonly exclusions?: readonly string[];
+}
+
+export interface ProbeOptions {
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface ProbeResult {
+  readonly verdict: "good" | "broken" | "unknown";
+  readonly reason?: string;
+  /** The verdict is unknown because the site answered with an error, too late or not at all. */
+  readonly unserved?: true;
+}
+
+async function withClient<T>(
+  { name, exclusions }: Pick<ProbedMirror, "name" | "exclusions">,
+  baseUrl: string,
+  signal: AbortSignal | undefined,
+  use: (client: Client) => Promise<T>,
+): Promise<T> {
+  const root = below(new URL(baseUrl.replace(/\/?$/, "/")), `${name}/`);
+  return withTimeout(ATTEMPT_MS, (inTime) => use(new Client(root, inTime, exclusions)), signal);
+}
+
+function resultOf(error: unknown): ProbeResult {
+  const result = (verdict: ProbeResult["verdict"], reason: string): ProbeResult => ({
+    verdict,
+    reason: reason.slice(0, MAX_REASON),
+  });
+  if (error instanceof Broken) return result("broken", error.message);
+  const unserved = (reason: string): ProbeResult => ({ ...result("unknown", reason), unserved: true });
+  if (error instanceof Refused) return unserved(error.message);
+  if (error instanceof Unknown) return result("unknown", error.message);
+  const { name, message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+  if (name === "AbortError" || name === "TimeoutError") return unserved("Ran out of time.");
+  // fetch gives the network's error as the cause.
+  if (cause) return unserved(`The check failed: ${cause.message || cause.code}`);
+  return result("unknown", `The check failed: ${message}`);
+}
+
+async function probeKind(
+  mirror: ProbedMirror,
+  kind: Kind,
+  baseUrl: string,
+  signal?: AbortSignal,
+): Promise<ProbeResult> {
+  let cachedUntil = 0;
+  const attempt = (): Promise<void> =>
+    withClient(mirror, baseUrl, signal, (client) =>
+      findAndCheck(client, mirror, kind, CHECKERS[kind]).finally(() => (cachedUntil = client.cachedUntil)),
+    );
+  try {
+    await attempt().catch(async (error: unknown) => {
+      if (!(error instanceof Broken)) throw error;
+      // A sync may have been under way, or the edge may hold an index from before it.
+      await sleep(Math.max(0, cachedUntil - Date.now()) + PAUSE_MS, undefined, { signal });
+      await attempt();
+    });
+    return { verdict: "good" };
+  } catch (error) {
+    return resultOf(error);
+  }
+}
+
+/** Fetches a mirror from the site at `baseUrl` as its clients would. The worst of its kinds decides. Never rejects. */
+export async function probe(
+  mirror: ProbedMirror,
+  baseUrl: string,
+  { signal }: ProbeOptions = {},
+): Promise<ProbeResult> {
+  let worst: ProbeResult = { verdict: "good" };
+  for (const kind of mirror.kind) {
+    const result = await probeKind(mirror, kind, baseUrl, signal);
+    if (result.verdict === "broken") return result;
+    if (worst.verdict === "good" || result.unserved) worst = result;
+  }
+  return worst;
+}
+
+/** The start of one file of the site, or why it is not served. Neither, if it is missing. Never rejects. */
+export function fetchFile(
+  path: string,
+  baseUrl: string,
+  { signal }: ProbeOptions = {},
+): Promise<{ text?: string; fault?: string }> {
+  return withClient({ name: "" }, baseUrl, signal, (client) => client.get(below(client.root, path))).then(
+    (file) => ({ text: file?.start.toString() }),
+    (error: unknown) => ({ fault: resultOf(error).reason }),
+  );
+}
+
+/** The current installation images of an `iso` mirror. Rejects if the site fails, so that an older list can be kept. */
+export async function findImages(
+  mirror: ProbedMirror,
+  baseUrl: string,
+  { signal }: ProbeOptions = {},
+): Promise<Image[]> {
+  if (!mirror.kind.includes("iso") || mirror.store === "s3") return [];
+  return withClient(mirror, baseUrl, signal, (client) => currentImages(client, mirror));
+}

@@ -1,0 +1,72 @@
+import { resolve } from "node:path";
+import type { Position, Problem } from "../../support/errors";
+import { suggest } from "../../support/suggest";
+import { checkAppNames } from "./names";
+import { splitList } from "./schema/values";
+import { quote } from "../../support/secrets/names";
+import { entries, find, folderOf, isList, keyPosition, override, type Tree, without } from "./tree";
+
+/** An app in one stage. Its values stay trees, since only its module can say what they mean. */
+export interface App {
+  readonly name: string;
+  readonly at: Position;
+  readonly source: {
+    readonly text: string;
+    readonly version?: string;
+    readonly at: Position;
+    /** Where a relative path starts. */
+    readonly base: string;
+    /** Where a remote module is pinned. */
+    readonly lockFile: string;
+  };
+  readonly inputs: Tree;
+  readonly providers: Tree;
+}
+
+/** The apps of each stage, with that stage's overrides applied. */
+export function readApps(root: Tree, lockFile: string, problems: Problem[]): Map<string, App[]> {
+  const defined = entries(find(root, ["apps"]));
+  const stages = [...entries(find(root, ["stages"])).keys()];
+  const byStage = new Map(stages.map((stage): [string, App[]] => [stage, []]));
+  problems.push(...checkAppNames(defined));
+
+  for (const [name, shared] of defined) {
+    const at = keyPosition(shared);
+    for (const [stage, own] of placesOf(find(shared, ["stages"]), stages, at)) {
+      const apps = byStage.get(stage);
+      const tree = override(without(shared, ["stages"]), own);
+      const [source, version] = [find(tree, ["source"]), find(tree, ["version"])];
+      if (!apps) {
+        const message = `The site has no stage ${quote(stage)}.`;
+        problems.push({ message, fix: suggest(stage, stages), at: keyPosition(own) });
+      } else if (!source?.value) {
+        const fix = 'Name its module, as in "source: ./folder".';
+        problems.push({ message: `The app ${quote(name)} has no source.`, fix, at });
+      } else {
+        const base = resolve(folderOf(source.at));
+        apps.push({
+          name,
+          at,
+          source: { text: textOf(source) ?? "", version: textOf(version), at: source.at, base, lockFile },
+          inputs: find(tree, ["inputs"]) ?? { value: null, at },
+          providers: find(tree, ["providers"]) ?? { value: null, at },
+        });
+      }
+    }
+  }
+  return byStage;
+}
+
+/** The stages that an app names, each with its overrides. */
+function placesOf(named: Tree | undefined, all: readonly string[], at: Position): Map<string, Tree> {
+  const plain = (names: readonly string[], where: Position): [string, Tree][] =>
+    names.map((name) => [name, { value: null, at: where }]);
+  if (!named || named.value === null) return new Map(plain(all, at));
+  if (typeof named.value === "string") return new Map(plain(splitList(named.value), named.at));
+  if (!isList(named)) return new Map(entries(named));
+  return new Map(named.value.flatMap((item) => plain([textOf(item) ?? []].flat(), item.at)));
+}
+
+function textOf(tree: Tree | undefined): string | undefined {
+  return typeof tree?.value === "string" ? tree.value.trim() : undefined;
+}

@@ -1,0 +1,99 @@
+import * as z from "zod";
+import type { Position } from "../../../support/errors";
+import { isCredential } from "../credentials";
+import { withCatalogue } from "../mirrors";
+import type { Stage } from "../model";
+import { redactNamed, REMOVED } from "../../../support/secrets/redact";
+import { mirror } from "../schema/mirror";
+import { settings } from "../schema/stage";
+import { isSecretArgument, isSecretVariable, isValueOf } from "../../../support/secrets/names";
+import { entries, find, isList, isMapping, keyPosition, override, toData, type Tree, without } from "../tree";
+import { ADDITIVE, itemsOf, settingsOf } from "./merge";
+
+const CATALOGUE: Position = { file: "catalogue" };
+
+/** One value of the effective site, spelt as in a site file. */
+export interface Setting {
+  /** Such as `mirrors.debian.every`, or `policy.waivers[0]` in a list to which each file adds. */
+  readonly key: string;
+  readonly value: unknown;
+  readonly origin: "file" | "catalogue" | "default";
+  readonly file?: string;
+  readonly line?: number;
+}
+
+/** All the values of one stage. `resolved` adds the defaults that follow from other values. */
+export function effectiveStage(root: Tree, name: string, resolved?: Stage): Setting[] {
+  const defined = withCatalogue(entries(find(root, ["mirrors"])), CATALOGUE);
+  const chosen = find(root, ["stages", name, "mirrors"]);
+  const mirrors = [...(isMapping(chosen) ? chosen.value : defined)].sort(([a], [b]) => (a < b ? -1 : 1));
+  return [
+    ...walk("name", find(root, ["name"])),
+    ...mirrors.flatMap(([key, own]) => {
+      const derived = resolved?.mirrors.find((each) => each.name === key);
+      return walk(`mirrors.${key}`, override(defined.get(key), own), mirror, derived);
+    }),
+    ...walk("", settingsOf(root, name), settings, resolved),
+    ...[...entries(find(root, ["apps"]))].flatMap(([key, app]) => walk(`apps.${key}`, appIn(app, name))),
+  ];
+}
+
+function appIn(app: Tree, stage: string): Tree | undefined {
+  const stages = find(app, ["stages"]);
+  const shared = without(app, ["stages"]);
+  const own = entries(stages).get(stage);
+  if (own) return override(shared, own);
+  return !stages?.value || itemsOf(stages).some(({ value }) => value === stage) ? shared : undefined;
+}
+
+function walk(key: string, tree: Tree | undefined, schema?: z.core.$ZodType, resolved?: unknown): Setting[] {
+  const { shape, fallback } = unwrap(schema);
+  const isGiven = tree !== undefined && tree.value !== null;
+  if (isMapping(tree) || (!isGiven && shape && fallback !== undefined)) {
+    const keys = new Set([...Object.keys(shape ?? {}), ...entries(tree).keys()]);
+    const within = (resolved ?? {}) as Record<string, unknown>;
+    return [...keys].flatMap((child) =>
+      walk(key ? `${key}.${child}` : child, find(tree, [child]), shape?.[child], within[child]),
+    );
+  }
+  if (!isGiven) {
+    const derived =
+      typeof resolved === "string" || typeof resolved === "number" ? String(resolved) : undefined;
+    const value = fallback ?? derived;
+    return typeof value === "string" ? [{ key, value, origin: "default" }] : [];
+  }
+  if (ADDITIVE.some((list) => key === `policy.${list}`))
+    return itemsOf(tree).map((item, index) => written(`${key}[${index}]`, item));
+  return [written(key, tree)];
+}
+
+function written(key: string, tree: Tree): Setting {
+  const value = toData(tree);
+  if (tree.at === CATALOGUE) return { key, value, origin: "catalogue" };
+  // A block list starts on the line after its key.
+  const { file, line } = isList(tree) && tree.keyAt?.file === tree.at.file ? keyPosition(tree) : tree.at;
+  return { key, value, origin: "file", file, line };
+}
+
+function unwrap(schema?: z.core.$ZodType): { shape?: z.core.$ZodShape; fallback?: unknown } {
+  if (schema instanceof z.ZodPrefault)
+    return { ...unwrap(schema.unwrap()), fallback: schema.def.defaultValue };
+  if (schema instanceof z.ZodOptional) return unwrap(schema.unwrap());
+  if (schema instanceof z.ZodPipe) return unwrap(schema.in);
+  return schema instanceof z.ZodObject ? { shape: schema.shape } : {};
+}
+
+/** Hides what may be a secret. The site file refuses those, but a blueprint's old or overridden value may hold one. */
+export function masked(setting: Setting): Setting {
+  if (/\.(description|title)$/.test(setting.key)) return setting;
+  const [, section, name = ""] = /\.(env|inputs|providers)\.(.+)$/.exec(setting.key) ?? [];
+  const isSecret = section === "env" ? isSecretVariable : isCredential;
+  function mask(this: unknown, index: string, value: unknown): unknown {
+    if (typeof value !== "string") return value;
+    const before = Array.isArray(this) ? String(this[Number(index) - 1]) : undefined;
+    const isHidden =
+      (section && isSecret(name, value)) || (isValueOf(value, before) && isSecretArgument(value, before));
+    return isHidden ? REMOVED : redactNamed(value);
+  }
+  return { ...setting, value: JSON.parse(JSON.stringify(setting.value, mask)) as unknown };
+}

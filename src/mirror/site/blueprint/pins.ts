@@ -1,0 +1,107 @@
+import { basename, dirname, join } from "node:path";
+import { UserError } from "../../../support/errors";
+import { formatGit, type GitAddress } from "../../../support/sources/address";
+import { COMMIT_PATTERN } from "../../../support/sources/git";
+import { fetchedHash, fetchGitSync } from "../../../support/sources/git-sync";
+import { isTable, LOCK_FILE, LockFile } from "../../../support/sources/lock";
+import { alteredFolder, cachedTree, HASH_PATTERN, type Tree } from "../../../support/sources/tree";
+
+const SECTION = "blueprints";
+
+export interface Pin {
+  /** As asked for, with its ref but without credentials. */
+  readonly source: string;
+  readonly commit: string;
+  /** Of the whole repository. */
+  readonly hash: string;
+}
+
+export type Fetched = Pin & Tree;
+
+export function pinOf({ source, commit, hash }: Pin): Pin {
+  return { source, commit, hash };
+}
+
+/** The commits of a site's blueprints, in the lock file beside it and under its name. */
+export class BlueprintPins {
+  readonly lock: LockFile;
+  private readonly key: string;
+  private readonly sites: Map<string, { chain: readonly Pin[] }>;
+
+  constructor(siteFile: string) {
+    this.lock = new LockFile(join(dirname(siteFile), LOCK_FILE));
+    this.key = basename(siteFile);
+    this.sites = this.lock.section(SECTION, ({ chain }) =>
+      Array.isArray(chain) && chain.every(isPin) ? undefined : "chain",
+    );
+  }
+
+  /** From the nearest blueprint to the furthest. */
+  get chain(): readonly Pin[] {
+    return this.sites.get(this.key)?.chain ?? [];
+  }
+
+  /** A site file that was renamed or copied keeps its pins. */
+  find(source: string): Pin | undefined {
+    const others = [...this.sites.values()].flatMap(({ chain }) => chain);
+    return (this.chain.length > 0 ? this.chain : others).find((pin) => pin.source === source);
+  }
+
+  save(pins: readonly Pin[]): void {
+    const chain = pins.map(pinOf);
+    this.lock.set(SECTION, this.key, chain.length > 0 ? { chain } : undefined);
+  }
+
+  /** The pinned commit: from the cache, or else fetched. Either way it is held to the pinned hash. */
+  open(address: GitAddress, pin = this.find(formatGit(address))): Fetched {
+    if (!pin) {
+      throw new UserError({
+        message: `The blueprint ${formatGit(address)} is not pinned in ${LOCK_FILE}.`,
+        fix: 'Run "mirrorform blueprint update", and commit the lock file.',
+      });
+    }
+    // The cache goes by content, so it alone would not notice another commit in the lock file.
+    const known = fetchedHash(pin.commit);
+    if (known !== undefined && known !== pin.hash) throw this.mismatch(pin, known);
+    const tree = (known === undefined ? undefined : cachedTree(known)) ?? fetchPinned(address, pin);
+    if (tree.hash !== pin.hash) throw this.mismatch(pin, tree.hash);
+    return { ...tree, ...pinOf(pin) };
+  }
+
+  mismatch({ source, commit, hash }: Pin, actual: string): UserError {
+    return this.lock.error(
+      [SECTION, this.key],
+      `The content of ${source} at commit ${commit} is ${actual}, and the lock file has ${hash}.`,
+      'Restore the lock file from version control, or pin it afresh with "mirrorform blueprint update --allow-changed".',
+    );
+  }
+}
+
+function fetchPinned({ url }: GitAddress, { source, commit, hash }: Pin): Tree {
+  const altered = alteredFolder(hash);
+  if (altered) {
+    throw new UserError({
+      message: `The cached copy of ${source} has been altered.`,
+      fix: `Delete ${altered}, and the pinned commit is fetched again.`,
+    });
+  }
+  try {
+    return fetchGitSync(url, commit);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError({
+      message: `The pinned commit of ${source} is not in the cache: ${error.problems[0]?.message}`,
+      fix: 'Run this once where git can fetch it. If it is gone, run "mirrorform blueprint update".',
+    });
+  }
+}
+
+function isPin(pin: unknown): boolean {
+  return (
+    isTable(pin) &&
+    typeof pin.source === "string" &&
+    typeof pin.commit === "string" &&
+    COMMIT_PATTERN.test(pin.commit) &&
+    HASH_PATTERN.test(String(pin.hash))
+  );
+}

@@ -1,0 +1,71 @@
+import type * as z from "zod";
+import type { Problem } from "../../support/errors";
+import type { App } from "./apps";
+import type { Policy } from "./policy";
+import type { KINDS, mirror } from "./schema/mirror";
+import type { settings } from "./schema/stage";
+
+export { KINDS } from "./schema/mirror";
+export type { Secret } from "./schema/secret";
+export type Kind = (typeof KINDS)[number];
+
+type Frozen<T> = { readonly [Key in keyof T]: Frozen<T[Key]> };
+export type Settings = Frozen<z.output<typeof settings>>;
+
+export interface Portal {
+  readonly title: string;
+  /** An email address or a URL. */
+  readonly contact?: string;
+  readonly logo?: { readonly type: "svg" | "png"; readonly base64: string };
+  /** Newest first. `date` is `YYYY-MM-DD`. */
+  readonly news: readonly { readonly slug: string; readonly date: string; readonly markdown: string }[];
+}
+
+export interface Site {
+  readonly name: string;
+  readonly file: string;
+  readonly stages: readonly Stage[];
+  /** Deployed stages that the file no longer describes and that are meant to keep running, each as `site/stage`. */
+  readonly otherStages: readonly string[];
+  readonly warnings: readonly Problem[];
+}
+
+/** `every` is in seconds, a whole number of minutes, and `size` in bytes. */
+export interface Mirror extends Frozen<z.output<typeof mirror>> {
+  readonly name: string;
+  /**
+   * The text of each file of the site's folder that the job names, by its path from there with no leading `./`.
+   * @internal
+   */
+  readonly shipped: Readonly<Record<string, string>>;
+}
+
+/** What the manager, the workers and the servers have in common. */
+export type Hosts = Omit<Settings["manager"], "databaseType">;
+
+/**
+ * One stage with every default and override applied; `schema/` describes each key.
+ * Durations are seconds, sizes are bytes and rates are bits a second.
+ */
+export interface Stage extends Omit<Settings, "policy" | "portal"> {
+  readonly site: string;
+  /** @internal */
+  readonly portal: Portal;
+  readonly name: string;
+  /** Sorted by name. */
+  readonly mirrors: readonly Mirror[];
+  /** @internal */
+  readonly apps: readonly App[];
+  readonly tunasync: Settings["tunasync"] & {
+    /** The archive's checksum, for each of tunasync's architectures that the lock file pins. */
+    readonly sha256: Readonly<Partial<Record<"amd64" | "arm64", string>>>;
+    /**
+     * Set when hosts install from the config bucket: the files that synth can put there.
+     * @internal
+     */
+    readonly archives?: Readonly<Partial<Record<"amd64" | "arm64", string>>>;
+  };
+  /** @internal */
+  readonly policy: Policy;
+  readonly workers: Settings["workers"] & { readonly count: number };
+}

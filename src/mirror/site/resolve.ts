@@ -1,0 +1,177 @@
+import type { Problem } from "../../support/errors";
+import { readApps } from "./apps";
+import { checkEmptyAllowances } from "./choices";
+import { LIMITS } from "./limits";
+import { type Placed, readMirror, selectMirrors, withCatalogue } from "./mirrors";
+import type { Stage } from "./model";
+import { typesNotOffered } from "./offerings";
+import { partitionOf } from "../../toolkit/partition";
+import { architecturesOf, type TunasyncPins } from "./pins";
+import { placePolicy } from "./policy";
+import { readPortal } from "./portal";
+import { MIRRORS_PER_WORKER, workers } from "./schema/hosts";
+import { domain } from "./schema/network";
+import { settings } from "./schema/stage";
+import { quote } from "../../support/secrets/names";
+import { entries, find, keyPosition, nearest, override, toData, type Tree, without } from "./tree";
+import { resolve } from "./validate";
+
+export interface Findings {
+  readonly problems: Problem[];
+  readonly warnings: Problem[];
+}
+
+/** Lays each stage over the shared settings. The result is complete only if no problem was found. */
+export function resolveStages(
+  site: string,
+  root: Tree,
+  pins: TunasyncPins,
+  { problems, warnings }: Findings,
+): Stage[] {
+  const shared = without(root, ["name", "mirrors", "apps", "stages"]);
+  const defined = withCatalogue(entries(find(root, ["mirrors"])));
+  const domains = new Map<string, string>();
+  const unused = new Map(defined);
+  const apps = readApps(root, pins.lock.file, problems);
+
+  const stages = [...entries(find(root, ["stages"]))].flatMap(([name, own]) => {
+    const tree = override(shared, without(own, ["mirrors"]));
+    const values = resolve(settings, tree, `The stage ${quote(name)}`, problems);
+    const placed = selectMirrors(defined, find(own, ["mirrors"]), problems);
+    for (const mirror of placed) unused.delete(mirror.name);
+    const count = countWorkers(tree, placed, problems);
+    problems.push(...claimDomain(domains, name, tree), ...tooManyInS3(placed), ...checkEmptyAllowances(tree));
+    warnings.push(...unusedNetworkKeys(tree));
+    if (!values) return [];
+    problems.push(...otherCurrency(values, tree));
+    warnings.push(...typesNotOffered(values, tree));
+    const partition = partitionOf(values);
+    if (!partition.cloudFront.firewall && values.firewall.blockAgents.length > 0) {
+      const message = "In China the firewall stands behind CloudFront, which doesn't pass the User-Agent on.";
+      warnings.push({
+        message,
+        fix: "Block addresses instead.",
+        at: nearest(tree, ["firewall", "blockAgents"]).at,
+      });
+    }
+    const { tunasync, warning } = placeTunasync({ ...values, workers: { ...values.workers, count } }, pins);
+    if (warning) warnings.push({ ...warning, at: find(tree, ["tunasync"])?.keyAt ?? root.at });
+    if (!partition.reachesPublicDownloads) warnings.push(...imagesOnDockerHub(placed));
+    const mirrors = placed.flatMap(({ mirror }) => mirror ?? []);
+    return {
+      site,
+      name,
+      ...values,
+      mirrors,
+      apps: apps.get(name) ?? [],
+      tunasync,
+      portal: readPortal(site, values.portal, tree, problems),
+      policy: placePolicy(values.policy, tree),
+      workers: { ...values.workers, count },
+    };
+  });
+
+  for (const [name, tree] of unused) {
+    readMirror(name, tree, problems);
+    const message = `No stage lists the mirror ${quote(name)}.`;
+    warnings.push({ message, fix: "Add it to a stage's mirrors, or remove it.", at: keyPosition(tree) });
+  }
+  return stages;
+}
+
+/** Reads one value on its own, so that a mistake elsewhere in the stage hides no check of it. */
+function dataAt(stage: Tree, ...path: string[]): unknown {
+  const tree = find(stage, path);
+  return tree && toData(tree);
+}
+
+function countWorkers(stage: Tree, placed: readonly Placed[], problems: Problem[]): number {
+  const count = workers.in.shape.count.safeParse(dataAt(stage, "workers", "count")).data;
+  const pins = placed.map(({ mirror }) => mirror?.worker ?? 1);
+  if (count === undefined) return Math.max(Math.ceil(placed.length / MIRRORS_PER_WORKER), ...pins);
+  for (const { mirror, tree } of placed) {
+    if (mirror?.worker === undefined || mirror.worker <= count) continue;
+    problems.push({
+      message: `${quote(mirror.name)} is pinned to worker ${mirror.worker}, but workers.count is ${count}.`,
+      fix: "Raise the count, or choose a lower worker.",
+      at: nearest(tree, ["worker"]).at,
+    });
+  }
+  return count;
+}
+
+/** Says where hosts get tunasync. In China that is the config bucket, unless the site has only an address. */
+function placeTunasync(
+  stage: Pick<Stage, "region" | "manager" | "workers"> & {
+    readonly tunasync: Omit<Stage["tunasync"], "sha256">;
+  },
+  pins: TunasyncPins,
+): { tunasync: Stage["tunasync"]; warning?: Problem } {
+  const tunasync = { ...stage.tunasync, sha256: pins.of(stage.tunasync) };
+  const needed = architecturesOf(stage);
+  if (!partitionOf(stage).reachesPublicDownloads) {
+    const archives = pins.archivesOf(tunasync);
+    if (needed.every((arch) => archives[arch])) return { tunasync: { ...tunasync, archives } };
+    if (tunasync.url === undefined) {
+      const message = `Hosts in China cannot boot: vendor/tunasync/ has no intact archive of tunasync ${tunasync.version}.`;
+      const fix = "Run mirrorform pin where GitHub can be reached, or set tunasync.url.";
+      return { tunasync: { ...tunasync, archives }, warning: { message, fix } };
+    }
+  }
+  if (needed.every((arch) => tunasync.sha256[arch])) return { tunasync };
+  const message = `tunasync ${tunasync.version} is not pinned, so the stage's first host trusts what it downloads.`;
+  return { tunasync, warning: { message, fix: "Run mirrorform pin." } };
+}
+
+function imagesOnDockerHub(placed: readonly Placed[]): Problem[] {
+  return placed.flatMap(({ mirror, tree }) => {
+    if (mirror?.image === undefined) return [];
+    // Docker takes the part before the first slash for a registry only if it looks like a host.
+    const registry = /^(localhost|[^/]*[.:][^/]*)\//.exec(mirror.image)?.[1] ?? "docker.io";
+    if (!/(^|\.)docker\.(io|com)(:\d+)?$/i.test(registry)) return [];
+    return {
+      message: `The image ${quote(mirror.image)} is on Docker Hub, which hosts in China cannot reach.`,
+      fix: "Copy it to a registry that they can reach, and name that.",
+      at: nearest(tree, ["image"]).at,
+    };
+  });
+}
+
+function otherCurrency(stage: Pick<Stage, "region">, tree: Tree): Problem[] {
+  const budget = find(tree, ["budget"]);
+  const own = partitionOf(stage).currency;
+  const other = { CNY: /\$|USD/i, USD: /\u00a5|CNY/i }[own];
+  if (typeof budget?.value !== "string" || !other.test(budget.value)) return [];
+  const message = `budget: ${quote(budget.value)} is not in ${own}, in which ${stage.region} is billed.`;
+  return [{ message, fix: `Give the stage a budget in ${own}.`, at: budget.at }];
+}
+
+function tooManyInS3(placed: readonly Placed[]): Problem[] {
+  const extra = placed.filter(({ mirror }) => mirror?.store === "s3")[LIMITS.mirrorsInS3];
+  if (!extra) return [];
+  const message = `A stage can keep at most ${LIMITS.mirrorsInS3} mirrors in S3.`;
+  return [{ message, fix: "Keep the others on EFS.", at: nearest(extra.tree, ["store"]).at }];
+}
+
+/** CloudFront allows a name on one distribution only, across all accounts. */
+function claimDomain(owners: Map<string, string>, stage: string, tree: Tree): Problem[] {
+  const name = domain.shape.name.safeParse(dataAt(tree, "domain", "name")).data;
+  if (name === undefined) return [];
+  const owner = owners.get(name);
+  owners.set(name, owner ?? stage);
+  if (owner === undefined) return [];
+  const message = `The stages ${quote(owner)} and ${quote(stage)} both use the domain ${quote(name)}.`;
+  return [{ message, fix: "Give each stage its own domain.name.", at: nearest(tree, ["domain", "name"]).at }];
+}
+
+function unusedNetworkKeys(stage: Tree): Problem[] {
+  const network = entries(find(stage, ["network"]));
+  if (!network.get("existing")?.value) return [];
+  return [...network]
+    .filter(([key]) => key !== "existing")
+    .map(([key, tree]) => ({
+      message: `network.${key} has no effect in an existing VPC.`,
+      fix: "Remove it, or move it to the stages that make their own.",
+      at: keyPosition(tree),
+    }));
+}

@@ -1,0 +1,82 @@
+import type * as z from "zod";
+import { quote } from "../../../support/secrets/names";
+import type { job } from "./job";
+import { isOverSsh, isRsync } from "./upstream";
+import { rule } from "./values";
+
+type Job = z.output<z.ZodObject<typeof job>> & { upstream: string; kind: readonly string[] };
+
+/** The method of a job that names none. */
+export function usualMethod(kind: Job["kind"], command: Job["command"]): Exclude<Job["method"], undefined> {
+  if (command !== undefined) return "command";
+  // Two stages hold back only apt's indexes, and would let those of any other kind in early.
+  return kind.every((each) => each === "apt") ? "two-stage-rsync" : "rsync";
+}
+
+/** Settings that contradict each other, or that tunasync would silently ignore. */
+export const jobRules = [
+  rule<Job>(["upstream", "command"], ({ upstream, command }, report) => {
+    if (command !== undefined || isRsync(upstream)) return;
+    report(
+      ["upstream"],
+      `rsync cannot read ${quote(upstream)}.`,
+      "Write it like rsync://host/module/, or add a command.",
+    );
+  }),
+  rule<Job>(["method", "command"], ({ method, command }, report) => {
+    if (method === undefined || (method === "command") === (command !== undefined)) return;
+    if (command === undefined)
+      report(["method"], "There is no command to run.", "Add one, or choose an rsync method.");
+    else report(["method"], `${method} runs no command.`, "Remove the method or the command.");
+  }),
+  rule<Job>(["command", "store", "failOnMatch", "sizePattern"], (given, report) => {
+    if (given.command !== undefined) return;
+    if (given.store === "s3") report(["store"], "rsync cannot write to S3.", "Add a command that does.");
+    for (const key of ["failOnMatch", "sizePattern"] as const) {
+      if (given[key] !== undefined) report([key], "This applies only to a command.", "Remove it.");
+    }
+  }),
+  rule<Job>(["command", "exclude", "excludeFile"], ({ command, exclude, excludeFile }, report) => {
+    if (command === undefined || (exclude.length === 0 && excludeFile === undefined)) return;
+    report(
+      [excludeFile ? "excludeFile" : "exclude"],
+      "This applies only to rsync.",
+      "Pass it to the command, or remove it.",
+    );
+  }),
+  rule<Job>(["command", "rsync"], ({ command, rsync }, report) => {
+    if (command === undefined) return;
+    // A command does get the password, as RSYNC_PASSWORD.
+    for (const key of ["options", "override", "timeout", "ip", "username", "sshKey", "knownHosts"] as const) {
+      if ([rsync[key] ?? []].flat().length > 0)
+        report(["rsync", key], "This applies only to rsync.", "Pass it to the command, or remove it.");
+    }
+  }),
+  rule<Job>(["kind", "method", "command", "rsync"], ({ kind, method, command, rsync }, report) => {
+    if (!rsync.override?.length || (method ?? usualMethod(kind, command)) !== "two-stage-rsync") return;
+    report(
+      ["rsync", "override"],
+      "Two-stage rsync ignores this.",
+      "Use rsync.options. Or write method: rsync, with which an index can arrive before its packages.",
+    );
+  }),
+  rule<Job>(["upstream", "command", "rsync"], ({ upstream, command, rsync }, report) => {
+    if (command !== undefined) return;
+    if (rsync.sshKey && !isOverSsh(upstream))
+      report(
+        ["rsync", "sshKey"],
+        "The upstream doesn't use ssh.",
+        "Write it like user@host:path/, or remove the key.",
+      );
+    if (rsync.password && isOverSsh(upstream))
+      report(
+        ["rsync", "password"],
+        "ssh is given no password.",
+        "Use rsync.sshKey, or write the upstream like rsync://host/module/.",
+      );
+  }),
+  rule<Job>(["image", "container"], ({ image, container }, report) => {
+    if (image !== undefined || container.volumes.length + container.options.length === 0) return;
+    report(["container"], "The job runs in no container.", "Add an image, or remove this.");
+  }),
+];

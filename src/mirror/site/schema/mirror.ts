@@ -1,0 +1,48 @@
+import * as z from "zod";
+import { DAY, MINUTE } from "../../../support/units";
+import { MAX_WORKERS } from "./hosts";
+import { job } from "./job";
+import { jobRules, usualMethod } from "./job-rules";
+import { presentation } from "./portal";
+import { upstream } from "./upstream";
+import { duration, integer, listOf, oneOf, rule, size } from "./values";
+
+// prettier-ignore
+export const KINDS = [
+  "apt", "yum", "pacman", "apk", "pypi", "conda", "rubygems", "node",
+  "npm", "cran", "cpan", "ctan", "maven", "rustup", "iso", "files",
+] as const;
+
+export const mirror = z
+  .strictObject({
+    kind: listOf(oneOf("kind", KINDS))
+      .prefault("files")
+      .describe(`What the mirror holds, one or several of ${KINDS.map((kind) => `\`${kind}\``).join(", ")}.`),
+    upstream: upstream.describe(
+      "Where to sync from: `rsync://host/module/`, `host::module/` or `user@host:path/`; with a `command`, any URL.",
+    ),
+    every: duration(
+      (seconds) => seconds % MINUTE === 0 && seconds >= MINUTE && seconds <= 365 * DAY,
+      "Write a whole number of minutes, from 1m to 365d.",
+    )
+      .prefault("12h")
+      .describe("The pause between the end of one sync and the start of the next, in whole minutes."),
+    size: size((bytes) => bytes > 0 && bytes <= 1e15, "Write a size above zero, up to 1PB.")
+      .optional()
+      .describe("Roughly how much the mirror holds. It is an estimate, not a quota."),
+    worker: integer(1, MAX_WORKERS).optional().describe("Pins the mirror to one worker, counted from 1."),
+    ...presentation,
+    ...job,
+  })
+  .check(
+    rule(["kind"], ({ kind }, report) => {
+      if (kind.length === 0) report(["kind"], "The list is empty.", "Name a kind, or remove the key.");
+    }),
+    ...jobRules,
+  )
+  .transform((given) => {
+    // Without the slash, tunasync's worker panics. A command gets any other URL as it was written.
+    const needsSlash = given.command === undefined || /^rsync:\/\/[^/]+\//.test(given.upstream);
+    const upstream = needsSlash && !given.upstream.endsWith("/") ? `${given.upstream}/` : given.upstream;
+    return { ...given, upstream, method: given.method ?? usualMethod(given.kind, given.command) };
+  });

@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { packagePath } from "../../../support/package";
+import type { Stage } from "../../site/model";
+import { mirrorsOfWorker } from "../assignment";
+import { PATHS } from "../../hosts/layout";
+import { renderJob, type JobPaths, type Table } from "./job";
+
+export interface JobOptions {
+  readonly packageBucket: string;
+  /** Without it, those of a worker. */
+  readonly paths?: JobPaths;
+}
+
+export interface Jobs {
+  /** `[[mirrors]]` tables. They are never nested, since nested siblings share their environment. */
+  readonly tables: Table[];
+  /** By path below the host's configuration folder. Those in `bin/` and `site/` must be made executable. */
+  readonly files: Record<string, string>;
+}
+
+/** The wrapper, by path below the configuration folder. */
+export function wrapperFiles(): [string, string][] {
+  const folder = packagePath("userdata", "jobs");
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".py"))
+    .sort()
+    .flatMap((name) => {
+      const text = readFileSync(`${folder}/${name}`, "utf8");
+      // The wrapper tells by its own name what it is asked to do.
+      const names = name === "wrapper.py" ? ["job", "hook", "docker"] : [name];
+      return names.map((each): [string, string] => [`bin/${each}`, text]);
+    });
+}
+
+/** What a worker, counted from 1, needs to sync its mirrors. */
+export function renderJobs(stage: Stage, worker: number, { packageBucket, paths = PATHS }: JobOptions): Jobs {
+  const jobs = mirrorsOfWorker(stage, worker).map((mirror) =>
+    renderJob(mirror, { stage, packageBucket, paths }),
+  );
+  return {
+    tables: jobs.map((job) => job.table),
+    files: Object.fromEntries([...wrapperFiles(), ...jobs.flatMap((job) => Object.entries(job.files))]),
+  };
+}

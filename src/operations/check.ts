@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { STACK_FILE, type SynthesizedStack, readManifest } from "../toolkit/terraform/manifest";
+import { withScratch } from "../support/scratch";
+import { constructWarnings } from "../toolkit/engine/annotations";
+import { selectTarget } from "../toolkit/engine/target";
+import { fromConfig } from "../toolkit/policy/resources";
+import { validate, type Verdict } from "../toolkit/policy/validate";
+import type { Stage } from "../mirror/site/model";
+import { selectStage } from "../mirror/site/stages";
+import { type Project, synthesizeProject } from "./project";
+
+/**
+ * What the validators find in the stacks that `plan` would see. Nothing is written. An app that
+ * refuses to synthesize over a finding throws, with that finding as its message.
+ */
+export async function checkProject(project: Project, name?: string): Promise<Verdict & { stages: string[] }> {
+  const { site } = project;
+  const chosen = site && (name === undefined ? site.stages : [selectStage(site, name)]);
+  const stages = chosen ?? [];
+  const names = stages.map((stage) => stage.name);
+
+  if (project.kind === "site") {
+    const { checkApp } = await import("../aws/base/synthesize");
+    const { addStage } = await import("../../stacks/stage");
+    return { stages: names, ...(await checkApp((app) => stages.forEach((stage) => addStage(app, stage)))) };
+  }
+  return withScratch(async (outdir) => {
+    await synthesizeProject(project, outdir);
+    const stacksOf = (stage?: string): readonly SynthesizedStack[] =>
+      stage === undefined ? readManifest(outdir) : selectTarget(outdir, stage).stacks;
+    const verdicts = await Promise.all(
+      chosen ? chosen.map((stage) => judge(stacksOf(stage.name), stage)) : [judge(stacksOf(name))],
+    );
+    return {
+      stages: chosen ? names : [name ?? "all"],
+      findings: [
+        ...verdicts.flatMap(({ findings }) => findings),
+        ...constructWarnings(outdir, stacksOf(name)),
+      ],
+      warnings: verdicts.flatMap(({ warnings }) => warnings),
+    };
+  });
+}
+
+function judge(stacks: readonly SynthesizedStack[], stage?: Stage): Promise<Verdict> {
+  const resources = stacks.map(({ name, folder }) =>
+    fromConfig(name, JSON.parse(readFileSync(join(folder, STACK_FILE), "utf8"))),
+  );
+  return validate(resources, "synth", stage);
+}

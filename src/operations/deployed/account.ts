@@ -1,0 +1,129 @@
+// What an account itself says of the stages in it.
+import * as z from "zod";
+import { bucketName, stackName } from "../../aws/base/names";
+import { orElse } from "../../support/errors";
+import { ask, readObject, s3, writeObject } from "../../toolkit/engine/aws/clients";
+import { listObjects } from "../../toolkit/engine/aws/list";
+import type { Access, S3Location } from "../../toolkit/engine/aws/settings";
+import { countResources } from "../../toolkit/engine/state";
+import { type DeployedStage, fullName, type ReachableStage } from "./stage";
+
+/** At the top of the state bucket, so that a role can be let to read it in every stage's and nothing else there. */
+const RECORD_KEY = "mirrorform-stage.json";
+const FORMAT = 1;
+const STATE = ".tfstate";
+
+const recordSchema = z.object({
+  format: z.literal(FORMAT),
+  site: z.string(),
+  name: z.string(),
+  region: z.string(),
+  marks: z.record(z.string(), z.object({ id: z.string(), file: z.string() })),
+  /** Its apps that are meant to outlive it. */
+  abandoned: z.array(z.string()).readonly(),
+  /** For readers who may not count what its states hold. */
+  destroyed: z.boolean(),
+});
+
+export type StageRecord = Omit<z.infer<typeof recordSchema>, "format">;
+
+export interface FoundStage extends ReachableStage {
+  /** Absent until a release that keeps one has applied the stage. */
+  readonly record?: StageRecord;
+}
+
+const bucketOf = (stage: ReachableStage): S3Location => ({
+  ...stage.access,
+  type: "s3",
+  region: stage.region,
+  bucket: bucketName(stage, "state"),
+  key: "",
+});
+
+/** The region of the stage's state bucket, or nothing if it has none. A bucket's name is the same from everywhere. */
+export function homeRegion(stage: ReachableStage): Promise<string | undefined> {
+  return regionOf(stage.access, bucketName(stage, "state"));
+}
+
+function regionOf(access: Access, Bucket: string): Promise<string | undefined> {
+  return ask(`look up the bucket ${Bucket}`, async () => {
+    const { LocationConstraint } = await (await s3(access)).getBucketLocation({ Bucket });
+    return LocationConstraint || "us-east-1";
+  });
+}
+
+/** The stages with a state bucket in the account, in any region, as far as the credentials may look into those. */
+export async function stagesIn({
+  account,
+  access,
+}: Pick<ReachableStage, "account" | "access">): Promise<FoundStage[]> {
+  const listed = await ask("list the account's buckets", async () => (await s3(access)).listBuckets({}));
+  const buckets = (listed?.Buckets ?? []).flatMap(({ Name }) =>
+    Name?.endsWith(`-state-${account}`) ? Name : [],
+  );
+  const found = await Promise.all(
+    buckets.map(async (bucket) => {
+      const stage = await identify(access, bucket).catch(orElse(undefined));
+      return stage && bucketName({ ...stage, account }, "state") === bucket
+        ? [{ ...stage, account, access }]
+        : [];
+    }),
+  );
+  return found.flat();
+}
+
+async function identify(
+  access: Access,
+  bucket: string,
+): Promise<Omit<FoundStage, "account" | "access"> | undefined> {
+  const region = await regionOf(access, bucket);
+  const location = { ...access, type: "s3", region, bucket, key: "" } as const;
+  const record = await recordIn(location);
+  if (record) return { site: record.site, name: record.name, region: record.region, record };
+
+  const { Contents = [] } =
+    (await ask(`list s3://${bucket}`, async () => (await s3(location)).listObjectsV2({ Bucket: bucket }))) ??
+    {};
+  const [site, name] = Contents.map(({ Key = "" }) => Key.split("/")).find((path) => path.length > 2) ?? [];
+  return site && name && region ? { site, name, region } : undefined;
+}
+
+/** Nothing, too, when the record is damaged or newer than this release: the states' keys then name the stage. */
+async function recordIn(location: S3Location): Promise<StageRecord | undefined> {
+  const stored = await readObject(location, RECORD_KEY);
+  try {
+    return recordSchema.parse(JSON.parse(stored?.text ?? ""));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function writeRecord(
+  stage: ReachableStage,
+  notes: Omit<StageRecord, keyof DeployedStage>,
+): Promise<void> {
+  const { site, name, region } = stage;
+  const bucket = bucketOf(stage);
+  // Other checkouts have marks that this one lacks.
+  const marks = { ...(await recordIn(bucket))?.marks, ...notes.marks };
+  const record = { format: FORMAT, site, name, region, ...notes, marks };
+  await writeObject(bucket, RECORD_KEY, `${JSON.stringify(record, null, 2)}\n`);
+}
+
+/** The text of each state that still has resources, by its stack's part of the name, but for those that outlive a stage. */
+export async function liveStates(stage: FoundStage): Promise<Map<string, string>> {
+  const [bucket, prefix] = [bucketOf(stage), `${fullName(stage)}/`];
+  const parts = (await listObjects(bucket, prefix))
+    .filter((name) => name.endsWith(STATE))
+    .map((name) => name.slice(0, -STATE.length))
+    .filter((part) => part !== "state" && !stage.record?.abandoned.includes(part));
+  const states = await Promise.all(
+    parts.map(async (part) => [part, (await readObject(bucket, prefix + part + STATE))?.text ?? ""] as const),
+  );
+  return new Map(states.filter(([part, text]) => countResources(stackName(stage, part), text) > 0));
+}
+
+/** Whether the stage still has resources. Where its states can't be read, it has them unless its record says otherwise. */
+export function isLive(stage: FoundStage): Promise<boolean> {
+  return liveStates(stage).then(({ size }) => size > 0, orElse(!stage.record?.destroyed));
+}

@@ -1,0 +1,38 @@
+import { type Access, awsProviders, blocks, stateLocation } from "../../toolkit/engine/aws/settings";
+import type { SynthesizedStack } from "../../toolkit/terraform/manifest";
+
+/** Which stage a deployment is, and where it lives. Each of these is part of its resources' names or ARNs. */
+export interface DeployedStage {
+  readonly site: string;
+  readonly name: string;
+  readonly account: string;
+  readonly region: string;
+}
+
+/** A stage, with the settings that reach its account. */
+export interface ReachableStage extends DeployedStage {
+  readonly access: Access;
+}
+
+/** `site/stage`, as `otherStages` and `destroy --stage` take it. */
+export const fullName = ({ site, name }: Pick<DeployedStage, "site" | "name">): string => `${site}/${name}`;
+
+export const isSameStage = (a: DeployedStage, b: DeployedStage): boolean =>
+  fullName(a) === fullName(b) && a.account === b.account;
+
+/** The stage that a mirror's state stack stands for, after all that `main.ts` did. Nothing for any other stack. */
+export function stageOf(stack: SynthesizedStack | undefined): ReachableStage | undefined {
+  if (!stack) return undefined;
+  const [provider] = awsProviders(stack);
+  const tags = blocks(provider?.default_tags)[0]?.tags ?? {};
+  const [site, name, account] = [
+    tags["mirrorform:site"],
+    tags["mirrorform:stage"],
+    provider?.allowed_account_ids?.[0],
+  ];
+  const access = stateLocation(stack);
+  if (!site || !name || !account || access.type !== "s3" || !access.region) return undefined;
+  return access.key === `${site}/${name}/state.tfstate`
+    ? { site, name, account, region: access.region, access }
+    : undefined;
+}

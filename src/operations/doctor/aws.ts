@@ -1,0 +1,29 @@
+import { UserError } from "../../support/errors";
+
+const SECONDS = 20;
+
+const UNREACHABLE =
+  "Check the network, and AWS_ENDPOINT_URL if it is set: it may name a sandbox that has ended.";
+
+/** Runs calls to AWS in bounded time. `fix` mends a refusal, as opposed to a network that is down. */
+export async function inTime<T>(what: string, fix: string, calls: () => Promise<T>): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  // A race and not an abort signal, which the SDK doesn't hand to its sources of credentials.
+  const late = new Promise<never>((_, reject) => {
+    const error = new UserError({ message: `Can't ${what}: no answer in ${SECONDS} s.`, fix: UNREACHABLE });
+    timer = setTimeout(() => reject(error), SECONDS * 1000);
+  });
+  try {
+    return await Promise.race([calls(), late]);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    const { name, message, code = "" } = error as NodeJS.ErrnoException;
+    const [reason] = (message || code || name).split("\n");
+    throw new UserError({
+      message: `Can't ${what}: ${reason?.replace(/\.?$/, ".")}`,
+      fix: /^E[A-Z_]+$/.test(code) ? UNREACHABLE : fix,
+    });
+  } finally {
+    clearTimeout(timer);
+  }
+}

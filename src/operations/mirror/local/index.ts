@@ -1,0 +1,176 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../../../support/errors";
+import { writeAtomic } from "../../../support/files";
+import { withScratch } from "../../../support/scratch";
+import { wrapperFiles } from "../../../mirror/tunasync/jobs";
+import { guardFolders, renderJob } from "../../../mirror/tunasync/jobs/job";
+import type { Mirror, Stage } from "../../../mirror/site/model";
+import type { TreeSize } from "../../../mirror/status";
+import { Attempt } from "./attempt";
+import { checkNeeds, type Programs, secretVariables, SSH_KEY_VARIABLE } from "./needs";
+import { LocalTree } from "./tree";
+
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+export interface LocalSyncOptions {
+  /** The mirror goes into a folder of its name in this one. */
+  readonly root: string;
+  readonly dryRun?: boolean;
+  readonly allowDataLoss?: boolean;
+  /** What the user would type to do this again with `allowDataLoss`. */
+  readonly acceptCommand: string;
+  /** Takes the job's output as it comes. */
+  readonly onLog?: (text: Buffer) => void;
+  readonly signal?: AbortSignal;
+}
+
+/** What the guard found; `userdata/jobs/guard.py` writes it. The counts are files, by its dry run. */
+interface Findings {
+  readonly before?: TreeSize;
+  readonly after?: TreeSize;
+  readonly added?: number;
+  readonly updated?: number;
+  readonly resized?: number;
+  readonly deleted?: number;
+  readonly loss?: "prevented" | "happened";
+}
+
+interface Verdict {
+  /** `refused` leaves the tree as it was. `shrunk` is a command's loss, which is found only afterwards. */
+  readonly outcome: "synced" | "would-sync" | "refused" | "shrunk" | "failed";
+  readonly reason?: string;
+}
+
+export interface LocalSyncResult extends Verdict, Omit<Findings, "resized" | "loss"> {
+  readonly mirror: string;
+  readonly tree: string;
+  readonly dryRun: boolean;
+}
+
+interface Job extends LocalSyncOptions {
+  readonly stage: Stage;
+  readonly mirror: Mirror;
+  readonly tree: LocalTree;
+  readonly programs: Programs;
+}
+
+/** Makes one attempt at a mirror's job on this machine, with the wrapper and the guard that a worker has. */
+export async function syncLocally(
+  stage: Stage,
+  mirror: Mirror,
+  options: LocalSyncOptions,
+): Promise<LocalSyncResult> {
+  const tree = new LocalTree(options.root, mirror.name);
+  const job = { ...options, stage, mirror, tree, programs: await checkNeeds(mirror) };
+  const { dryRun = false } = options;
+  const subject = { mirror: mirror.name, tree: tree.path, dryRun };
+  const isCommand = mirror.method === "command";
+
+  if (tree.isForeign && !options.allowDataLoss) {
+    if (isCommand) throw notOurs(job, "its command could delete them");
+    const {
+      before,
+      deleted,
+      resized = 0,
+    } = await run({ ...job, dryRun: true, allowDataLoss: true, onLog: undefined });
+    if (!before || deleted === undefined)
+      throw notOurs(job, "the upstream could not be listed to compare them");
+    const lost = deleted + resized;
+    if (lost > 0 && 3 * lost >= before.files)
+      throw notOurs(job, `the sync would delete or overwrite ${lost} of the ${before.files}`);
+  }
+  if (dryRun && isCommand)
+    return {
+      ...subject,
+      outcome: "would-sync",
+      reason: `A command can't be foreseen. It is: ${mirror.command}`,
+    };
+
+  const { outcome, reason, before, after, added, updated, deleted } = await run(job);
+  return { ...subject, outcome, reason, before, after, added, updated, deleted };
+}
+
+function notOurs({ tree, acceptCommand }: Job, danger: string): UserError {
+  return new UserError({
+    message: `${JSON.stringify(tree.path)} holds files that mirrorform did not put there, and ${danger}. Nothing was changed.`,
+    fix: `Give --root another folder or, if those files may go, run: ${acceptCommand}`,
+  });
+}
+
+function run(job: Job): Promise<Verdict & Findings> {
+  return withScratch(async (config) => {
+    const report = join(config, "report.json");
+    const { attempt, logFile } = install(job, config, report);
+    const { mirror, signal } = job;
+    const limit = mirror.timeout
+      ? AbortSignal.timeout(Math.min(mirror.timeout * 1000, LONGEST_TIMER))
+      : undefined;
+    const code = await attempt.runJob(AbortSignal.any([signal, limit].filter((each) => each !== undefined)));
+    const findings = existsSync(report) ? (JSON.parse(readFileSync(report, "utf8")) as Findings) : {};
+
+    const judge = async (): Promise<Verdict> => {
+      const failed = (reason: string): Verdict => ({ outcome: "failed", reason });
+      if (findings.loss) return { outcome: findings.loss === "prevented" ? "refused" : "shrunk" };
+      if (code === null || ![0, ...mirror.successCodes].includes(code)) {
+        if (signal?.aborted) return failed("It was interrupted.");
+        return failed(
+          limit?.aborted ? "It reached its timeout." : `The job exited with ${code ?? "a signal"}.`,
+        );
+      }
+      if (await matches(mirror.failOnMatch, logFile)) return failed("Its log matches failOnMatch.");
+      if (job.dryRun) return { outcome: "would-sync" };
+      return (await attempt.runHooks("success"))
+        ? { outcome: "synced" }
+        : failed("A hook of onSuccess failed.");
+    };
+    const verdict = await judge();
+    if (verdict.outcome !== "synced" && !job.dryRun) await attempt.runHooks("failure");
+    return { ...findings, ...verdict };
+  });
+}
+
+/** Writes a worker's files for the job into `config`. A dry run writes nowhere else. */
+function install(job: Job, config: string, report: string): { attempt: Attempt; logFile: string } {
+  const { stage, mirror, tree, dryRun } = job;
+  const paths = {
+    config,
+    mirrors: dryRun && !tree.exists ? join(config, "root") : tree.root,
+    tools: tree.tools,
+  };
+  const folder = join(paths.mirrors, mirror.name);
+  const logFile = dryRun ? join(config, "log") : tree.logFile;
+  if (dryRun) mkdirSync(folder, { recursive: true });
+  else tree.claim(Object.values(guardFolders(mirror, paths)));
+  writeFileSync(logFile, "");
+
+  const fromVariable = (variable: string): object => ({ variable });
+  const { table, files } = renderJob(mirror, {
+    stage,
+    packageBucket: "",
+    paths,
+    settings: {
+      secrets: Object.fromEntries(secretVariables(mirror).map((name) => [name, fromVariable(name)])),
+      ssh_key: mirror.rsync.sshKey && process.env[SSH_KEY_VARIABLE] ? fromVariable(SSH_KEY_VARIABLE) : null,
+      // So that the user's own docker login pulls from ECR.
+      image: null,
+      accept_command: job.acceptCommand,
+      allow_data_loss: job.allowDataLoss,
+      report,
+      ...(dryRun && { dry_run: true, lock: join(config, "lock") }),
+    },
+  });
+  for (const [name, text] of [...wrapperFiles(), ...Object.entries(files)])
+    writeAtomic(join(config, name), text, /^(bin|site)\//.test(name) ? 0o755 : 0o644);
+  const { programs, onLog, signal } = job;
+  return {
+    attempt: new Attempt(mirror, table, { programs, config, tree: folder, logFile, onLog, signal }),
+    logFile,
+  };
+}
+
+async function matches(pattern: string | undefined, file: string): Promise<boolean> {
+  if (pattern === undefined) return false;
+  const { RE2JS } = await import("re2js");
+  return RE2JS.compile(pattern).matcher(readFileSync(file, "utf8")).find();
+}

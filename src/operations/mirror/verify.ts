@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
+import { UserError } from "../../support/errors";
+import type { Io } from "../../toolkit/plan/events";
+import { fetchFile, probe } from "../../mirror/probe";
+import { exclusionsOf } from "../../mirror/probe/exclusions";
+import { STATUS_KEY } from "../../mirror/hosts/layout";
+import type { Mirror, Stage } from "../../mirror/site/model";
+import { freshness, parseStatus, type Rows } from "../../mirror/status";
+
+const AT_ONCE = 8;
+const ATTEMPTS = 3;
+
+interface Finding {
+  readonly result: "passed" | "pending" | "warning" | "skipped" | "failed";
+  readonly reason?: string;
+}
+
+export interface Verification {
+  readonly stage: string;
+  readonly url: string;
+  /** Whether nothing has failed. */
+  readonly passed: boolean;
+  readonly portal: Finding;
+  readonly status: Finding;
+  readonly mirrors: readonly (Finding & { readonly name: string })[];
+}
+
+export interface VerifyOptions extends Io {
+  /** For all the checks. Without it, ten minutes. */
+  readonly seconds?: number;
+  /** Seconds between the attempts of a check that fails. Without it, ten. */
+  readonly pause?: number;
+}
+
+interface Visit {
+  readonly url: string;
+  readonly signal: AbortSignal;
+}
+
+const failed = (reason?: string): Finding => ({ result: "failed", reason });
+
+/** The address of a site, with no slash at the end. The message doesn't quote it, as it may hold a password. */
+export function siteUrl(given: string): string {
+  const url = URL.canParse(given) ? new URL(given) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search || url.hash))
+    return (url.origin + url.pathname).replace(/\/$/, "");
+  throw new UserError({
+    message: "the site's address is not a plain http or https URL.",
+    fix: "Write it like https://mirror.example.org, with no user or query.",
+  });
+}
+
+/** Checks the site at `url` as its users meet it. A check that runs out of time has failed. */
+export async function verifySite(
+  stage: Stage,
+  url: string,
+  { seconds = 600, pause = 10, onEvent, signal: interrupt }: VerifyOptions = {},
+): Promise<Verification> {
+  const timeout = new AbortController();
+  const timer = setTimeout(() => {
+    timeout.abort();
+  }, seconds * 1000);
+  const signal = AbortSignal.any(interrupt ? [interrupt, timeout.signal] : [timeout.signal]);
+  const visit = { url, signal };
+  const limit = pLimit(AT_ONCE);
+
+  async function persist<T extends Finding>(name: string, check: () => Promise<T>): Promise<T> {
+    let found = await limit(check);
+    for (let attempt = 1; attempt < ATTEMPTS && found.result === "failed" && !signal.aborted; attempt++) {
+      onEvent?.({ type: "message", level: "info", text: `${name}: ${found.reason} Trying again.` });
+      if (!(await sleep(pause * 1000, true, { signal }).catch(() => false))) break;
+      found = await limit(check);
+    }
+    return found;
+  }
+
+  try {
+    const [portal, { rows, ...status }] = await Promise.all([
+      persist("portal", () => checkPortal(visit)),
+      persist("status", () => checkStatus(stage, visit)),
+    ]);
+    const mirrors = await Promise.all(
+      stage.mirrors.map(async (mirror) => ({
+        name: mirror.name,
+        ...(rows
+          ? await persist(mirror.name, () => checkMirror(mirror, rows, visit))
+          : ({ result: "skipped", reason: "There is no status to judge it by." } as const)),
+      })),
+    );
+    if (interrupt?.aborted) throw new UserError({ message: "interrupted." });
+    const passed = [portal, status, ...mirrors].every(({ result }) => result !== "failed");
+    return { stage: stage.name, url, passed, portal, status, mirrors };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function checkPortal({ url, signal }: Visit): Promise<Finding> {
+  const { text = "", fault } = await fetchFile("", url, { signal });
+  return /<html/i.test(text) ? { result: "passed" } : failed(fault ?? "There is no page at /.");
+}
+
+async function checkStatus({ mirrors }: Stage, { url, signal }: Visit): Promise<Finding & { rows?: Rows }> {
+  const { text, fault } = await fetchFile(STATUS_KEY, url, { signal });
+  if (fault !== undefined) return failed(fault);
+  if (text !== undefined) {
+    const rows = parseStatus(text);
+    return rows ? { result: "passed", rows } : failed(`/${STATUS_KEY} is not a list of jobs.`);
+  }
+  // Otherwise a stage that lost its status would pass for a new one, however broken its mirrors.
+  for (const { name } of mirrors) {
+    const top = await fetchFile(`${name}/`, url, { signal });
+    if (top.text !== undefined) return failed(`/${STATUS_KEY} is missing, though /${name}/ is served.`);
+  }
+  return { result: "pending", reason: "The manager has published none yet.", rows: new Map() };
+}
+
+async function checkMirror(mirror: Mirror, rows: Rows, { url, signal }: Visit): Promise<Finding> {
+  const { lastSuccess, state, running } = freshness(mirror, rows, Date.now() / 1000);
+  if (lastSuccess === undefined || !mirror.probe) {
+    const { text, fault } = await fetchFile(`${mirror.name}/`, url, { signal });
+    if (fault !== undefined) return failed(fault);
+    if (lastSuccess === undefined) return { result: "pending", reason: "Its first sync has not finished." };
+    // S3 lists no folders.
+    if (text === undefined && mirror.store !== "s3") return failed(`/${mirror.name}/ is missing.`);
+    return { result: "skipped", reason: "Its probe is turned off." };
+  }
+
+  const { verdict, reason, unserved } = await probe({ ...mirror, exclusions: exclusionsOf(mirror) }, url, {
+    signal,
+  });
+  if (unserved) return failed(reason);
+  if (verdict === "broken") return failed(running ? `${reason} A sync is under way.` : reason);
+  if (verdict === "unknown") return { result: "warning", reason };
+  // A release can't mend an upstream that is down, so that must not hold one up.
+  return state === "stale" ? { result: "warning", reason: "It is sound, but stale." } : { result: "passed" };
+}

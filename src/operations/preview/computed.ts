@@ -1,0 +1,54 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { findImages } from "../../mirror/probe";
+import type { Stage } from "../../mirror/site/model";
+import { type Images, mirrorz, parseStatus, SCHEDULE_KEY, scheduleOf } from "../../mirror/status";
+
+export interface ComputedFiles {
+  readonly port: number;
+  readonly paths: readonly string[];
+  stop(): void;
+}
+
+/** Answers for the files that the watcher and the sync stack publish, from what the site at `url` serves just then. */
+export async function serveComputedFiles(stage: Stage, url: string, address: string): Promise<ComputedFiles> {
+  const files = new Map<string, (stage: Stage, url: string) => Promise<object>>([
+    ["/mirrorz.json", federation],
+    ["/static/images.json", images],
+    [`/${SCHEDULE_KEY}`, ({ mirrors }) => Promise.resolve(scheduleOf(mirrors))],
+  ]);
+  const server = createServer((request, response) => {
+    const compute = files.get(request.url ?? "");
+    if (!compute) {
+      response.writeHead(404).end();
+      return;
+    }
+    const headers = { "content-type": "application/json", "access-control-allow-origin": "*" };
+    compute(stage, url).then(
+      (body) => response.writeHead(200, headers).end(JSON.stringify(body)),
+      () => response.writeHead(502).end(),
+    );
+  }).listen(0, address);
+  await once(server, "listening");
+  return {
+    port: (server.address() as AddressInfo).port,
+    paths: [...files.keys()],
+    stop: () => {
+      server.close().closeAllConnections();
+    },
+  };
+}
+
+async function images({ mirrors }: Stage, url: string): Promise<Images> {
+  const found = mirrors
+    .filter(({ kind }) => kind.includes("iso"))
+    .map(async (mirror) => [mirror.name, await findImages(mirror, url).catch(() => [])] as const);
+  return Object.fromEntries(await Promise.all(found));
+}
+
+async function federation(stage: Stage, url: string): Promise<object> {
+  const { title, contact } = stage.portal;
+  const rows = parseStatus(await (await fetch(`${url}/static/tunasync.json`)).text());
+  return mirrorz({ name: stage.site, url, title, contact }, stage.mirrors, rows, await images(stage, url));
+}

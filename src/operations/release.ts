@@ -1,0 +1,133 @@
+// The operations that plan, with what a mirror adds to the engine's: no deployed stage is left behind, or unpinned.
+import { formatProblem, UserError } from "../support/errors";
+import type { EngineEvent, Io } from "../toolkit/plan/events";
+import type { StagePlan } from "../toolkit/plan/model";
+import * as engine from "../toolkit/engine";
+import { type StateLocation, stateLocation } from "../toolkit/engine/aws/settings";
+import * as inspect from "../toolkit/engine/inspect";
+import { loadPlan } from "../toolkit/engine/saved-plan";
+import type { Target } from "../toolkit/engine/target";
+import { withVariables } from "../toolkit/engine/variables";
+import { readVariables, type VariableOptions } from "../toolkit/terraform/variables";
+import { findFormerStage, withFormerTarget } from "./deployed/former";
+import { Ledger } from "./deployed/ledger";
+import { fullName, stageOf } from "./deployed/stage";
+import { pinForRelease } from "./pin";
+import type { Project } from "./project";
+import { onlyApps, withTarget } from "./target";
+import { checkVariableFiles } from "./variables";
+
+export interface ReleaseOptions extends Io, VariableOptions {
+  readonly stage?: string;
+  readonly apps?: readonly string[];
+}
+
+interface Steps {
+  /** Refuses while another stage of the site is left running. */
+  readonly refusesStrays?: boolean;
+  /** Pins tunasync first, if it is unpinned. */
+  readonly pins?: boolean;
+  /** Also takes a stage that is deployed and no longer in the site file. */
+  readonly takesFormer?: boolean;
+}
+
+const DEPLOYING: Steps = { refusesStrays: true, pins: true };
+const DESTROYING: Steps = { takesFormer: true };
+
+type Work<T> = (target: Target, ledger?: Ledger) => Promise<T>;
+
+export function plan(project: Project, options: ReleaseOptions & engine.PlanOptions): Promise<StagePlan> {
+  // A saved plan is applied as it was made, so this is its only chance of a pin.
+  const steps = options.destroy ? DESTROYING : { ...DEPLOYING, pins: options.out !== undefined };
+  return onStage(project, options, steps, (target) => engine.plan(target, options));
+}
+
+export async function apply(
+  project: Project,
+  options: ReleaseOptions & engine.ApplyOptions,
+): Promise<engine.RunResult> {
+  if (options.plan !== undefined && (options.variables ?? options.varFiles))
+    throw new UserError({
+      message: "a saved plan is applied as it was made.",
+      fix: "Pass the variables to plan instead.",
+    });
+  // A saved plan may come from another checkout, whose new pin this one lacks.
+  const destroys = options.plan !== undefined && loadPlan(options.plan).mode === "destroy";
+  return onStage(project, options, destroys ? DESTROYING : DEPLOYING, noting(engine.apply, options));
+}
+
+export function destroy(
+  project: Project,
+  options: ReleaseOptions & engine.ChangeOptions,
+): Promise<engine.RunResult> {
+  return onStage(project, options, DESTROYING, noting(engine.destroy, options));
+}
+
+/** Also gives where the states now go. */
+export function bootstrap(
+  project: Project,
+  options: ReleaseOptions & engine.ChangeOptions,
+): Promise<engine.RunResult & { readonly location?: StateLocation }> {
+  return onStage(project, options, { refusesStrays: true }, async (target, ledger) => ({
+    ...(await noting(engine.bootstrap, options)(target, ledger)),
+    location: target.state && stateLocation(target.state),
+  }));
+}
+
+export function drift(project: Project, options: ReleaseOptions): Promise<inspect.StageDrift> {
+  return onStage(project, options, {}, (target) => inspect.drift(target, options));
+}
+
+async function onStage<T>(
+  project: Project,
+  options: ReleaseOptions,
+  steps: Steps,
+  work: Work<T>,
+): Promise<T> {
+  const variables = readVariables(project.kind === "app" ? project.cwd : undefined, options);
+  const { site } = project;
+  const former = steps.takesFormer && site && options.stage && (await findFormerStage(site, options.stage));
+  if (former) {
+    const text = `${fullName(former)} is not in the site file. This is the stage in account ${former.account}, ${former.region}.`;
+    options.onEvent?.({ type: "message", level: "info", text });
+    const ledger = new Ledger(project, site, former, options);
+    return withFormerTarget(former, (target) => work(onlyApps(target, options.apps), ledger));
+  }
+
+  const run = async (whole: Target): Promise<T> => {
+    const target = onlyApps(withVariables(whole, variables), options.apps);
+    for (const warning of await checkVariableFiles(target, variables))
+      options.onEvent?.({ type: "message", level: "warning", text: formatProblem(warning, "warning") });
+    const stage = stageOf(target.state);
+    if (!site || !stage) return work(target);
+    const ledger = new Ledger(project, site, stage, options);
+    await ledger.check(steps.refusesStrays);
+    const pinned = steps.pins && !target.leftOut && (await pinForRelease(site, options));
+    // The pin is part of the stacks.
+    return pinned
+      ? onStage({ ...project, site: pinned }, options, { pins: false }, work)
+      : work(target, ledger);
+  };
+  return withTarget(project, options.stage, run, options.signal);
+}
+
+/** Runs an operation of the engine, and notes in the ledger what it deployed or destroyed. */
+function noting<Options extends Io>(
+  operation: (target: Target, options: Options) => Promise<engine.RunResult>,
+  options: Options,
+): Work<engine.RunResult> {
+  return async (target, ledger) => {
+    let isApplying = false;
+    let noted: Promise<void> | undefined;
+    const onEvent = (event: EngineEvent): void => {
+      if (event.type === "planned") isApplying = event.plan.mode === "apply";
+      // As soon as the first stack has a state, since the run may not reach its end.
+      if (event.type === "stack-ended" && isApplying) noted ??= ledger?.noteDeployed();
+      options.onEvent?.(event);
+    };
+    const result = await operation(target, { ...options, onEvent }).finally(() => noted);
+    const { mode, leftOut } = result.plan;
+    if (mode === "destroy" && result.succeeded && !leftOut) await ledger?.noteDestroyed();
+    return result;
+  };
+}

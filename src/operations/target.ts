@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { stackName } from "../aws/base/names";
+import { UserError } from "../support/errors";
+import { readManifest, type SynthesizedStack } from "../toolkit/terraform/manifest";
+import { suggest } from "../support/suggest";
+import { constructWarnings } from "../toolkit/engine/annotations";
+import { narrow } from "../toolkit/engine/selection";
+import { selectTarget, type Target } from "../toolkit/engine/target";
+import { planValidator } from "../toolkit/policy";
+import { series } from "../support/wording";
+import type { Stage } from "../mirror/site/model";
+import { MIRROR_STACKS } from "../mirror/site/names";
+import { selectStage } from "../mirror/site/stages";
+import { fullName } from "./deployed/stage";
+import { type Project, withSynthesized } from "./project";
+
+/** Synthesizes one stage, for as long as `work` takes. The signal ends a wait for another command's synthesis. */
+export async function withTarget<T>(
+  project: Project,
+  name: string | undefined,
+  work: (target: Target) => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  const stage = project.site && selectStage(project.site, name);
+  const onStage = (outdir: string, origin?: string): Promise<T> => {
+    const all = readManifest(outdir, origin);
+    if (stage && project.kind === "app" && project.isSiteNamed) requireStage(project.cwd, stage, all);
+    return work({
+      ...selectTarget(outdir, stage?.name ?? name, origin),
+      stateFolder: stage && { stacks: all, abandoned: stage.abandoned },
+      validate: async (stacks, isWhole) => [
+        // A waiver that seems idle may be meant for a stack that was left out.
+        ...(await planValidator(stage)(stacks)).filter(({ rule }) => isWhole || rule !== "idle-waiver"),
+        ...constructWarnings(outdir, stacks),
+      ],
+    });
+  };
+  return withSynthesized(project, stage, onStage, signal);
+}
+
+/** An app that has nothing to do with the named site would have its own stacks deployed in that site's place. */
+function requireStage(cwd: string, stage: Stage, stacks: readonly SynthesizedStack[]): void {
+  if (stacks.some(({ name }) => name === stackName(stage, "state"))) return;
+  throw new UserError({
+    at: { file: join(cwd, "cdktf.json") },
+    message: `this app doesn't build ${fullName(stage)}.`,
+    fix: "Call addStage in its main.ts, or keep the site file in a folder outside this project and run mirrorform there.",
+  });
+}
+
+/** Narrows a stage to the stacks named `<stage>-<app>`: the site file's apps, or stacks from `main.ts`. */
+export function onlyApps(target: Target, apps: readonly string[] = []): Target {
+  if (apps.length === 0) return target;
+  const { stage, stacks, state, shared = [], stateFolder } = target;
+  const choices = new Map(
+    stacks
+      .map(({ name }) => [name.startsWith(`${stage}-`) ? name.slice(stage.length + 1) : name, name] as const)
+      .filter(([, name]) => name !== state?.name && !shared.includes(name))
+      .filter(([app]) => !stateFolder || !MIRROR_STACKS.includes(app)),
+  );
+  const stray = apps.find((app) => !choices.has(app));
+  if (stray !== undefined) {
+    throw new UserError({
+      message: `the stage ${stage} has no app ${JSON.stringify(stray)}.`,
+      fix: choices.size > 0 ? suggest(stray, [...choices.keys()]) : "Add it under apps in the site file.",
+    });
+  }
+  const chosen = apps.map((app) => choices.get(app));
+  const reason = `Only ${series([...new Set(apps)])} ${new Set(apps).size > 1 ? "were" : "was"} asked for.`;
+  return narrow(target, (name) => (chosen.includes(name) ? undefined : reason));
+}

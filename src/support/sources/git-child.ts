@@ -1,0 +1,11 @@
+// The program behind `fetchGitSync`: a request on standard input, and the answer on standard output.
+import { readFileSync } from "node:fs";
+import { UserError } from "../errors";
+import { fetchGit } from "./git";
+
+const { url, ref } = JSON.parse(readFileSync(0, "utf8")) as { url: string; ref?: string };
+void fetchGit(url, ref)
+  .catch((error: unknown) => ({
+    problems: error instanceof UserError ? error.problems : [{ message: String(error) }],
+  }))
+  .then((answer) => process.stdout.write(JSON.stringify(answer)));

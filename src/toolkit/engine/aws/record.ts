@@ -1,0 +1,121 @@
+import { randomBytes } from "node:crypto";
+import { hostname, userInfo } from "node:os";
+import { causeOf, UserError } from "../../../support/errors";
+import type { Io, StackResult } from "../../plan/events";
+import { askGit } from "../../../support/git";
+import type { Action, StackPlan, StagePlan } from "../../plan/model";
+import type { Target } from "../target";
+import { sts } from "./clients";
+import { historyStore } from "./history-store";
+import type { Access } from "./settings";
+
+export const HISTORY_FORMAT = 1;
+const LONGEST_REASON = 500;
+
+export interface Run {
+  readonly operation: "apply" | "destroy" | "bootstrap" | "unlock";
+  readonly startedAt: Date;
+  readonly plan?: StagePlan;
+  readonly stacks?: readonly StackResult[];
+  readonly error?: unknown;
+}
+
+/** One run, as the history keeps it. docs/operations.md describes each field. */
+export interface RunRecord {
+  readonly format: typeof HISTORY_FORMAT;
+  readonly stage: string;
+  readonly operation: Run["operation"];
+  readonly startedAt: string;
+  readonly seconds: number;
+  readonly who: { readonly user: string; readonly host: string; readonly arn?: string };
+  readonly git?: { readonly commit: string; readonly dirty: boolean };
+  readonly result: "succeeded" | "refused" | "failed" | "interrupted";
+  readonly reason?: string;
+  readonly stacks: readonly {
+    readonly name: string;
+    readonly result: StackResult["result"];
+    readonly planned: Partial<Record<Action, number>>;
+  }[];
+}
+
+/** Adds a run to the history. It never throws: a run's outcome matters more than its record. */
+export async function recordRun(target: Target, run: Run, io: Io = {}): Promise<void> {
+  try {
+    const seconds = Math.round((Date.now() - run.startedAt.getTime()) / 1000);
+    const store = historyStore(target);
+    const [arn, git] = await Promise.all([store.backend && callerArn(store.backend), checkout()]);
+    const record: RunRecord = {
+      format: HISTORY_FORMAT,
+      stage: target.stage,
+      operation: run.operation,
+      startedAt: run.startedAt.toISOString(),
+      seconds,
+      who: { user: localUser(), host: hostname(), arn },
+      git,
+      result: resultOf(run, io),
+      reason: reasonOf(run.error),
+      stacks: stacksOf(run),
+    };
+    const name = `${record.startedAt.replace(/[-:]/g, "")}-${randomBytes(4).toString("hex")}.json`;
+    const stored = await store.write(name, `${JSON.stringify(record, null, 2)}\n`);
+    if (!stored && record.result !== "refused") throw new Error("the state bucket doesn't exist.");
+  } catch (error) {
+    const text = `This run is missing from the history: ${causeOf(error)}`;
+    io.onEvent?.({ type: "message", level: "warning", text });
+  }
+}
+
+function resultOf({ stacks = [], error }: Run, { signal }: Io): RunRecord["result"] {
+  const any = (wanted: StackResult["result"]): boolean => stacks.some(({ result }) => result === wanted);
+  if (any("interrupted") || (signal?.aborted && (error !== undefined || any("skipped"))))
+    return "interrupted";
+  if (any("failed") || any("skipped")) return "failed";
+  if (error === undefined) return "succeeded";
+  return error instanceof UserError && !any("applied") ? "refused" : "failed";
+}
+
+/** Only our own words. What Terraform said comes after a colon or on later lines, and may quote a secret. */
+function reasonOf(error: unknown): string | undefined {
+  if (!(error instanceof UserError)) return undefined;
+  const heads = error.problems.map(({ message }) => message.split(/:\s|\n/)[0]);
+  return heads.join(" ").slice(0, LONGEST_REASON);
+}
+
+function stacksOf({ plan, stacks = [] }: Run): RunRecord["stacks"] {
+  const names = new Set([
+    ...(plan?.stacks ?? []).map(({ name }) => name),
+    ...stacks.map(({ stack }) => stack),
+  ]);
+  return [...names].map((name) => ({
+    name,
+    result: stacks.find(({ stack }) => stack === name)?.result ?? "skipped",
+    planned: countActions(plan?.stacks.find((stack) => stack.name === name)),
+  }));
+}
+
+function countActions(plan: StackPlan | undefined): Partial<Record<Action, number>> {
+  const counts: Partial<Record<Action, number>> = {};
+  for (const { action } of plan?.resources ?? [])
+    if (action !== "none" && action !== "read") counts[action] = (counts[action] ?? 0) + 1;
+  return counts;
+}
+
+async function callerArn(access: Access): Promise<string | undefined> {
+  const identity = await (await sts(access)).getCallerIdentity({}).catch(() => undefined);
+  return identity?.Arn;
+}
+
+function localUser(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return `uid ${process.getuid?.()}`; // A container may run as a user that has no name.
+  }
+}
+
+async function checkout(): Promise<RunRecord["git"]> {
+  const args = ["--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=no"];
+  const stdout = await askGit(args, { timeout: 10_000 });
+  const commit = /^# branch\.oid ([0-9a-f]+)$/m.exec(stdout)?.[1];
+  return commit === undefined ? undefined : { commit, dirty: /^[^#\n]/m.test(stdout) };
+}

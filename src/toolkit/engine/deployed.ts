@@ -1,0 +1,41 @@
+import { series } from "../../support/wording";
+import { secretsIn } from "../terraform/mask";
+import { sha256 } from "./configuration";
+import { readState } from "./state";
+import { isCrossStack } from "./secrets";
+import type { DeployedInputs, Session } from "./session";
+import type { LinkedStack } from "./upstream";
+
+/** Nothing when every stack that it depends on is planned with it. */
+export async function borrowedBy(session: Session, stack: LinkedStack): Promise<DeployedInputs | undefined> {
+  const upstream = session.leftOut.filter(({ name }) => stack.dependencies.includes(name));
+  if (upstream.length === 0) return undefined;
+  const parts = await Promise.all(
+    upstream.map(async (other) => {
+      const { deployed, instances, outputs } = await readState(other, { signal: session.io.signal });
+      const read = stack.readings
+        .filter(({ from }) => from.includes(other.name))
+        .flatMap(({ isCertain, outputs: names }) => (isCertain && names) || Object.keys(outputs));
+      const missing = read.filter((name) => !Object.hasOwn(outputs, name));
+      const lack = deployed
+        ? missing.length > 0 &&
+          `It reads ${series(missing)} from ${other.name}, which has no such output yet.`
+        : `It needs ${other.name}, which isn't deployed.`;
+      return {
+        values: read.map((name) => outputs[name]),
+        lacks: lack ? [lack] : [],
+        secrets: [
+          ...instances.flatMap(({ attributes, sensitive }) => secretsIn(attributes, sensitive)),
+          ...Object.entries(outputs).flatMap(([name, { value, sensitive }]) =>
+            isCrossStack(name) ? [] : secretsIn(value, sensitive),
+          ),
+        ],
+      };
+    }),
+  );
+  return {
+    version: sha256(JSON.stringify(parts.map(({ values }) => values))),
+    secrets: parts.flatMap(({ secrets }) => secrets),
+    lacks: parts.flatMap(({ lacks }) => lacks),
+  };
+}

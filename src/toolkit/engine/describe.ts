@@ -1,0 +1,84 @@
+import type { DataAtRisk, Finding, LeftOut, StackPlan, StagePlan } from "../plan/model";
+import { series } from "../../support/wording";
+import { readChanges } from "../terraform/changes";
+import { expiresNothing } from "./aws/data-holders";
+import { dataAtRisk } from "./guard";
+import { stillInUse } from "./in-use";
+import { changes } from "./planner";
+import { redact, secretsOf } from "./secrets";
+import type { Draft, Session } from "./session";
+
+/** The drafts as a reviewer may see them, with what the guard and the validators say. */
+export async function describe(
+  session: Session,
+  drafts: readonly Draft[],
+  createdAt: string,
+): Promise<StagePlan> {
+  const { target, mode } = session;
+  const secrets = secretsOf(drafts);
+  const stacks = drafts.map(({ name, certainty, reason, shown = {} }): StackPlan => {
+    const { dependencies = [] } = session.stacks.find((stack) => stack.name === name) ?? {};
+    const { resources, outputs } = readChanges(shown, secrets);
+    return {
+      name,
+      dependencies: dependencies.filter((other) => drafts.some((draft) => draft.name === other)),
+      certainty,
+      ...(reason && { reason: redact(reason, secrets) }),
+      resources,
+      outputs,
+    };
+  });
+  return {
+    stage: target.stage,
+    mode,
+    createdAt,
+    stacks,
+    ...(session.leftOut.length > 0 && { leftOut: describeLeftOut(session, drafts) }),
+    dataAtRisk: await risksIn(session, stacks),
+    findings:
+      mode === "apply"
+        ? [
+            ...(await stillInUse(session, drafts, stacks)),
+            ...drafts.flatMap(invocations),
+            ...((await target.validate?.(stacks, session.leftOut.length === 0)) ?? []),
+          ]
+        : [],
+  };
+}
+
+/** Returns a warning for each of Terraform's actions that will run, since no change to a resource shows its effect. */
+function invocations({ name, shown }: Draft): Finding[] {
+  return [...new Set(shown?.action_invocations?.map(({ address }) => address))].map((address) => ({
+    rule: "action",
+    level: "warning",
+    stack: name,
+    address,
+    message: "the plan doesn't show what it does.",
+  }));
+}
+
+async function risksIn(session: Session, plans: readonly StackPlan[]): Promise<DataAtRisk[]> {
+  const all = plans.flatMap(({ resources }) => resources);
+  const risks: DataAtRisk[] = [];
+  for (const stack of session.stacks) {
+    const plan = plans.find(({ name }) => name === stack.name);
+    for (const risk of plan ? dataAtRisk(stack, plan, all) : []) {
+      const change = plan?.resources.find(({ address }) => address === risk.address);
+      if (!change || !(await expiresNothing(stack, change, session.io))) risks.push(risk);
+    }
+  }
+  return risks;
+}
+
+function describeLeftOut({ leftOut, mode }: Session, drafts: readonly Draft[]): LeftOut[] {
+  return leftOut.map(({ name, reason, readings }) => {
+    const awaited = drafts
+      .filter((draft) =>
+        readings.some((reading) => reading.from.includes(draft.name) && changes(reading, draft)),
+      )
+      .map((draft) => draft.name);
+    const isBehind = mode === "apply" && awaited.length > 0;
+    const note = isBehind ? ` It reads values that ${series(awaited)} will change, so apply it next.` : "";
+    return { name, reason: reason + note };
+  });
+}

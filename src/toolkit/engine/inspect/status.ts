@@ -1,0 +1,58 @@
+import type { Io } from "../../plan/events";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import type { RunRecord } from "../aws/record";
+import { stacksOf, type Target } from "../target";
+import { history } from "./history";
+import { type Lock, locksOn } from "../locks";
+import { readState } from "../state";
+import { lossOf } from "../states/lost";
+
+export interface StackStatus {
+  readonly name: string;
+  readonly deployed: boolean;
+  /** Set when it was deployed, and its state is empty or missing all the same. */
+  readonly lost?: true;
+  readonly resources: number;
+  /** When the state was last written. `run` is missing if something else wrote it, such as `cdktf deploy`. */
+  readonly lastChange?: { readonly at: string; readonly run?: RunRecord };
+  readonly locks: readonly Lock[];
+}
+
+export interface StageStatus {
+  readonly stage: string;
+  readonly stacks: readonly StackStatus[];
+}
+
+const RUNS_SEARCHED = 100;
+/** In milliseconds: for rounding, and for S3's clock against the runner's. */
+const SLACK = 5000;
+
+export async function status(target: Target, io: Io = {}): Promise<StageStatus> {
+  const { runs } = await history(target, { limit: RUNS_SEARCHED });
+  const describe = async (stack: SynthesizedStack): Promise<StackStatus> => {
+    const [state, held] = await Promise.all([readState(stack, io), locksOn(stack)]);
+    const { deployed, instances, modified } = state;
+    const run = runs.find((each) => wrote(each, stack.name, modified));
+    const at = modified?.toISOString() ?? run?.startedAt;
+    return {
+      name: stack.name,
+      deployed,
+      ...((await lossOf(stack, state)) && { lost: true }),
+      resources: instances.length,
+      lastChange: at === undefined ? undefined : { at, run },
+      locks: held.map(({ lock }) => lock),
+    };
+  };
+  return { stage: target.stage, stacks: await Promise.all(stacksOf(target).map(describe)) };
+}
+
+function wrote(
+  { operation, stacks, startedAt, seconds }: RunRecord,
+  stack: string,
+  modified?: Date,
+): boolean {
+  const result = stacks.find(({ name }) => name === stack)?.result;
+  if (operation === "unlock" || !result || result === "skipped" || result === "unchanged") return false;
+  const offset = modified ? modified.getTime() - Date.parse(startedAt) : 0;
+  return offset >= -SLACK && offset <= seconds * 1000 + SLACK;
+}

@@ -1,0 +1,52 @@
+import { UserError } from "../../../support/errors";
+import type { Io } from "../../plan/events";
+import { recordRun } from "../aws/record";
+import { stacksOf, type Target } from "../target";
+import { type HeldLock, type Lock, locksOn } from "../locks";
+import { findOrphans, type Orphans } from "./orphans";
+
+export interface UnlockOptions extends Io {
+  /** Asked once, and only if a lock is held. */
+  readonly approve: (locks: readonly Lock[]) => Promise<boolean>;
+  /** Without it, every stack of the stage. */
+  readonly stacks?: readonly string[];
+}
+
+export interface UnlockResult extends Orphans {
+  readonly stage: string;
+  readonly released: readonly Lock[];
+}
+
+/** Releases the locks that a killed run left, and looks for what that run made without recording it. */
+export async function unlock(
+  target: Target,
+  { approve, stacks: names, ...io }: UnlockOptions,
+): Promise<UnlockResult> {
+  const stacks = stacksOf(target, names);
+  const held = (await Promise.all(stacks.map(locksOn))).flat();
+  const released = held.map(({ lock }) => lock);
+  if (held.length > 0) {
+    const run = { operation: "unlock", startedAt: new Date() } as const;
+    const freed = new Set<string>();
+    let error: unknown;
+    try {
+      if (!(await approve(released)))
+        throw new UserError({ message: "not approved, so no lock was released." });
+      for (const each of held) freed.add(await release(each));
+    } catch (thrown) {
+      throw (error = thrown);
+    } finally {
+      const results = [...freed].map((stack) => ({ stack, result: "applied" as const }));
+      await recordRun(target, { ...run, stacks: results, error }, io);
+    }
+  }
+  return { stage: target.stage, released, ...(await findOrphans(target, stacks, io)) };
+}
+
+async function release(held: HeldLock): Promise<string> {
+  if (await held.release()) return held.lock.stack;
+  throw new UserError({
+    message: `another run has taken the lock on ${held.lock.stack} meanwhile, so it was left alone.`,
+    fix: "Run unlock again to see who holds it.",
+  });
+}

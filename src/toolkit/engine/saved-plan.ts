@@ -1,0 +1,129 @@
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../../support/errors";
+import { writeAtomic } from "../../support/files";
+import type { StagePlan } from "../plan/model";
+import type { Variables } from "../terraform/variables";
+import { sha256 } from "./configuration";
+import { narrow } from "./selection";
+import type { Draft, Session } from "./session";
+import type { Target } from "./target";
+import type { Files } from "./workspace";
+
+const FILE = "mirrorform.plan";
+const FORMAT = 1;
+const HEADER = /^mirrorform plan (\d+) ([0-9a-f]{64})\n/;
+
+export interface SavedPlan {
+  readonly stage: string;
+  readonly mode: StagePlan["mode"];
+  readonly createdAt: string;
+  readonly leftOut?: StagePlan["leftOut"];
+  /** A preview is planned again with these. */
+  readonly variables?: Variables;
+  readonly stacks: readonly (Draft & {
+    readonly configuration?: string;
+    /** In base64, by path. */
+    readonly files: Readonly<Record<string, string>>;
+  })[];
+}
+
+/** Throws unless a plan may be saved in the folder: it is new, empty, or holds an earlier plan. */
+export function checkOut(folder: string): void {
+  const entry = statSync(folder, { throwIfNoEntry: false });
+  if (!entry || (entry.isDirectory() && (readdirSync(folder).length === 0 || existsSync(join(folder, FILE)))))
+    return;
+  throw new UserError({
+    message: `${folder} exists and holds no saved plan.`,
+    fix: "Name a new or an empty folder.",
+  });
+}
+
+/** One file, so that a saved plan is never a mix of two. */
+export async function savePlan(
+  folder: string,
+  session: Session,
+  drafts: readonly Draft[],
+  plan: StagePlan,
+): Promise<void> {
+  const stacks = await Promise.all(
+    drafts.map(async (draft) => {
+      const stack = session.stacks.find(({ name }) => name === draft.name);
+      const files: Files = stack && draft.shown ? await session.leftovers(stack, draft.certainty) : new Map();
+      return {
+        ...draft,
+        configuration: session.hashes.get(draft.name),
+        files: Object.fromEntries([...files].map(([path, content]) => [path, content.toString("base64")])),
+      };
+    }),
+  );
+  const { stage, mode, createdAt } = plan;
+  const leftOut = plan.leftOut && session.leftOut.map(({ name, reason }) => ({ name, reason }));
+  const { variables } = session.target;
+  const body = JSON.stringify({ stage, mode, createdAt, leftOut, variables, stacks } satisfies SavedPlan);
+  checkOut(folder);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  chmodSync(folder, 0o700);
+  writeAtomic(join(folder, FILE), `mirrorform plan ${FORMAT} ${sha256(body)}\n${body}`, 0o600);
+  writeAtomic(join(folder, ".gitignore"), `# It can hold secrets.\n${FILE}\n`);
+}
+
+export function loadPlan(folder: string): SavedPlan {
+  const file = join(folder, FILE);
+  const refusal = (message: string): UserError =>
+    new UserError({ message, fix: "Save one with plan --out." });
+  if (!existsSync(file)) throw refusal(`${folder} holds no saved plan.`);
+  const text = readFileSync(file, "utf8");
+  const [header = "", format = FORMAT, checksum] = HEADER.exec(text) ?? [];
+  if (Number(format) !== FORMAT)
+    throw refusal(`${file} has format ${format}, and this version reads ${FORMAT}.`);
+  const body = text.slice(header.length);
+  if (sha256(body) !== checksum) throw refusal(`${file} was changed after it was saved.`);
+  return JSON.parse(body) as SavedPlan;
+}
+
+/** The part of the target that a saved plan covers, with the plan's own variables. */
+export function coveredBy({ stage, stacks, leftOut, variables }: SavedPlan, current: Target): Target {
+  const target = { ...current, variables };
+  if (stage !== target.stage) {
+    throw new UserError({
+      message: `the plan is for the stage ${stage}, not ${target.stage}.`,
+      fix: "Name that stage, or plan again.",
+    });
+  }
+  const planned = stacks.map(({ name }) => name);
+  const chosen = target.stacks.map(({ name }) => name);
+  if (target.leftOut && String(chosen.toSorted()) !== String(planned.toSorted())) {
+    throw new UserError({
+      message: `the plan is for ${planned.join(", ")}, not ${chosen.join(", ")}.`,
+      fix: "Name no app, since a saved plan is applied as it was made.",
+    });
+  }
+  if (!leftOut) return target;
+  return narrow(target, (name) =>
+    planned.includes(name)
+      ? undefined
+      : (leftOut.find((each) => each.name === name)?.reason ?? "It is newer than the plan."),
+  );
+}
+
+/** Hands a saved plan to the session, unless it was made from another configuration. */
+export function restorePlan(saved: SavedPlan, session: Session): readonly Draft[] {
+  const hashes = new Map(saved.stacks.map(({ name, configuration }) => [name, configuration]));
+  const changed = [...new Set([...hashes.keys(), ...session.hashes.keys()])].filter(
+    (name) => hashes.get(name) !== session.hashes.get(name),
+  );
+  if (changed.length > 0) {
+    throw new UserError({
+      message: `the plan is stale: the configuration of ${changed.join(", ")} has changed since it was made.`,
+      fix: "Plan again.",
+    });
+  }
+  session.restored = new Map(
+    saved.stacks.map(({ name, files }) => [
+      name,
+      new Map(Object.entries(files).map(([path, content]) => [path, Buffer.from(content, "base64")])),
+    ]),
+  );
+  return saved.stacks;
+}

@@ -1,0 +1,141 @@
+// Where a stack's state may have been before its backend or its name changed.
+import { type Dirent, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MANIFEST_FILE, readManifest, type SynthesizedStack } from "../../terraform/manifest";
+import { sandboxFolder } from "../../../sandbox/folder";
+import { ask, s3 } from "../aws/clients";
+import { stateLocation } from "../aws/settings";
+import type { Settings } from "../configuration";
+import { projectFolderOf, projectIdentity, realFolderOf, workFolderOf } from "../project-folder";
+import { readNotes, RECEIPT_SUFFIX } from "../receipts";
+import { localStatePath } from "../workspace";
+import { type BackendBlock, backendBlockOf, terraformWorkspace, withBackend } from "./place";
+import { readRecords, recordedStacks } from "./records";
+
+/** How many folders down a project is searched, and how many of a bucket's keys. */
+const DEPTH = 4;
+const KEYS = 10_000;
+const KEYS_A_PAGE = 1000;
+
+export interface Lead {
+  readonly backend: BackendBlock;
+  /** The stack whose record it is. */
+  readonly recordOf?: string;
+}
+
+const local = (path: string): Lead => ({ backend: { type: "local", settings: { path } } });
+
+/** All stacks of a stack's app, whatever their stage. */
+export function stacksBeside(stack: SynthesizedStack): SynthesizedStack[] {
+  const outdir = dirname(dirname(stack.folder));
+  if (!existsSync(join(outdir, MANIFEST_FILE))) return [stack];
+  return readManifest(outdir, stack.origin && dirname(dirname(stack.origin)));
+}
+
+/** The backend that cdktf or Terraform last initialized a stack's folder with. */
+export function initializedBackend(stack: SynthesizedStack, folder = realFolderOf(stack)): Lead[] {
+  const file = join(folder, ".terraform", "terraform.tfstate");
+  if (sandboxFolder() || !existsSync(file)) return [];
+  try {
+    const { type, config } = (
+      JSON.parse(readFileSync(file, "utf8")) as { backend: { type: string; config: Settings } }
+    ).backend;
+    const settings = JSON.parse(
+      JSON.stringify(config),
+      (_, value: unknown) => value ?? undefined,
+    ) as Settings;
+    if (type === "local") return [local(localStatePath({ ...stack, origin: folder }, settings.path))];
+    return [{ backend: { type: type === "cloud" ? "remote" : type, settings } }];
+  } catch {
+    return []; // It names no backend.
+  }
+}
+
+/** Before the sandbox had a switch of its own, `MIRRORFORM_WORK_DIR` moved local states below the work folder. */
+export function formerWorkFolder(stack: SynthesizedStack): Lead[] {
+  const { type, settings } = backendBlockOf(stack);
+  const path = join(workFolderOf(stack), "state", String(settings.path));
+  return type === "local" && !sandboxFolder() && existsSync(path) ? [local(path)] : [];
+}
+
+/** States that may be a new stack's from before, though nothing here names it: only their resources can tell. */
+export async function strayStates(stack: SynthesizedStack, searchesBackend: boolean): Promise<Lead[]> {
+  const names = stacksBeside(stack).map(({ name }) => name);
+  const stacks = dirname(realFolderOf(stack));
+  const renamed = [
+    ...recordedStacks(stack)
+      .filter((name) => !names.includes(name))
+      .flatMap((name) =>
+        readRecords(stack, name).flatMap((backend) => (backend.separate ? [] : { backend, recordOf: name })),
+      ),
+    ...list(stacks)
+      .filter(({ name }) => !names.includes(name))
+      .flatMap(({ name }) => initializedBackend(stack, join(stacks, name))),
+  ];
+  // Another workspace is another deployment on purpose.
+  if (terraformWorkspace()) return renamed;
+
+  const folder = projectFolderOf(stack);
+  const inProject = folder && !sandboxFolder() ? statesBelow(folder, DEPTH, workFolderOf(stack)) : [];
+  return [...renamed, ...inProject, ...(searchesBackend ? await ownNeighbours(stack) : [])];
+}
+
+/** Those of the `neighbours` that this project deployed. Others may share the bucket or the folder. */
+async function ownNeighbours(stack: SynthesizedStack): Promise<Lead[]> {
+  const project = await projectIdentity(stack);
+  const own: Lead[] = [];
+  for (const lead of project ? await neighbours(stack) : []) {
+    const notes = await withBackend(stack, lead.backend, readNotes).catch(() => undefined);
+    if (notes?.deployed && notes.project === project) own.push(lead);
+  }
+  return own;
+}
+
+/** The states with a receipt in the same bucket or folder as the stack's. */
+async function neighbours(stack: SynthesizedStack): Promise<Lead[]> {
+  const location = stateLocation(stack);
+  const { settings } = backendBlockOf(stack);
+  const statesOf = (names: readonly string[]): string[] =>
+    names
+      .filter((name) => name.endsWith(RECEIPT_SUFFIX))
+      .map((name) => name.slice(0, -RECEIPT_SUFFIX.length));
+  if (location.type === "elsewhere") return [];
+  if (location.type === "local") {
+    const folder = dirname(String(settings.path));
+    return statesOf(list(folder).map(({ name }) => join(folder, name))).map(local);
+  }
+
+  const keys: string[] = [];
+  await ask(`list s3://${location.bucket}`, async () => {
+    const { paginateListObjectsV2 } = await import("@aws-sdk/client-s3");
+    const paging = { client: await s3(location), pageSize: KEYS_A_PAGE };
+    for await (const { Contents = [] } of paginateListObjectsV2(paging, { Bucket: location.bucket }))
+      if (keys.push(...Contents.map(({ Key = "" }) => Key)) >= KEYS) break;
+  }).catch(() => undefined); // A role may be kept to its own prefix.
+  const { workspace_key_prefix = "env:" } = settings as { workspace_key_prefix?: string };
+  return statesOf(keys)
+    .filter((key) => !key.startsWith(`${workspace_key_prefix}/`))
+    .map((key) => ({ backend: { type: "s3", settings: { ...settings, key } } }));
+}
+
+/** The states in a project, but not those of a project or a Terraform root inside it. */
+function statesBelow(folder: string, depth: number, workFolder: string): Lead[] {
+  const entries = list(folder);
+  const isOthers = entries.some(({ name }) => name === "cdktf.json" || name.endsWith(".tf"));
+  if (depth < DEPTH && (isOthers || folder === workFolder)) return [];
+  return entries.flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory())
+      return entry.name.endsWith(".tfstate") || existsSync(path + RECEIPT_SUFFIX) ? local(path) : [];
+    const isSkipped = /^(node_modules|\.git|\.terraform|\.mirrorform|.*\.tfstate\.d)$/.test(entry.name);
+    return depth > 0 && !isSkipped ? statesBelow(path, depth - 1, workFolder) : [];
+  });
+}
+
+function list(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}

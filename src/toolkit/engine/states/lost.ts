@@ -1,0 +1,42 @@
+// An empty state looks the same as a stack that was never deployed. Only its receipt tells them apart.
+import { type Problem, UserError } from "../../../support/errors";
+import type { Io } from "../../plan/events";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import { type Notes, readNotes } from "../receipts";
+import { NO_STATE, readState, type State } from "../state";
+import type { Target } from "../target";
+import { commandFor } from "./advice";
+import { stateAddress } from "./place";
+
+/** Whether a state lacks what was deployed. A stack that was destroyed keeps its state, with nothing in it. */
+export function isLost(state: State, { deployed = false, lineage = state.lineage }: Notes = {}): boolean {
+  return deployed && !state.deployed && (state.version === NO_STATE.version || state.lineage !== lineage);
+}
+
+/** The notes of a stack whose state is lost, and nothing for any other. */
+export async function lossOf(stack: SynthesizedStack, state: State): Promise<Notes | undefined> {
+  const notes = state.deployed ? undefined : await readNotes(stack).catch(() => undefined);
+  return isLost(state, notes) ? notes : undefined;
+}
+
+/** A stack's state. It throws if that is lost. */
+export async function requireState(target: Target, stack: SynthesizedStack, io: Io): Promise<State> {
+  const state = await readState(stack, io);
+  const loss = await lossOf(stack, state);
+  if (loss) throw new UserError(lossProblem(target, stack, loss.movedTo));
+  return state;
+}
+
+export function lossProblem(target: Target, stack: SynthesizedStack, movedTo?: string): Problem {
+  const address = stateAddress(stack);
+  const forget = commandFor(target, "forget-state", stack);
+  return movedTo
+    ? {
+        message: `the state of ${stack.name} was moved from ${address} to ${movedTo}.`,
+        fix: `Give the stack that backend. To deploy it a second time, run ${forget}.`,
+      }
+    : {
+        message: `${stack.name} was deployed, but its state ${address} is empty or missing.`,
+        fix: `Restore it, as docs/state.md shows. If its resources are gone too, run ${forget}.`,
+      };
+}

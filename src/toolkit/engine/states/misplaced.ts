@@ -1,0 +1,166 @@
+// Finds a stack whose backend doesn't hold what was deployed. Terraform would make all of that a second time.
+import { asRefusal, causeOf, type Problem, UserError } from "../../../support/errors";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import { plural } from "../../../support/wording";
+import { stateLocation } from "../aws/settings";
+import { allEnded } from "../graph";
+import { readNotes } from "../receipts";
+import type { Session } from "../session";
+import { NO_STATE, readState, type State } from "../state";
+import type { Target } from "../target";
+import type { LinkedStack } from "../upstream";
+import { commandFor } from "./advice";
+import { continues, declaresMostOf } from "./compare";
+import { formerWorkFolder, initializedBackend, type Lead, stacksBeside, strayStates } from "./former";
+import { isLost, lossProblem } from "./lost";
+import { addressOf, type BackendBlock, backendBlockOf, stateAddress, withBackend } from "./place";
+import { type BackendRecord, readRecords, writeRecords } from "./records";
+
+/** A state with resources, in a backend that the stack no longer has. */
+export interface Former extends Lead {
+  readonly address: string;
+  /** Or why it can't be read. */
+  readonly state: State | UserError;
+}
+
+export interface Misplaced {
+  readonly stack: LinkedStack;
+  /** What its backend holds now. */
+  readonly state: State;
+  /** None when the state is lost. */
+  readonly former: readonly Former[];
+  readonly movedTo?: string;
+}
+
+/** Throws if a stack's backend or name has changed, or its state is gone. Otherwise records each backend. */
+export async function refuseMisplaced(session: Session): Promise<void> {
+  const found = await findMisplaced(session);
+  if (found.length > 0) throw new UserError(found.flatMap((each) => problemsOf(each, session.target)));
+}
+
+export async function findMisplaced(session: Session): Promise<Misplaced[]> {
+  return (await allEnded(session.stacks.map((stack) => inspect(session, stack)))).flat();
+}
+
+async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[]> {
+  const isDetached = session.isDetached(stack);
+  const [state, notes] = isDetached
+    ? [NO_STATE]
+    : await Promise.all([currentState(session, stack), readNotes(stack).catch(() => undefined)]);
+  // Planning says why it can't be read.
+  if (!state) return [];
+
+  const address = stateAddress(stack);
+  const records = readRecords(stack);
+  const own = records.find((record) => addressOf(stack, record) === address);
+  const others = records
+    .filter((record) => record !== own && !(own?.separate && record.separate))
+    .filter((record) => !isAnotherStage(session, stack, record));
+  const isSettled = own?.separate ?? (own && state.deployed);
+  const leads = [
+    ...others.map((backend) => ({ backend, recordOf: stack.name })),
+    ...(isSettled ? [] : [...initializedBackend(stack), ...formerWorkFolder(stack)]),
+  ];
+  let former = await follow(session, stack, leads, (old) => !continues(state, old));
+
+  const isBlank = state.version === NO_STATE.version;
+  if (former.length === 0 && isBlank && !own?.separate && !notes?.movedTo) {
+    const strays = await strayStates(stack, !isDetached && !isInStateBucket(session, stack));
+    const claimed = strays.length > 0 ? stacksBeside(stack).map(stateAddress) : [];
+    const unclaimed = strays.filter(({ backend }) => !claimed.includes(addressOf(stack, backend)));
+    const found = await follow(session, stack, unclaimed, (old) => declaresMostOf(stack, old));
+    former = found.filter((each) => each.recordOf ?? !(each.state instanceof UserError));
+  }
+
+  const deployed = notes?.deployed ?? [own, ...others].some((record) => record?.deployed);
+  if (former.length > 0 || (!isDetached && isLost(state, { ...notes, deployed })))
+    return [{ stack, state, former, movedTo: notes?.movedTo }];
+  if (state.deployed || (own && !isDetached)) recordBackend(session, stack, state.deployed);
+  return [];
+}
+
+async function currentState(session: Session, stack: LinkedStack): Promise<State | undefined> {
+  const direct = stateLocation(stack).type === "elsewhere" ? undefined : readState(stack, {});
+  return (await direct?.catch(() => undefined)) ?? session.state(stack).catch(() => undefined);
+}
+
+/** A mirror's stage names its bucket after itself, so another bucket is another stage's. */
+function isAnotherStage(session: Session, stack: SynthesizedStack, { type }: BackendBlock): boolean {
+  return type === "s3" && isInStateBucket(session, stack);
+}
+
+function isInStateBucket({ target, backend }: Session, stack: SynthesizedStack): boolean {
+  const location = stateLocation(stack);
+  return (
+    target.stateFolder !== undefined && location.type === "s3" && location.bucket === backend?.location.bucket
+  );
+}
+
+/** The leads to other places whose states hold something and are `wanted`, or can't be read. */
+async function follow(
+  session: Session,
+  stack: LinkedStack,
+  leads: readonly Lead[],
+  isWanted: (state: State) => boolean,
+): Promise<Former[]> {
+  const seen = new Set([stateAddress(stack)]);
+  const found: Former[] = [];
+  for (const lead of leads) {
+    const address = addressOf(stack, lead.backend);
+    if (seen.has(address) || isAnotherStage(session, stack, lead.backend)) continue;
+    seen.add(address);
+    const { signal } = session.io;
+    const state = await withBackend(stack, lead.backend, (old) => readState(old, { signal })).catch(
+      asRefusal,
+    );
+    if (state instanceof UserError || (state.deployed && isWanted(state)))
+      found.push({ ...lead, address, state });
+  }
+  return found;
+}
+
+/** Notes the stack's backend as the only one that it has, beside those that are separate. */
+export function recordBackend(session: Session, stack: SynthesizedStack, deployed?: boolean): void {
+  // A site that is built alone has no other backend to choose, and no project to keep records for.
+  if (session.target.stateFolder && !stack.origin) return;
+  const records = readRecords(stack);
+  const own = records.find((record) => addressOf(stack, record) === stateAddress(stack));
+  const record: BackendRecord = {
+    ...backendBlockOf(stack),
+    deployed: deployed ?? own?.deployed ?? false,
+    separate: own?.separate,
+  };
+  const updated = [...records.filter((each) => each !== own && each.separate), record];
+  try {
+    if (JSON.stringify(updated) !== JSON.stringify(records)) writeRecords(stack, updated);
+  } catch (error) {
+    const text = `Can't record its backend, so a later change of it may go unseen: ${(error as Error).message}`;
+    session.emit({ type: "message", level: "warning", stack: stack.name, text });
+  }
+}
+
+export function problemsOf({ stack, state, former, movedTo }: Misplaced, target: Target): Problem[] {
+  const address = stateAddress(stack);
+  const forget = commandFor(target, "forget-state", stack);
+  if (former.length === 0) return [lossProblem(target, stack, movedTo)];
+
+  return former.map((old) => {
+    const changed = `the backend of ${stack.name} has changed to ${address}`;
+    const apart = `If that is another deployment, which is meant to stay, run ${forget}.`;
+    if (old.state instanceof UserError)
+      return {
+        message: `${changed}, and ${old.address} can't be read: ${causeOf(old.state)}`,
+        fix: `Mend that, or put the backend back. ${apart}`,
+      };
+    const held = `${old.address} still holds ${plural(old.state.instances.length, "resource")}`;
+    return state.deployed
+      ? {
+          message: `${changed}, which holds another state, and ${held}.`,
+          fix: `Put the backend back. ${apart}`,
+        }
+      : {
+          message: `${changed}, and ${held} that would be made a second time.`,
+          fix: `Move the state with ${commandFor(target, "move-state")}, or undo the change. ${apart}`,
+        };
+  });
+}

@@ -1,0 +1,92 @@
+// An apply on top of a state that lacks what the last one did would make those resources again.
+import { readFileSync } from "node:fs";
+import { UserError } from "../../../support/errors";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import { allEnded } from "../graph";
+import { readNotes, writeNotes } from "../receipts";
+import type { Session } from "../session";
+import { parseState, readState, type State } from "../state";
+import type { LinkedStack } from "../upstream";
+import { commandFor } from "./advice";
+import { holdsTheSame, onlyIn } from "./compare";
+import { addressOf } from "./place";
+import { readRecords } from "./records";
+import { findRescued, type Rescued, retire, SEALED } from "./rescued";
+import { unseal } from "./sealed";
+
+export async function textOf(stack: SynthesizedStack, { file }: Rescued): Promise<string> {
+  const content = readFileSync(file);
+  return file.endsWith(SEALED) ? unseal(file, content, (await readNotes(stack))?.key) : content.toString();
+}
+
+/** Whether the stored state is the rescued one, or a later one that has all its resources. */
+export function isPushed(rescued: State, stored: State): boolean {
+  const isLater = stored.lineage === rescued.lineage && (stored.serial ?? 0) > (rescued.serial ?? Infinity);
+  if (rescued.lineage === undefined && !rescued.deployed) return false;
+  return holdsTheSame(rescued, stored) || (isLater && onlyIn(rescued, stored).length === 0);
+}
+
+/** A stack's rescued states on this machine that its backend lacks. Those that were pushed by hand are retired. */
+export async function unpushedOf(session: Session, stack: LinkedStack): Promise<Rescued[]> {
+  const unpushed: Rescued[] = [];
+  // A backend that failed may have been swapped for another. But a mirror's other backends are other sites'.
+  const records = session.target.stateFolder ? [] : readRecords(stack).filter(({ separate }) => !separate);
+  const former = records.map((record) => addressOf(stack, record));
+  for (const rescued of findRescued(stack, session.stranded, former)) {
+    const states = Promise.all([textOf(stack, rescued), readState(stack, { signal: session.io.signal })]);
+    const isDone = await states
+      .then(([text, stored]) => isPushed(parseState(stack.name, text), stored))
+      .catch(() => false);
+    if (!isDone) unpushed.push(rescued);
+    else await notePushed(stack, rescued);
+  }
+  return unpushed;
+}
+
+export async function notePushed(stack: SynthesizedStack, rescued: Rescued): Promise<void> {
+  const { applying } = (await readNotes(stack)) ?? {};
+  if (applying && Date.parse(applying) <= rescued.at) await writeNotes(stack, { applying: undefined });
+  retire(rescued, "pushed");
+}
+
+/** Throws if a rescued state on this machine has yet to be pushed. */
+export async function refuseUnpushed(session: Session): Promise<void> {
+  const problems = await allEnded(
+    concerned(session).map(async (stack) =>
+      (await unpushedOf(session, stack)).map(({ file }) => ({
+        message: `an earlier run couldn't store the state of ${stack.name}, which is kept in ${file}.`,
+        fix: `Store it with ${commandFor(session.target, "push-state")}.`,
+      })),
+    ),
+  );
+  if (problems.flat().length > 0) throw new UserError(problems.flat());
+}
+
+/** When an apply of the stack began that has yet to store its state, if one did. */
+export async function unfinishedSince(session: Session, stack: LinkedStack): Promise<string | undefined> {
+  return session.isDetached(stack) ? undefined : (await readNotes(stack).catch(() => undefined))?.applying;
+}
+
+/** Throws if a receipt tells of an apply that never stored its state, as on another machine. */
+export async function refuseUnfinished(session: Session): Promise<void> {
+  const { target } = session;
+  const problems = await allEnded(
+    concerned(session).map(async (stack) => {
+      const since = await unfinishedSince(session, stack);
+      if (!since) return [];
+      return {
+        message: `the run that began to change ${stack.name} at ${since} hasn't stored its state.`,
+        fix:
+          `If it has ended, run ${commandFor(target, "push-state")} where it ran, or with the file that it left. ` +
+          `If it left none, import what unlock lists, and run ${commandFor(target, "forget-state", stack)}.`,
+      };
+    }),
+  );
+  if (problems.flat().length > 0) throw new UserError(problems.flat());
+}
+
+/** The run's stacks, and those whose states they read. */
+function concerned({ stacks, leftOut }: Session): LinkedStack[] {
+  const read = leftOut.filter(({ name }) => stacks.some(({ dependencies }) => dependencies.includes(name)));
+  return [...stacks, ...read];
+}

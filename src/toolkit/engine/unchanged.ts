@@ -1,0 +1,125 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../../support/errors";
+import type { PlanJson, ShownModule } from "../terraform/plan";
+import { LOCK_FILE } from "../terraform/schema";
+import { sha256 } from "./configuration";
+import { readReceipt, writeReceipt } from "./receipts";
+import { type Draft, reasonOf, type Session } from "./session";
+import { readState, type State } from "./state";
+import type { LinkedStack, RemoteStateRef } from "./upstream";
+import { declaredBy, variablesOf } from "./variables";
+
+export const UNCHANGED = "Unchanged since the last apply. Drift there isn't seen.";
+
+const STEERING = /-(var|target|exclude|replace|refresh|destroy)/;
+
+/**
+ * The stacks whose configuration, state and inputs are as their last apply left them. Whatever can't be told is
+ * left for Terraform to plan.
+ */
+export async function unchangedStacks(session: Session): Promise<Set<string>> {
+  const all = [...session.stacks, ...session.leftOut];
+  const states = new Map<string, Promise<State>>();
+  const stateOf = async (name?: string): Promise<State | undefined> => {
+    const stack = all.find((each) => each.name === name);
+    if (stack && !states.has(stack.name))
+      states.set(stack.name, readState(stack, { signal: session.io.signal }));
+    return stack && states.get(stack.name);
+  };
+
+  const isUnchanged = async (stack: LinkedStack): Promise<boolean> => {
+    const receipt = session.isDetached(stack) ? undefined : await readReceipt(stack);
+    if (!receipt || receipt.configuration !== fingerprint(session, stack)) return false;
+    const state = await stateOf(stack.name);
+    if (!state?.deployed || receipt.state !== state.digest) return false;
+    const inputs = await Promise.all(
+      stack.readings.map(async (reading) => {
+        const outputs = Object.entries((await stateOf(reading.from[0]))?.outputs ?? {});
+        return valuesRead(reading, Object.fromEntries(outputs.map(([name, { value }]) => [name, value])));
+      }),
+    );
+    return receipt.inputs === sha256(JSON.stringify(inputs));
+  };
+  const found = await Promise.all(
+    session.stacks.map(async (stack) => {
+      try {
+        return (await isUnchanged(stack)) ? [stack.name] : [];
+      } catch (error) {
+        const text = `Can't tell whether it changed, so it is planned: ${reasonOf(error)}`;
+        session.emit({ type: "message", level: "warning", stack: stack.name, text });
+        return [];
+      }
+    }),
+  );
+  return new Set(found.flat());
+}
+
+/** Covers all that Terraform takes from this machine. Nothing when extra arguments steer the plan. */
+export function fingerprint(session: Session, stack: LinkedStack): string | undefined {
+  const { TF_CLI_ARGS = "", TF_CLI_ARGS_plan = "" } = process.env;
+  if (STEERING.test(`${TF_CLI_ARGS} ${TF_CLI_ARGS_plan}`)) return undefined;
+  const names = declaredBy(stack);
+  const { files, values } = variablesOf(session.target, stack);
+  const lock = join(stack.folder, LOCK_FILE);
+  return sha256(
+    JSON.stringify([
+      session.hashes.get(stack.name),
+      names.map((name) => process.env[`TF_VAR_${name}`]),
+      existsSync(lock) && readFileSync(lock, "utf8"),
+      ...(names.length > 0 ? files.map(({ base64 }) => base64) : []),
+      ...Object.entries(values).sort(),
+    ]),
+  );
+}
+
+/** Called before Terraform applies: one that is killed changes things and leaves the state as it was. */
+export function forgetApplied(session: Session, stack: LinkedStack): Promise<void> {
+  return orWarn(session, stack, () => writeReceipt(stack));
+}
+
+/** Notes that the stack is as its exact plan said. `wasApplied` is false when that plan had no changes. */
+export function rememberApplied(
+  session: Session,
+  stack: LinkedStack,
+  { fingerprint: configuration, shown = {}, state: planned }: Draft,
+  wasApplied: boolean,
+): Promise<void> {
+  return orWarn(session, stack, async () => {
+    const inputs = inputsOf(stack, shown);
+    if (session.mode === "destroy" || configuration === undefined || inputs === undefined) return;
+    const { version, digest } = await readState(stack, {});
+    if (digest && (wasApplied || version === planned))
+      await writeReceipt(stack, { configuration, inputs, state: digest });
+  });
+}
+
+/** What Terraform itself read for a plan. Nothing if it read a state that we can't follow. */
+function inputsOf({ readings }: LinkedStack, shown: PlanJson): string | undefined {
+  const sourcesIn = ({ resources = [], child_modules = [] }: ShownModule = {}): typeof resources => [
+    ...resources.filter(({ type }) => type === "terraform_remote_state"),
+    ...child_modules.flatMap(sourcesIn),
+  ];
+  const sources = sourcesIn(shown.prior_state?.values?.root_module);
+  const inputs = readings.flatMap((reading) => {
+    const source = sources.find(({ address }) => address === `data.terraform_remote_state.${reading.source}`);
+    return source && reading.isCertain ? [valuesRead(reading, source.values?.outputs)] : [];
+  });
+  const isDeferred = shown.resource_changes?.some(({ type }) => type === "terraform_remote_state");
+  const isComplete = !isDeferred && inputs.length === sources.length && inputs.length === readings.length;
+  return isComplete ? sha256(JSON.stringify(inputs)) : undefined;
+}
+
+function valuesRead({ outputs }: RemoteStateRef, values: unknown): unknown[] {
+  const byName = new Map<string, unknown>(Object.entries(values ?? {}));
+  return (outputs ?? [...byName.keys()]).toSorted().map((name) => [name, byName.get(name)]);
+}
+
+/** An apply's outcome matters more than its receipt. */
+async function orWarn(session: Session, { name }: LinkedStack, work: () => Promise<void>): Promise<void> {
+  await work().catch((error: unknown) => {
+    const why = error instanceof UserError ? reasonOf(error) : String(error);
+    const text = `Can't note this apply for --changed: ${why}`;
+    session.emit({ type: "message", level: "warning", stack: name, text });
+  });
+}

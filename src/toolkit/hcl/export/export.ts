@@ -1,0 +1,144 @@
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, posix } from "node:path";
+import { type Problem, UserError } from "../../../support/errors";
+import { isWithin } from "../../../support/files";
+import { readJson } from "../../../support/json";
+import { MANIFEST_FILE, readManifest, STACK_FILE } from "../../terraform/manifest";
+import { refuseUndeclared, type VariableOptions, type Variables } from "../../terraform/variables";
+import { freeName, physical, wayTo } from "../paths";
+import { PrintError, printHcl } from "../print";
+import { gatherCompanions } from "./companions";
+import { convert } from "./convert";
+import { fileShape } from "./grammar";
+import { layOut } from "./layout";
+import { filesLeftBehind } from "./outside";
+import { loadSchemas } from "./schemas";
+import { readSettings } from "./settings";
+import { keepState } from "./state";
+import { assignmentsFor, declarationsIn, requireValues, variableFile, variablesAround } from "./values";
+import { type Content, writeExport } from "./write";
+
+export interface ExportOptions extends VariableOptions {
+  /** One stack's folder, or a whole `cdktf.out`. */
+  readonly from: string;
+  readonly out: string;
+  readonly signal?: AbortSignal;
+}
+
+export interface ExportedStack {
+  readonly name: string;
+  /** The folder that holds `cdk.tf.json`. */
+  readonly source: string;
+  /** The folder that holds the HCL. */
+  readonly folder: string;
+  /** All that was written or copied, relative to `folder`. */
+  readonly files: readonly string[];
+}
+
+export interface ExportResult {
+  readonly stacks: readonly ExportedStack[];
+  /** Files of an earlier export that this one no longer has, relative to `out`. */
+  readonly removed: readonly string[];
+  readonly warnings: readonly Problem[];
+}
+
+type Job = Omit<ExportedStack, "files">;
+
+function findStacks({ from, out }: ExportOptions): Job[] {
+  if (existsSync(join(from, STACK_FILE)))
+    return [{ name: basename(physical(from)), source: from, folder: out }];
+  if (existsSync(join(from, MANIFEST_FILE)))
+    return readManifest(from).map(({ name, folder }) => ({ name, source: folder, folder: join(out, name) }));
+  const stats = statSync(from, { throwIfNoEntry: false });
+  throw new UserError({
+    at: { file: from },
+    message: stats?.isDirectory()
+      ? `this folder has no ${STACK_FILE} or ${MANIFEST_FILE}.`
+      : stats
+        ? "this is a file, not a folder."
+        : "there is no such folder.",
+    fix: "Run cdktf synth, then name cdktf.out or one of the folders in cdktf.out/stacks.",
+  });
+}
+
+/** HCL beside the JSON would declare everything twice, and cdktf deletes what it finds among its stacks. */
+function refuseOverlap({ from, out }: ExportOptions, jobs: readonly Job[]): void {
+  if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw new UserError({ at: { file: out }, message: "--out must be a folder." });
+  const inputs = jobs.map(({ source }) => physical(source === from ? source : dirname(source)));
+  const overlaps = ({ folder }: Job): boolean => inputs.some((input) => isWithin(input, physical(folder)));
+  if (physical(out) === physical(from) || jobs.some(overlaps))
+    throw new UserError({
+      at: { file: out },
+      message: "the export would land among the stacks that it is made from.",
+      fix: `Choose an --out that is outside ${from}.`,
+    });
+}
+
+async function translate(
+  { source, folder }: Job,
+  { from, out, signal }: ExportOptions,
+  variables: Variables,
+): Promise<{ files: Map<string, Content>; warnings: Problem[] }> {
+  const root = readJson(join(source, STACK_FILE));
+  const settings = await readSettings(source, root);
+  const converted = convert(root, fileShape(await loadSchemas(root, source, settings.requirements, signal)));
+  if (converted.blocks.length === 0) throw root.error("the stack is empty.", "Run cdktf synth again.");
+
+  const move = { from: physical(source), to: physical(folder) };
+  const { configuration, states, warnings } = keepState(converted, settings, move);
+  const files = gatherCompanions(configuration, move.from, [physical(from), physical(out), ...states]);
+
+  // An export is made to be committed, so it holds no sensitive value.
+  const assignments = await assignmentsFor(root, variables);
+  const withheld = assignments.filter(({ sensitive }) => sensitive).map(({ name }) => name);
+  const values = variableFile(assignments.filter(({ sensitive }) => !sensitive));
+  requireValues(configuration, withheld);
+  if (values)
+    files.set(`${freeName("values", (base) => files.has(`${base}.auto.tfvars`))}.auto.tfvars`, {
+      text: values,
+    });
+  warnings.push(
+    ...withheld.map((name) => ({
+      at: { file: folder },
+      message: `the value of ${name} is sensitive, so it is left out, and Terraform will ask for it.`,
+      fix: `Pass it with -var-file or TF_VAR_${name}.`,
+    })),
+  );
+
+  try {
+    for (const [name, items] of layOut(configuration)) {
+      const isTaken = (base: string): boolean => files.has(`${base}.tf`) || files.has(`${base}.tofu`);
+      files.set(`${freeName(name, isTaken)}.tf`, { text: printHcl(items) });
+    }
+  } catch (error) {
+    if (!(error instanceof PrintError)) throw error;
+    throw (configuration.origins.get(error.path) ?? root).error(error.message);
+  }
+  return { files, warnings: [...warnings, ...filesLeftBehind(configuration, move.from)] };
+}
+
+/** Writes synthesized stacks as HCL. On any error, the earlier output stays as it was. */
+export async function exportHcl(options: ExportOptions): Promise<ExportResult> {
+  const jobs = findStacks(options);
+  refuseOverlap(options, jobs);
+  const variables = variablesAround(options.from, options);
+  if (options.variables)
+    refuseUndeclared(
+      variables,
+      jobs.flatMap(({ source }) => [...declarationsIn(readJson(join(source, STACK_FILE))).keys()]),
+    );
+
+  const all = new Map<string, Content>();
+  const stacks: ExportedStack[] = [];
+  const warnings: Problem[] = [];
+  for (const job of jobs) {
+    const translated = await translate(job, options, variables);
+    const prefix = wayTo(options.out, job.folder);
+    for (const [path, content] of translated.files) all.set(posix.join(prefix, path), content);
+    stacks.push({ ...job, files: [...translated.files.keys()].sort() });
+    warnings.push(...translated.warnings);
+  }
+  if (options.signal?.aborted) throw new UserError({ message: "interrupted." });
+  return { stacks, removed: await writeExport(options.out, all), warnings };
+}

@@ -1,0 +1,73 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { readJson } from "../../../support/json";
+import { STACK_FILE } from "../../terraform/manifest";
+import { trialPlan } from "../../terraform/trial";
+import { NO_VARIABLES, type VariableOptions, type Variables, variablesFor } from "../../terraform/variables";
+import { compare, type Difference } from "./compare";
+import type { ExportedStack } from "./export";
+import { factsOf } from "./facts";
+import { type Assignment, assignmentsFor, declarationsIn, variableFile, variablesAround } from "./values";
+
+/** A plan holds its providers in memory: most of a gigabyte for AWS. */
+const MAX_PARALLEL_PLANS = 4;
+
+export type Verdict = { readonly stack: string } & (
+  | { readonly status: "same" }
+  | { readonly status: "different"; readonly differences: readonly Difference[] }
+  /** The JSON itself can't be planned, so nothing is known. */
+  | { readonly status: "unplannable"; readonly reason: string }
+);
+
+/** Takes the variables that the export was given. */
+export interface VerifyOptions extends VariableOptions {
+  readonly signal?: AbortSignal;
+  /** Called as each stack's verdict comes in. */
+  readonly onVerdict?: (verdict: Verdict) => void;
+}
+
+type Pair = Pick<ExportedStack, "name" | "source" | "folder">;
+
+async function verifyStack({ name: stack, source, folder }: Pair, options: VerifyOptions): Promise<Verdict> {
+  const root = readJson(join(source, STACK_FILE));
+  const variables = variablesFor([...declarationsIn(root).keys()], variablesAround(source, options));
+  const json = await trialPlan(source, variables, options.signal);
+  if ("failure" in json) return { stack, status: "unplannable", reason: json.failure };
+
+  // The HCL is given only what it would ask for, so that it is planned as its readers will plan it.
+  const withheld = (await assignmentsFor(root, variables)).filter(({ sensitive }) => sensitive);
+  const hcl = await trialPlan(folder, asVariables(withheld), options.signal);
+  const required = withheld.map(({ name }) => name);
+  const differences =
+    "failure" in hcl
+      ? [{ where: "the plan", json: "succeeds", hcl: `fails: ${hcl.failure}` }]
+      : compare(factsOf(json.plan, json.warnings, "json", required), factsOf(hcl.plan, hcl.warnings, "hcl"));
+  return differences.length > 0 ? { stack, status: "different", differences } : { stack, status: "same" };
+}
+
+function asVariables(assignments: readonly Assignment[]): Variables {
+  const base64 = Buffer.from(variableFile(assignments)).toString("base64");
+  return { ...NO_VARIABLES, files: [{ path: "sensitive values", base64 }] };
+}
+
+/** Plans each stack as JSON and as HCL, and compares the plans. Takes no lock and changes no state. */
+export async function verifyExport(
+  { stacks }: { readonly stacks: readonly Pair[] },
+  options: VerifyOptions = {},
+): Promise<Verdict[]> {
+  const verdicts: Verdict[] = [];
+  const queue = stacks.entries();
+  const work = async (): Promise<void> => {
+    for (const [index, stack] of queue) {
+      const verdict = await verifyStack(stack, options);
+      verdicts[index] = verdict;
+      options.onVerdict?.(verdict);
+    }
+  };
+  // Terraform's plugin cache is not safe for several `init`s at once.
+  const width = process.env.TF_PLUGIN_CACHE_DIR ? 1 : Math.min(MAX_PARALLEL_PLANS, availableParallelism());
+  // Every worker must have removed its scratch folder before an error ends the program.
+  for (const outcome of await Promise.allSettled(Array.from({ length: width }, work)))
+    if (outcome.status === "rejected") throw outcome.reason;
+  return verdicts;
+}

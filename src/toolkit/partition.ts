@@ -1,0 +1,74 @@
+/** What differs between AWS's partitions. Code asks what a partition can do, never which one it is. */
+export interface Partition {
+  /** As in an ARN. */
+  readonly id: "aws" | "aws-cn";
+  /** As in a message. */
+  readonly name: string;
+  /** What bills and budgets are in. */
+  readonly currency: "USD" | "CNY";
+  /** Whether our price list applies. */
+  readonly isPriced: boolean;
+  /** The audience of a web identity token. */
+  readonly stsAudience: string;
+  /** What EC2 is called in a trust policy. Unlike other services, it has gone by two names in China. */
+  readonly ec2Principal: string | readonly string[];
+  /** Whether hosts can count on GitHub and Docker Hub. */
+  readonly reachesPublicDownloads: boolean;
+  readonly cloudFront: {
+    /** Whether it serves a name of its own and takes ACM's certificates. If not, it needs a domain and one from IAM. */
+    readonly managedCertificates: boolean;
+    /** Whether it reaches a load balancer inside a VPC, and publishes its addresses. If not, the origin is public. */
+    readonly privateOrigins: boolean;
+    /** Whether it signs its requests to S3 with an access control. If not, it needs an origin access identity. */
+    readonly originAccessControl: boolean;
+    /** Whether CloudWatch delivers its logs, by date. If not, it writes them itself into one folder, by ACL. */
+    readonly logDelivery: boolean;
+    /** Whether a web ACL can stand on it. If not, the firewall stands behind it. */
+    readonly firewall: boolean;
+    /** Whether its metrics can be read, in us-east-1. */
+    readonly metrics: boolean;
+    readonly flatRatePlans: boolean;
+  };
+}
+
+const GLOBAL: Partition = {
+  id: "aws",
+  name: "AWS",
+  currency: "USD",
+  isPriced: true,
+  stsAudience: "sts.amazonaws.com",
+  ec2Principal: "ec2.amazonaws.com",
+  reachesPublicDownloads: true,
+  cloudFront: {
+    managedCertificates: true,
+    privateOrigins: true,
+    originAccessControl: true,
+    logDelivery: true,
+    firewall: true,
+    metrics: true,
+    flatRatePlans: true,
+  },
+};
+
+const CHINA: Partition = {
+  id: "aws-cn",
+  name: "AWS China",
+  currency: "CNY",
+  isPriced: false,
+  stsAudience: "sts.amazonaws.com.cn",
+  ec2Principal: ["ec2.amazonaws.com", "ec2.amazonaws.com.cn"],
+  reachesPublicDownloads: false,
+  cloudFront: {
+    managedCertificates: false,
+    privateOrigins: false,
+    originAccessControl: false,
+    logDelivery: false,
+    firewall: false,
+    metrics: false,
+    flatRatePlans: false,
+  },
+};
+
+export function partitionOf({ region }: { readonly region: string }): Partition {
+  return region.startsWith("cn-") ? CHINA : GLOBAL;
+}

@@ -1,0 +1,202 @@
+import { isDeepStrictEqual } from "node:util";
+import { isSensitive, type Value, type Values } from "../../plan/model";
+import { withoutSecrets } from "../../policy/secrets";
+import type { DiffLine } from "../model";
+import { field, isEmpty, isHidden, isList, isName, isRecord, SENSITIVE, spell, spelled } from "../values";
+import { plural } from "../../../support/wording";
+import { align } from "./align";
+import { decode, ENCODED_ATTRIBUTE } from "./decode";
+import { bounded, diffText, hidden, MAX_WIDTH } from "./lines";
+
+/** Shown even when unchanged, to say which thing it is that changes. */
+const IDENTIFYING = new Set(["id", "name", "key"]);
+const MAX_PAIRS = 2500;
+const MAX_PADDING = 40;
+
+/** `undefined` on the side where a value is absent. */
+type Side = Value | undefined;
+
+interface Place {
+  readonly depth: number;
+  readonly attribute: string;
+  /** What precedes the value: `name = `, or nothing in a list. */
+  readonly label: string;
+  readonly path: string;
+  readonly forcedBy: readonly string[];
+}
+
+/** The lines between a resource's braces. */
+export function diffAttributes(
+  before: Values | null,
+  after: Values | null,
+  forcedBy: readonly string[] = [],
+): DiffLine[] {
+  return diffRecord(before ?? undefined, after ?? undefined, {
+    depth: 0,
+    attribute: "",
+    label: "",
+    path: "",
+    forcedBy,
+  });
+}
+
+const signOf = (before: Side, after: Side): DiffLine["sign"] =>
+  before === undefined ? "+" : after === undefined ? "-" : "~";
+
+function diffRecord(before: Side, after: Side, place: Place): DiffLine[] {
+  const { depth, forcedBy } = place;
+  const isWhole = before === undefined || after === undefined;
+  const entries = [...new Set([before, after].flatMap((side) => (isRecord(side) ? Object.keys(side) : [])))]
+    .sort()
+    .map((key) => {
+      const [old, next] = [field(before, key) ?? undefined, field(after, key) ?? undefined];
+      const path = isName(key) ? `${place.path}.${key}`.replace(/^\./, "") : `${place.path}[${spell(key)}]`;
+      return { key, old, next, path, same: isDeepStrictEqual(old, next) };
+    })
+    .filter(({ old, next, same }) => !((isWhole || same) && isEmpty(old) && isEmpty(next)));
+
+  const shown = entries.filter(({ key, old, same }) => !same || (IDENTIFYING.has(key) && isShort(old)));
+  const width = shown.reduce((widest, { key }) => Math.max(widest, spell(key).length), 0);
+  const lines = shown.flatMap(({ key, old, next, path, same }): DiffLine[] => {
+    const label = `${spell(key).padEnd(Math.min(width, MAX_PADDING))} = `;
+    if (same) return [{ sign: "", depth, text: label + inline(old) }];
+    return markForced(diffValue(old, next, { depth, attribute: key, label, path, forcedBy }), path, forcedBy);
+  });
+  return [...lines, ...hidden(entries.length - shown.length, "attribute", depth)];
+}
+
+/** Marks the attribute itself, or its nearest parent when the path leads into something shown as a whole. */
+function markForced(lines: DiffLine[], path: string, forcedBy: readonly string[]): DiffLine[] {
+  const mark = "forces replacement";
+  const isInside = forcedBy.some((each) => each.startsWith(`${path}.`) || each.startsWith(`${path}[`));
+  const forces = forcedBy.includes(path) || (isInside && !lines.some(({ note }) => note?.startsWith(mark)));
+  const first = lines.findIndex(({ sign }) => sign !== "");
+  return lines.map((line, index) =>
+    forces && index === first ? { ...line, note: line.note ? `${mark}; ${line.note}` : mark } : line,
+  );
+}
+
+function diffValue(before: Side, after: Side, place: Place): DiffLine[] {
+  const { depth, label } = place;
+  const sign = signOf(before, after);
+  const line = (text: string): DiffLine[] => [{ sign, depth, text: label + text }];
+  // A value that is sensitive on one side only may well be the same secret on the other.
+  if (isSensitive(before) || isSensitive(after)) return line(SENSITIVE);
+
+  const sides = [before, after].filter((side) => side !== undefined);
+  if (!sides.every(isEmpty)) {
+    if (sides.every(isRecord))
+      return enclose(
+        sign,
+        `${label}{`,
+        diffRecord(before, after, { ...place, depth: depth + 1 }),
+        "}",
+        depth,
+      );
+    if (sides.every(isList)) return diffList(before, after, place);
+    if (sides.every((side) => typeof side === "string")) {
+      const lines = diffStrings(before as string | undefined, after as string | undefined, place);
+      if (lines) return lines;
+    }
+  }
+  if (sign === "+") return line(inline(after));
+  if (sign === "-") return line(label ? `${inline(before)} -> null` : inline(before));
+  if (isHidden(after) || sides.every(isShort)) return line(`${inline(before)} -> ${inline(after)}`);
+  return [...diffValue(before, undefined, place), ...diffValue(undefined, after, place)];
+}
+
+function enclose(
+  sign: DiffLine["sign"],
+  open: string,
+  body: DiffLine[],
+  close: string,
+  depth: number,
+  note?: string,
+): DiffLine[] {
+  return [{ sign, depth, text: open, ...(note && { note }) }, ...body, { sign: "", depth, text: close }];
+}
+
+function isShort(value: Side): boolean {
+  if (typeof value === "string") return value.length <= MAX_WIDTH && !value.includes("\n");
+  return typeof value !== "object" || isHidden(value) || isEmpty(value);
+}
+
+function inline(value: Side): string {
+  if (isShort(value)) return spelled(value);
+  if (typeof value === "string") return `(${plural(value.length, "character")})`;
+  const whole = JSON.stringify(value);
+  if (isList(value) && value.every(isShort) && whole.length <= MAX_WIDTH) return spelled(value);
+  return isList(value) ? `(${plural(value.length, "element")})` : "{ … }";
+}
+
+/** Nothing for strings that read best on one line. */
+function diffStrings(
+  before: string | undefined,
+  after: string | undefined,
+  place: Place,
+): DiffLine[] | undefined {
+  const { depth, label, attribute } = place;
+  const [old, next] = [before, after].map((raw) => (raw === undefined ? undefined : decode(attribute, raw)));
+  const [was, is] = [old, next].map((side) => side?.encodings.join(", "));
+  if (!was && !is && isShort(before) && isShort(after)) return undefined;
+
+  const sign = signOf(before, after);
+  if (old?.text === next?.text)
+    return [{ sign, depth, text: `${label}(the same text, encoded or laid out differently)` }];
+  const encoding =
+    sign === "~" && was !== is ? `${was || "plain text"} -> ${is || "plain text"}` : (is ?? was);
+  const texts = [old?.text, next?.text];
+  const [from, to] = ENCODED_ATTRIBUTE.test(attribute) ? withoutSecrets(texts) : texts;
+  const body = diffText(from, to, depth + 1);
+  return enclose(sign, `${label}<<-EOT`, body, "EOT", depth, encoding && `decoded: ${encoding}`);
+}
+
+function diffList(before: Side, after: Side, place: Place): DiffLine[] {
+  const [old = [], next = []] = [before, after].map((side) => (isList(side) ? side : []));
+  // A plan doesn't say which lists are nested blocks, but nearly every list of objects is.
+  const areBlocks = place.label !== "" && [...old, ...next].every(isRecord);
+  const depth = areBlocks ? place.depth : place.depth + 1;
+  const label = areBlocks ? `${spell(place.attribute)} ` : "";
+  const numbered = (list: readonly Value[]): Item[] => list.map((value, index) => ({ value, index }));
+
+  let kept = 0;
+  const lines = align(numbered(old), numbered(next), ({ value }) => JSON.stringify(value)).flatMap((run) => {
+    if ("kept" in run) {
+      kept += run.kept.length;
+      return [];
+    }
+    return pair(run.removed, run.added).flatMap(([from, to]) => {
+      const path = `${place.path}[${(to ?? from)?.index}]`;
+      return diffValue(from?.value, to?.value, { ...place, depth, label, path });
+    });
+  });
+  const body = [...bounded(lines, depth), ...hidden(kept, areBlocks ? "block" : "element", depth)];
+  return areBlocks ? body : enclose(signOf(before, after), `${place.label}[`, body, "]", place.depth);
+}
+
+interface Item {
+  readonly value: Value;
+  readonly index: number;
+}
+
+/** Matches each removed object with the added one that is most like it, since a set's order means nothing. */
+function pair(removed: readonly Item[], added: readonly Item[]): [Item | undefined, Item | undefined][] {
+  const size = removed.length * added.length;
+  const candidates = (size > MAX_PAIRS ? [] : removed)
+    .flatMap((from) => added.map((to) => ({ from, to, score: likeness(from.value, to.value) })))
+    .filter(({ from, to, score }) => score > 0 || (size === 1 && isRecord(from.value) && isRecord(to.value)))
+    .sort((a, b) => b.score - a.score);
+  const partners = new Map<Item, Item>();
+  for (const { from, to } of candidates)
+    if (!partners.has(from) && !partners.has(to)) partners.set(from, to).set(to, from);
+  return [
+    ...removed.map((from): [Item, Item | undefined] => [from, partners.get(from)]),
+    ...added.filter((to) => !partners.has(to)).map((to): [undefined, Item] => [undefined, to]),
+  ];
+}
+
+function likeness(a: Value, b: Value): number {
+  // Equal objects have only changed places, which a removal and an addition show best.
+  if (!isRecord(a) || !isRecord(b) || isDeepStrictEqual(a, b)) return 0;
+  return Object.keys(a).filter((key) => !isEmpty(a[key]) && isDeepStrictEqual(a[key], field(b, key))).length;
+}

@@ -1,0 +1,111 @@
+import {
+  type Change,
+  isComplete,
+  isLost,
+  type OutputChange,
+  type StagePlan,
+  type Value,
+} from "../plan/model";
+import { GROUP, launchesDifferently, rolls, stopsFirst } from "./hosts";
+import { becomesPublic, mirrorsOutput, onlyIn, partOf } from "./mirror";
+import type { Outages } from "./outages";
+import { field, isRecord, words } from "./values";
+import { plural, series } from "../../support/wording";
+
+const MAX_NAMES = 8;
+
+/** What a plan means to the operator of a mirror. Nothing for any other app. */
+export function mirrorEffects(plan: StagePlan, { lostParts }: Outages): string[] {
+  const mirrors = mirrorsOutput(plan);
+  if (!mirrors && !plan.stacks.some((stack) => partOf(plan, stack))) return [];
+  const resources = plan.stacks.flatMap((stack) => stack.resources);
+  const losesIn = (part: string, matches: (change: Change) => boolean): boolean =>
+    plan.stacks.some(
+      (stack) =>
+        partOf(plan, stack) === part && stack.resources.some((each) => isLost(each) && matches(each)),
+    );
+  const isOffline = lostParts !== undefined;
+  const losesFiles = losesIn("storage", holdsFiles);
+  const losses = [
+    ...(isOffline ? ["takes the mirror offline"] : []),
+    ...(losesFiles ? ["deletes the mirrored files"] : []),
+  ];
+  if (plan.mode === "destroy") return losses;
+
+  const groups = resources.filter(({ type }) => type === GROUP);
+  const effects = [
+    ...losses,
+    ...(lostParts?.length ? [`deletes or replaces its ${series(lostParts)}`] : []),
+    ...(becomesPublic(plan)
+      ? ["makes the mirror public: anyone on the internet can download from it, and you pay for the traffic"]
+      : []),
+    ...(!isOffline && losesIn("network", ({ type }) => type === "aws_nat_gateway")
+      ? ["cuts the hosts off from the internet, and so stops syncs, until they are replaced"]
+      : []),
+    ...(mirrors ? mirrorChanges(mirrors, !losesFiles) : []),
+    ...groups.flatMap((group) => hostChanges(group, isOffline)),
+  ];
+  const changesAnything =
+    effects.length > 0 || resources.some(({ action }) => action !== "none" && action !== "read");
+  const keepsHosts =
+    groups.some(({ before }) => before) && !groups.some((group) => isLost(group) || rolls(group));
+  if (!changesAnything || !keepsHosts || isOffline) return effects;
+  return [
+    ...effects,
+    isComplete(plan) ? "no host is replaced" : "no host is replaced in the stacks that were planned",
+  ];
+}
+
+const holdsFiles = ({ type, address }: Change): boolean =>
+  type === "aws_efs_file_system" || (type === "aws_s3_bucket" && address.includes("packages"));
+
+function mirrorChanges({ before, after }: OutputChange, keepsFiles: boolean): string[] {
+  const next = isRecord(after) ? Object.keys(after) : [];
+  const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
+  const differing = (key: string): string[] =>
+    next.filter(
+      (name) => field(before, name) !== undefined && setting(before, name, key) !== setting(after, name, key),
+    );
+  const say = (names: string[], verb: string, ending = ""): string[] =>
+    names.length > 0 ? [`${verb} ${series(names, MAX_NAMES)}${ending}`] : [];
+
+  const moved = differing("worker");
+  const destinations = [...new Set(moved.map((name) => setting(after, name, "worker")))];
+  return [
+    ...say(added, "adds"),
+    ...say(removed, "removes", keepsFiles ? ` and keeps ${removed.length > 1 ? "their" : "its"} files` : ""),
+    ...say(differing("every"), "changes the schedule of"),
+    ...say(differing("upstream"), "changes the upstream of"),
+    ...say(differing("revision"), "changes the settings of"),
+    ...destinations.flatMap((worker) =>
+      say(
+        moved.filter((name) => setting(after, name, "worker") === worker),
+        "moves",
+        ` to worker ${worker}`,
+      ),
+    ),
+  ];
+}
+
+const setting = (mirrors: Value, name: string, key: string): string =>
+  words(field(field(mirrors, name), key));
+
+/** "One at a time" promises that the others go on serving. */
+function hostChanges(group: Change, isOffline: boolean): string[] {
+  const { action, address, before, after } = group;
+  const name = address.slice(address.lastIndexOf(`${GROUP}.`) + GROUP.length + 1).replaceAll("_", "-");
+  if (action === "create") return [`starts the hosts of ${name}`];
+  if (action === "delete") return [`shuts down the hosts of ${name}`];
+  if (action === "replace") return [`replaces the hosts of ${name}, all at once`];
+  if (action !== "update") return [];
+  const pace = isOffline ? "" : stopsFirst(group) ? ", with a gap in their work" : ", one at a time";
+  const [min, max] = [after?.min_size, after?.max_size];
+  const isResized = before?.min_size !== min || before?.max_size !== max;
+  return [
+    ...(rolls(group) ? [`replaces the hosts of ${name}${pace}`] : []),
+    ...(launchesDifferently(group) && !rolls(group) ? [`changes only future hosts of ${name}`] : []),
+    ...(isResized && typeof max === "number"
+      ? [`runs ${name} on ${min === max ? "" : `${words(min)} to `}${plural(max, "host")}`]
+      : []),
+  ];
+}

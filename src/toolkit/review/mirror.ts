@@ -1,0 +1,42 @@
+// How a mirror shows in a plan, which may be of any app and may lack some of the mirror's stacks.
+import type { OutputChange, StackPlan, StagePlan, Value } from "../plan/model";
+import { field, isRecord } from "./values";
+
+const PARTS = ["network", "storage", "sync", "delivery"] as const;
+
+/** Returns which of a mirror's stacks this is, or nothing for any other stack. */
+export function partOf(plan: StagePlan, { name, resources }: StackPlan): (typeof PARTS)[number] | undefined {
+  const part = PARTS.find((each) => name === `${plan.stage}-${each}`);
+  const isTagged = (): boolean =>
+    resources.some(({ before, after }) => field((before ?? after)?.tags_all, "mirrorform:stack") === part);
+  return part && (mirrorsOutput(plan) || isTagged()) ? part : undefined;
+}
+
+/** Returns the sync stack's output that describes each mirror. */
+export function mirrorsOutput({ stacks }: StagePlan): OutputChange | undefined {
+  const isMirror = (entry: Value): boolean =>
+    ["worker", "every", "revision"].every((key) => field(entry, key) !== undefined);
+  return stacks
+    .flatMap(({ outputs }) => outputs)
+    .find(({ name, before, after }) => {
+      const entries = [before, after].flatMap((side) => (isRecord(side) ? Object.values(side) : []));
+      return name === "mirrors" && entries.length > 0 && entries.every(isMirror);
+    });
+}
+
+/** Returns the mirrors that one side of that output has and the other lacks. */
+export function onlyIn(side: Value | undefined, other: Value | undefined): string[] {
+  return (isRecord(side) ? Object.keys(side) : []).filter((name) => field(other, name) === undefined);
+}
+
+/** Whether the plan puts a mirror on the internet that wasn't there. */
+export function becomesPublic(plan: StagePlan): boolean {
+  return plan.stacks.some(
+    (stack) =>
+      partOf(plan, stack) === "delivery" &&
+      stack.resources.some(
+        ({ type, before, after }) =>
+          type === "aws_cloudfront_distribution" && before?.enabled !== true && after?.enabled === true,
+      ),
+  );
+}

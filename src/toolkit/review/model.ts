@@ -1,0 +1,152 @@
+import type { Action, Certainty, Finding, LeftOut } from "../plan/model";
+import type { CostChange } from "../pricing/change";
+
+/**
+ * A plan as a reviewer reads it, with the fields in the order that matters. Every format renders it without
+ * further analysis. Its strings come from users, so a renderer escapes each one; none holds a control
+ * character, a line break or a sensitive value.
+ */
+export interface Review {
+  readonly stage: string;
+  readonly mode: "apply" | "destroy";
+  readonly createdAt: string;
+  readonly verdict: Verdict;
+  readonly counts: Counts;
+  readonly dataAtRisk: readonly Concern[];
+  /** What stops serving, for a time or for good. */
+  readonly outages: readonly Concern[];
+  /** Blocked stacks, then previews. */
+  readonly uncertain: readonly UncertainStack[];
+  /** The stacks that the plan says nothing of, on purpose. Absent when it covers the whole stage. */
+  readonly leftOut?: readonly LeftOut[];
+  /** With the groups whose hosts are replaced, which `counts` has as updates. */
+  readonly replacements: readonly Concern[];
+  readonly access: readonly WiderAccess[];
+  /** Those that refuse the plan, then warnings, then waived ones. */
+  readonly findings: readonly ReviewedFinding[];
+  /** Such as "adds ubuntu" and "no host is replaced". Empty for an app that is not a mirror. */
+  readonly effects: readonly string[];
+  /** Absent when the idle cost stays as it is. */
+  readonly cost?: CostChange;
+  /** Absent when no mirror is added. */
+  readonly storage?: readonly NewStorage[];
+  /** In dependency order. With `dependencies`, `nodes` and `edges`, they are also the graph. */
+  readonly stacks: readonly StackReview[];
+}
+
+export interface Verdict {
+  /**
+   * - `danger`: data is at risk, there is an outage, or a finding refuses the plan.
+   * - `caution`: a stack is blocked, a resource or a host is replaced or destroyed, a mirror is removed, access widens,
+   *   or there is a warning.
+   */
+  readonly level: "danger" | "caution" | "routine" | "unchanged";
+  readonly text: string;
+}
+
+/** A replacement counts once, as `replace`. A move or an import counts beside its resource's action. */
+export interface Counts {
+  readonly create: number;
+  readonly update: number;
+  readonly replace: number;
+  readonly delete: number;
+  readonly forget: number;
+  readonly move: number;
+  readonly import: number;
+  readonly outputs: number;
+}
+
+export interface Concern {
+  readonly stack: string;
+  readonly address: string;
+  /** Follows the address: "is replaced, forced by encrypted". */
+  readonly text: string;
+  readonly forcedBy: readonly string[];
+}
+
+/** What keeping a mirror that the plan adds will cost, in dollars a month. `null` is unknown. */
+export interface NewStorage {
+  readonly mirror: string;
+  readonly gib: number | null;
+  /** Of a GiB, before any file has moved to a cheaper class. */
+  readonly price: number | null;
+  readonly atFirst: number | null;
+  /** Once unread files have moved to a cheaper class, if they do. `mirrorform cost` counts this. */
+  readonly later: number | null;
+}
+
+export interface UncertainStack {
+  readonly stack: string;
+  readonly certainty: "preview" | "blocked";
+  readonly reason: string;
+}
+
+export interface WiderAccess {
+  readonly kind: "iam" | "network";
+  readonly stack: string;
+  /** Absent from a line that sums up a new stack. */
+  readonly address?: string;
+  /** "allows s3:PutObject on arn:aws:s3:::packages/*" */
+  readonly text: string;
+  /** Anyone, or any address on the internet, gains it. */
+  readonly public: boolean;
+}
+
+export interface ReviewedFinding extends Finding {
+  readonly status: "refuses" | "warns" | "waived";
+}
+
+export interface StackReview {
+  readonly name: string;
+  readonly dependencies: readonly string[];
+  readonly certainty: Certainty;
+  readonly status: "changed" | "unchanged" | "blocked";
+  /** "2 to add, 1 to change", "no changes" or "not planned". */
+  readonly summary: string;
+  readonly counts: Counts;
+  readonly changes: readonly ResourceReview[];
+  readonly outputs: readonly DiffLine[];
+  /** Every managed resource, changed or not. */
+  readonly nodes: readonly ResourceNode[];
+  readonly edges: readonly ResourceEdge[];
+}
+
+/** Terraform's own. `.` forgets a resource, and the empty sign is for what stays as it is. */
+export type Sign = "+" | "-" | "~" | "-/+" | "+/-" | "." | "";
+
+export interface ResourceReview {
+  readonly address: string;
+  readonly type: string;
+  /** `none` for a resource that is only moved or imported. */
+  readonly action: Action;
+  readonly sign: Sign;
+  /** Follows the address: "will be updated in-place". */
+  readonly headline: string;
+  /** "moved from aws_s3_bucket.old", "because it is no longer in the configuration". */
+  readonly notes: readonly string[];
+  readonly lines: readonly DiffLine[];
+}
+
+export interface DiffLine {
+  readonly sign: "+" | "-" | "~" | "";
+  /** 0 for a resource's own attributes. */
+  readonly depth: number;
+  /** Leading spaces matter. Empty on a line that is only a note. */
+  readonly text: string;
+  /** Shown after `# `: "forces replacement", "(3 unchanged attributes hidden)". */
+  readonly note?: string;
+}
+
+export interface ResourceNode {
+  readonly address: string;
+  readonly type: string;
+  readonly action: Action;
+  /** True for a move or an import too. */
+  readonly changed: boolean;
+}
+
+/** `from` refers to `to`. Both are addresses of the same stack's nodes. */
+export interface ResourceEdge {
+  readonly from: string;
+  readonly to: string;
+}

@@ -1,0 +1,94 @@
+import { IN_USE } from "../plan/model";
+import { COST_TITLE, costEntries } from "./cost";
+import type { DiffLine, ResourceReview, Review, ReviewedFinding, StackReview } from "./model";
+import { STORAGE_TITLE, storageEntries } from "./storage";
+
+/** The part of a report that comes before the changes, laid out once for text and for Markdown. */
+export interface Section {
+  readonly title: string;
+  readonly tone: "danger" | "caution" | "plain";
+  readonly entries: readonly Entry[];
+}
+
+export interface Entry {
+  /** One word that leads the line. */
+  readonly label?: string;
+  readonly stack?: string;
+  readonly address?: string;
+  readonly text: string;
+  readonly details?: readonly string[];
+  /** Shell commands, to be shown whole. */
+  readonly steps?: readonly string[];
+}
+
+const LABELS = { refuses: "error", warns: "warning", waived: "waived" };
+/** What leads into the message of a finding that no rule of the policy made. */
+const VERBS = new Map([
+  ["action", "will be invoked"],
+  ["construct", "warns"],
+  [IN_USE, "is still needed"],
+]);
+
+export const title = ({ mode }: Review): string => (mode === "destroy" ? "Plan to destroy" : "Plan for");
+
+export function sections(review: Review): Section[] {
+  const uncertain = (wanted: string): Entry[] =>
+    review.uncertain
+      .filter(({ certainty }) => certainty === wanted)
+      .map(({ stack, reason }) => ({ stack, text: reason }));
+  const isRefused = review.findings.some(({ status }) => status === "refuses");
+  const all: Section[] = [
+    { title: "Data at risk", tone: "danger", entries: review.dataAtRisk },
+    { title: "Outage", tone: "danger", entries: review.outages },
+    { title: "Blocked: changes unknown", tone: "caution", entries: uncertain("blocked") },
+    {
+      title: "Previews: planned again before they are applied",
+      tone: "plain",
+      entries: uncertain("preview"),
+    },
+    { title: "Left out: neither planned nor changed", tone: "plain", entries: leftOutEntries(review) },
+    { title: "Replacements", tone: "caution", entries: review.replacements },
+    {
+      title: "Wider access",
+      tone: "caution",
+      entries: review.access.map((each) => ({ ...each, label: each.public ? "public" : undefined })),
+    },
+    { title: "Findings", tone: isRefused ? "danger" : "caution", entries: review.findings.map(findingEntry) },
+    { title: "Effect on the mirror", tone: "plain", entries: review.effects.map((text) => ({ text })) },
+    { title: COST_TITLE, tone: "plain", entries: costEntries(review.cost) },
+    { title: STORAGE_TITLE, tone: "plain", entries: storageEntries(review.storage) },
+  ];
+  return all.filter(({ entries }) => entries.length > 0);
+}
+
+/** One line for each reason. */
+export function leftOutEntries({ leftOut = [] }: Review): Entry[] {
+  return [...new Set(leftOut.map(({ reason }) => reason))].map((text) => {
+    const names = leftOut.filter(({ reason }) => reason === text).map(({ name }) => name);
+    return { stack: names.join(", "), text };
+  });
+}
+
+function findingEntry(finding: ReviewedFinding): Entry {
+  const { status, stack, address, rule, message, fix, steps, waiver } = finding;
+  const details = [
+    ...(fix && status !== "waived" ? [`Fix: ${fix}`] : []),
+    ...(waiver
+      ? [`${waiver.expired ? "Its waiver expired on" : "Waived until"} ${waiver.expires}: ${waiver.reason}`]
+      : []),
+  ];
+  const text = `${VERBS.get(rule) ?? `breaks ${rule}`}: ${message}`;
+  return { label: LABELS[status], stack, address, text, details, steps };
+}
+
+export function stackSummary({ summary, certainty }: StackReview): string {
+  return certainty === "exact" ? summary : `${summary} (${certainty})`;
+}
+
+export function resourceHeading({ address, headline, notes }: ResourceReview): string {
+  return `${address} ${headline}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`;
+}
+
+export function withNote({ text, note }: DiffLine, style: (note: string) => string = String): string {
+  return note === undefined ? text : `${text}${text && " "}${style(`# ${note}`)}`;
+}

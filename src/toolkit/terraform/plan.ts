@@ -1,0 +1,93 @@
+import { relative } from "node:path";
+import { UserError } from "../../support/errors";
+import { type Diagnostic, diagnostics, failureOf } from "./messages";
+import type { ConfiguredModule } from "./references";
+import { attempt, type Outcome, type RunOptions, terraform } from "./run";
+import { NO_VARIABLES, type Variables, withVariableFlags } from "./variables";
+
+export const PLAN_FILE = "mirrorform.tfplan";
+
+/** A change in Terraform's JSON plan format. Sensitive values are in the clear. */
+export interface ShownChange {
+  readonly actions: readonly string[];
+  readonly before?: unknown;
+  readonly after?: unknown;
+  readonly after_unknown?: unknown;
+  readonly before_sensitive?: unknown;
+  readonly after_sensitive?: unknown;
+  readonly replace_paths?: readonly (readonly (string | number)[])[];
+  readonly importing?: { readonly id?: string };
+}
+
+export interface Output {
+  readonly value?: unknown;
+  readonly type?: unknown;
+  readonly sensitive?: boolean;
+}
+
+export interface ShownResource {
+  readonly address: string;
+  readonly previous_address?: string;
+  readonly deposed?: string;
+  readonly mode: "managed" | "data";
+  readonly type: string;
+  readonly action_reason?: string;
+  readonly change: ShownChange;
+}
+
+export interface ShownModule {
+  readonly resources?: readonly {
+    readonly address: string;
+    readonly type: string;
+    readonly values?: Record<string, unknown>;
+  }[];
+  readonly child_modules?: readonly ShownModule[];
+}
+
+/** The parts of `terraform show -json` that we read. Never show or log one. */
+export interface PlanJson {
+  readonly variables?: Record<string, { readonly value: unknown }>;
+  readonly resource_changes?: readonly ShownResource[];
+  readonly resource_drift?: readonly ShownResource[];
+  readonly action_invocations?: readonly { readonly address: string }[];
+  readonly output_changes?: Record<string, ShownChange>;
+  readonly planned_values?: { readonly outputs?: Record<string, Output> };
+  /** After the refresh, with the data sources that were read while planning. */
+  readonly prior_state?: { readonly values?: { readonly root_module?: ShownModule } };
+  readonly configuration?: { readonly root_module?: ConfiguredModule };
+}
+
+/** Plans into `PLAN_FILE`. It takes no lock: Terraform refuses to apply the file once the state has moved on. */
+export async function plan(
+  run: RunOptions,
+  { destroy = false, variables = NO_VARIABLES }: { destroy?: boolean; variables?: Variables } = {},
+): Promise<PlanJson> {
+  const outcome = await attemptPlan(run, [`-out=${PLAN_FILE}`, ...(destroy ? ["-destroy"] : [])], variables);
+  if (!outcome.succeeded) throw new UserError({ message: failureOf(outcome) });
+  return JSON.parse(await terraform(["show", "-json", PLAN_FILE], run)) as PlanJson;
+}
+
+/** Runs `plan -json` without a lock. A mistake in a variable file is thrown, with its place. */
+export function attemptPlan(
+  run: RunOptions,
+  flags: readonly string[],
+  variables: Variables,
+): Promise<Outcome> {
+  return withVariableFlags(variables, async (more, originalOf) => {
+    const outcome = await attempt(["plan", "-json", "-lock=false", ...flags, ...more], run);
+    const errors: (Diagnostic & { range?: Range })[] = diagnostics(outcome, "error");
+    const mistakes = errors.flatMap(({ summary, detail, range }) => {
+      const file = range && originalOf(range.filename);
+      // In the message, which is what a report keeps of a stack that can't be planned.
+      return file ? { message: `${relative(".", file)}:${range.start.line}: ${summary}.`, fix: detail } : [];
+    });
+    if (mistakes.length > 0) throw new UserError(mistakes);
+    // Terraform 1.15 reports a variable file that it can't parse, plans without it, and exits 0.
+    return { ...outcome, succeeded: outcome.succeeded && errors.length === 0 };
+  });
+}
+
+interface Range {
+  readonly filename: string;
+  readonly start: { readonly line: number };
+}

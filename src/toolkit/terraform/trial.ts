@@ -1,0 +1,30 @@
+import { realpathSync } from "node:fs";
+import { UserError } from "../../support/errors";
+import { withScratch } from "../../support/scratch";
+import { copyInPlace } from "./copy";
+import { diagnostics, failureOf } from "./messages";
+import { attemptPlan } from "./plan";
+import { attempt, OWN_DATA_FOLDER, terraform } from "./run";
+import type { Variables } from "./variables";
+
+/** A plan in Terraform's JSON format with the warnings that came with it, or why there is none. */
+export type Trial = { readonly plan: string; readonly warnings: string[] } | { readonly failure: string };
+
+const PLAN_FILE = ".mirrorform-trial.tfplan";
+
+/** Plans a copy of the folder, taking no lock and leaving nothing behind. */
+export function trialPlan(folder: string, variables: Variables, signal?: AbortSignal): Promise<Trial> {
+  return withScratch(async (scratch) => {
+    const root = realpathSync(scratch);
+    const cwd = copyInPlace(realpathSync(folder), root);
+    const run = { cwd, signal, env: OWN_DATA_FOLDER };
+    let outcome = await attempt(["init", "-no-color", "-lock=false"], run);
+    if (outcome.succeeded) outcome = await attemptPlan(run, [`-out=${PLAN_FILE}`], variables);
+    if (signal?.aborted) throw new UserError({ message: "interrupted." });
+    if (!outcome.succeeded) return { failure: failureOf(outcome).replaceAll(root, "") };
+    return {
+      plan: (await terraform(["show", "-json", PLAN_FILE], run)).replaceAll(root, ""),
+      warnings: diagnostics(outcome, "warning").map(({ summary }) => summary),
+    };
+  });
+}
