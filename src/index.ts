@@ -6,6 +6,7 @@ import type { BindOptions, BindResult } from "./toolkit/hcl/source";
 export { loadSite } from "./mirror/site/load";
 export type { Kind, Mirror, Site, Stage } from "./mirror/site/model";
 export { type Position, type Problem, UserError } from "./support/errors";
+export type { ERROR_CODES, ErrorCode } from "./support/error-codes";
 export { reportErrors, reportWarnings } from "./support/report";
 
 // Stacks
