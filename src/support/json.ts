@@ -1,5 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { type Node, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+import { decodeText } from "./encoding";
+import type { ErrorCode } from "./error-codes";
 import { type Position, UserError } from "./errors";
 
 const MAX_MEGABYTES = 32;
@@ -59,8 +61,12 @@ export class JsonNode {
     return this.entries.find(([key]) => key === name)?.[1];
   }
 
-  error(message: string, fix?: string): UserError {
-    return new UserError({ at: this.at, message: this.path ? `${this.path}: ${message}` : message, fix });
+  error(message: string, fix?: string, code: ErrorCode = "invalid-file"): UserError {
+    return new UserError(code, {
+      at: this.at,
+      message: this.path ? `${this.path}: ${message}` : message,
+      fix,
+    });
   }
 }
 
@@ -78,37 +84,27 @@ function position(source: Source, offset: number): Position {
   return { file: source.file, line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
 }
 
-function readText(file: string): string {
-  if (statSync(file).size > MAX_MEGABYTES * 2 ** 20)
-    throw new UserError({
-      at: { file },
-      message: `the file is larger than the limit of ${MAX_MEGABYTES} MB.`,
-    });
-  const bytes = readFileSync(file);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new UserError({ at: { file }, message: "the file is not UTF-8 text." });
-  }
-}
-
 /** The parser recurses, so this stops it before the stack runs out. */
 function limitDepth(source: Source): void {
   let depth = 0;
   const enter = (offset: number): void => {
     if (++depth > MAX_DEPTH)
-      throw new UserError({
+      throw new UserError("too-large", {
         at: position(source, offset),
-        message: `values nest deeper than the limit of ${MAX_DEPTH} levels.`,
+        message: `Values nest deeper than the limit of ${MAX_DEPTH} levels.`,
       });
   };
   const leave = (): void => void depth--;
   visit(source.text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
 }
 
-/** Reads a file of strict JSON. */
+/** Reads a file of strict JSON. It must be UTF-8, since npm, cdktf and Terraform read the same files. */
 export function readJson(file: string): JsonNode {
-  return parseJson({ file, text: readText(file) });
+  if (statSync(file).size > MAX_MEGABYTES * 2 ** 20) {
+    const message = `The file is larger than the limit of ${MAX_MEGABYTES} MB.`;
+    throw new UserError("too-large", { message, at: { file } });
+  }
+  return parseJson({ file, text: decodeText(readFileSync(file), file, { encoding: "UTF-8" }) });
 }
 
 export function parseJson(source: Source): JsonNode {
@@ -118,8 +114,8 @@ export function parseJson(source: Source): JsonNode {
   const [first] = errors;
   if (root && !first) return new JsonNode(source, root, "");
   const reason = first ? printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&") : "value expected";
-  throw new UserError({
+  throw new UserError("invalid-file", {
     at: position(source, first?.offset ?? 0),
-    message: `this is not valid JSON (${reason.toLowerCase()}).`,
+    message: `This is not valid JSON (${reason.toLowerCase()}).`,
   });
 }

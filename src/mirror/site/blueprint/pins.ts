@@ -1,9 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { UserError } from "../../../support/errors";
+import { isObject } from "../../../support/objects";
 import { formatGit, type GitAddress } from "../../../support/sources/address";
 import { COMMIT_PATTERN } from "../../../support/sources/git";
 import { fetchedHash, fetchGitSync } from "../../../support/sources/git-sync";
-import { isTable, LOCK_FILE, LockFile } from "../../../support/sources/lock";
+import { LOCK_FILE, LockFile } from "../../../support/sources/lock";
 import { alteredFolder, cachedTree, HASH_PATTERN, type Tree } from "../../../support/sources/tree";
 
 const SECTION = "blueprints";
@@ -98,7 +99,7 @@ function fetchPinned({ url }: GitAddress, { source, commit, hash }: Pin): Tree {
 
 function isPin(pin: unknown): boolean {
   return (
-    isTable(pin) &&
+    isObject(pin) &&
     typeof pin.source === "string" &&
     typeof pin.commit === "string" &&
     COMMIT_PATTERN.test(pin.commit) &&

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Problem } from "../../../support/errors";
 import { suggest } from "../../../support/suggest";
-import { holdsSecret, isPlainAscii, leak, quote, refuseAnywhere } from "../../../support/secrets/names";
+import { holdsSecret, leak, quote, refuseAnywhere } from "../../../support/secrets/names";
 import { DAY, parseDuration, parseRate, parseSize } from "../../../support/units";
 
 export type Scalar<T> = z.ZodType<T, string>;
@@ -24,7 +24,7 @@ interface ScalarOptions {
 
 function unfit(text: string, { multiline, secret }: ScalarOptions): Problem | undefined {
   const refusal = secret?.(text) ?? refuseAnywhere(text);
-  if (refusal || isPlainAscii(text)) return refusal;
+  if (refusal) return refusal;
   const subject = secret && multiline ? "This" : quote(text);
   if (text.includes("\uFFFD")) {
     return { message: `${subject} holds bytes that are not UTF-8.`, fix: "Save the file as UTF-8." };
