@@ -42,8 +42,9 @@ export interface WorkspaceOptions extends Io {
   readonly state?: string;
 }
 
-export function workspacesFolder(): string {
-  return sandboxFolder() ?? tmpdir();
+/** Returns the folder that holds a stack's workspaces. */
+export function workspacesFolder(stack?: SynthesizedStack): string {
+  return stack?.isolatedIn ?? sandboxFolder() ?? tmpdir();
 }
 
 /** Where a path of a local backend leads: from the stack's own folder, and never out of the sandbox. */

@@ -13,6 +13,11 @@ export interface SynthesizedStack {
   readonly origin?: string;
   /** The names of the stacks that must be deployed first. */
   readonly dependencies: readonly string[];
+  /**
+   * Keeps a run apart from the real deployment. Local states and scratch copies lie in this folder; the project's own
+   * states, files and provider lock are left alone; and a backend that is neither S3 nor local is refused.
+   */
+  readonly isolatedIn?: string;
 }
 
 /** The stacks of any CDKTF app's output folder, or of a copy of the folder `origin`. */

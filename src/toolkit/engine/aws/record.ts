@@ -4,38 +4,20 @@ import { causeOf, UserError } from "../../../support/errors";
 import type { Io, StackResult } from "../../plan/events";
 import { askGit } from "../../../support/git";
 import type { Action, StackPlan, StagePlan } from "../../plan/model";
+import { HISTORY_FORMAT, type RunRecord } from "../history/record";
 import type { Target } from "../target";
 import { sts } from "./clients";
 import { historyStore } from "./history-store";
 import type { Access } from "./settings";
 
-export const HISTORY_FORMAT = 1;
 const LONGEST_REASON = 500;
 
 export interface Run {
-  readonly operation: "apply" | "destroy" | "bootstrap" | "unlock";
+  readonly operation: RunRecord["operation"];
   readonly startedAt: Date;
   readonly plan?: StagePlan;
   readonly stacks?: readonly StackResult[];
   readonly error?: unknown;
-}
-
-/** One run, as the history keeps it. docs/operations.md describes each field. */
-export interface RunRecord {
-  readonly format: typeof HISTORY_FORMAT;
-  readonly stage: string;
-  readonly operation: Run["operation"];
-  readonly startedAt: string;
-  readonly seconds: number;
-  readonly who: { readonly user: string; readonly host: string; readonly arn?: string };
-  readonly git?: { readonly commit: string; readonly dirty: boolean };
-  readonly result: "succeeded" | "refused" | "failed" | "interrupted";
-  readonly reason?: string;
-  readonly stacks: readonly {
-    readonly name: string;
-    readonly result: StackResult["result"];
-    readonly planned: Partial<Record<Action, number>>;
-  }[];
 }
 
 /** Adds a run to the history. It never throws: a run's outcome matters more than its record. */

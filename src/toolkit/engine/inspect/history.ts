@@ -1,7 +1,6 @@
 import pLimit from "p-limit";
-import * as z from "zod";
 import { historyStore } from "../aws/history-store";
-import { HISTORY_FORMAT, type RunRecord } from "../aws/record";
+import { type RunRecord, runRecordSchema } from "../history/record";
 import type { Target } from "../target";
 
 export interface History {
@@ -11,25 +10,6 @@ export interface History {
   /** The names of records that are damaged, or in a later format. */
   readonly unreadable: readonly string[];
 }
-
-const RECORD = z.object({
-  format: z.literal(HISTORY_FORMAT),
-  stage: z.string(),
-  operation: z.enum(["apply", "destroy", "bootstrap", "unlock"]),
-  startedAt: z.iso.datetime(),
-  seconds: z.number(),
-  who: z.object({ user: z.string(), host: z.string(), arn: z.string().optional() }),
-  git: z.object({ commit: z.string(), dirty: z.boolean() }).optional(),
-  result: z.enum(["succeeded", "refused", "failed", "interrupted"]),
-  reason: z.string().optional(),
-  stacks: z.array(
-    z.object({
-      name: z.string(),
-      result: z.enum(["applied", "unchanged", "failed", "skipped", "interrupted"]),
-      planned: z.record(z.string(), z.number()),
-    }),
-  ),
-});
 
 /** The stage's latest runs: 20 unless `limit` says otherwise. */
 export async function history(
@@ -53,7 +33,7 @@ export async function history(
 
 function parse(text = ""): RunRecord | undefined {
   try {
-    return RECORD.parse(JSON.parse(text));
+    return runRecordSchema.parse(JSON.parse(text));
   } catch {
     return undefined;
   }

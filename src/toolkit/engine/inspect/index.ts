@@ -1,4 +1,4 @@
-export type { RunRecord } from "../aws/record";
+export type { RunRecord } from "../history/record";
 export type { AttributeDrift } from "./differences";
 export { drift, type StackDrift, type StageDrift } from "./drift";
 export { history, type History } from "./history";

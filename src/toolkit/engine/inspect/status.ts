@@ -1,6 +1,6 @@
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import type { RunRecord } from "../aws/record";
+import type { RunRecord } from "../history/record";
 import { stacksOf, type Target } from "../target";
 import { history } from "./history";
 import { type Lock, locksOn } from "../locks";
