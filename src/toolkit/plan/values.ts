@@ -1,5 +1,5 @@
 import { isSensitive, isUnknown, type Value, type Values } from "./model";
-import { matches } from "../../support/wildcard";
+import { matchesStars } from "../../support/wildcard";
 import { withoutKeys } from "../terraform/references";
 import type { Resource } from "../policy/model";
 
@@ -61,8 +61,8 @@ export function selects(
   { stack, address }: { readonly stack: string; readonly address: string },
 ): boolean {
   return (
-    matches(selector.stack, stack) &&
-    (matches(selector.resource, address) || matches(selector.resource, withoutKeys(address)))
+    matchesStars(selector.stack, stack) &&
+    (matchesStars(selector.resource, address) || matchesStars(selector.resource, withoutKeys(address)))
   );
 }
 

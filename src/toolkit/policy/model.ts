@@ -40,3 +40,5 @@ export interface Draft {
 }
 
 export type Mutator = (resource: Draft, stage: Stage) => void;
+
+export type { Setter } from "../../mirror/site/policy";

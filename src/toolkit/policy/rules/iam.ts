@@ -82,8 +82,7 @@ export const iamAction: Rule = {
         report(`The action ${action} names no AWS service.`, didYouMean(service, iamServices()));
         continue;
       }
-      if (known.has(name) || [...known.keys()].some((each) => matches(name.replaceAll("?", "*"), each)))
-        continue;
+      if (known.has(name) || [...known.keys()].some((each) => matches(name, each))) continue;
       const names = [...known.values()].map((each) => `${service}:${each.name}`);
       report(
         `IAM has no action ${action}.`,

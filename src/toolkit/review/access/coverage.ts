@@ -1,3 +1,4 @@
+import { matchesAllOf } from "../../../support/wildcard";
 import { SENSITIVE, UNKNOWN } from "../values";
 import type { Condition, Scope, Statement } from "./statements";
 
@@ -65,9 +66,9 @@ function covers(outer: Scope, inner: Scope, dimension: Dimension): boolean {
   if ([...wide, ...narrow].some((pattern) => outer.except && isOpaque(pattern)) || narrow.some(isOpaque))
     return false;
   if (inner.except)
-    return outer.except && wide.every((left) => narrow.some((pattern) => matches(pattern, left)));
+    return outer.except && wide.every((left) => narrow.some((pattern) => matchesAllOf(pattern, left)));
   if (outer.except) return narrow.every((pattern) => wide.every((left) => areApart(pattern, left)));
-  return narrow.every((text) => wide.some((pattern) => matches(pattern, text)));
+  return narrow.every((text) => wide.some((pattern) => matchesAllOf(pattern, text)));
 }
 
 const isOpaque = (text: string): boolean => text === UNKNOWN || text === SENSITIVE;
@@ -75,19 +76,6 @@ const isOpaque = (text: string): boolean => text === UNKNOWN || text === SENSITI
 function areApart(a: string, b: string): boolean {
   const [left = "", right = ""] = [a, b].map((pattern) => pattern.split(/[*?]/, 1)[0]);
   return !left.startsWith(right) && !right.startsWith(left);
-}
-
-/** Whether a pattern matches all that `text`, itself a pattern, does. A regular expression could backtrack for ever. */
-function matches(pattern: string, text: string): boolean {
-  let [at, textAt, star, resume] = [0, 0, -1, 0];
-  while (textAt < text.length) {
-    if (pattern[at] === "*") [star, resume] = [at++, textAt];
-    else if (pattern[at] === text[textAt] || (pattern[at] === "?" && text[textAt] !== "*"))
-      [at, textAt] = [at + 1, textAt + 1];
-    else if (star >= 0) [at, textAt] = [star + 1, ++resume];
-    else return false;
-  }
-  return /^\**$/.test(pattern.slice(at));
 }
 
 /** Whether a condition holds whenever the given ones do. */
