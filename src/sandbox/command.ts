@@ -2,9 +2,10 @@ import { spawn, type ChildProcess, type StdioOptions } from "node:child_process"
 import { once } from "node:events";
 import { constants } from "node:os";
 import { UserError } from "../support/errors";
+import { ENDING_SIGNALS } from "../support/signals";
 import type { Environment } from "./environment";
 
-export const ENDING_SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
+export { ENDING_SIGNALS };
 
 export interface CommandOptions {
   readonly env: Readonly<Environment>;

@@ -1,5 +1,15 @@
-import { mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
+
+/** A file's text, or nothing if there is no such file. */
+export function readIfExists(file: string): string | undefined {
+  try {
+    return readFileSync(file, "utf8");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
 
 /** Writes a file so that a reader in another process never sees a part of it. */
 export function writeAtomic(file: string, text: string | Uint8Array, mode = 0o644): void {
@@ -10,7 +20,7 @@ export function writeAtomic(file: string, text: string | Uint8Array, mode = 0o64
     renameSync(draft, file);
   } catch (error) {
     // A write that fails names no file.
-    throw Object.assign(error as Error, { message: `can't write ${file}: ${(error as Error).message}` });
+    throw Object.assign(error as Error, { message: `Can't write ${file}: ${(error as Error).message}` });
   } finally {
     rmSync(draft, { force: true });
   }

@@ -1,117 +1,126 @@
-import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+// Locks on folders, between processes.
+import { mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type * as Lockfile from "proper-lockfile";
 import { formatProblem, UserError } from "./errors";
-import { birthOf, isRunning, processNamespace } from "./processes";
+import { readIfExists } from "./files";
+import { ENDING_SIGNALS, interrupted } from "./signals";
 
-const PREFIX = ".mirrorform-lock-";
-const HEARTBEAT_MS = 5000;
-const SILENT_WAIT_MS = 30_000;
-/** How long a lock outlasts a holder whose death can't be seen from here. */
-export const ABANDONED_SECONDS = 30;
+export { ABANDONED_SECONDS, tryLock } from "./old-lock";
 
-/** The files of the locks that this process holds. */
+const LOCK = ".mirrorform-lock";
+const HOLDER = `${LOCK}-holder`;
+/** A holder renews its lock every second. One that is killed, suspended or busy for 10 s can lose it. */
+const TIMING = { update: 1000, stale: 10_000 };
+const POLL_MS = 50;
+const WARN_AFTER_MS = 30_000;
+
+export interface Lock {
+  /** False once another process has taken the lock. */
+  isHeld(): boolean;
+  release(): void;
+}
+
+export interface LockOptions {
+  /** Ends the wait. */
+  readonly signal?: AbortSignal;
+  /** Called when the lock can't be renewed, because it was taken or deleted. */
+  readonly onLost?: () => void;
+}
+
+/** The folders that this process has locked. After a pause, the library would let it take one from itself. */
 const held = new Set<string>();
+let library: Promise<typeof Lockfile> | undefined;
 
-const nameOf = (pid: number): string =>
-  `${PREFIX}${pid}@${encodeURIComponent(hostname())}@${processNamespace()}`;
+export const isLockFile = (name: string): boolean => name.startsWith(LOCK);
 
-export const isLockFile = (name: string): boolean => name.startsWith(PREFIX);
-
-/**
- * Locks a folder against all processes, or says who has it.
- *
- * Each taker leaves a file in its own name and then looks for others', so of two that start together at most one
- * passes. No file is ever taken over, so clearing a dead holder's can't remove a live one.
- */
-export function tryLock(path: string): { readonly release: () => void } | { readonly holder: string } {
+/** Locks a folder, or names the live process that has it. It waits until that renews the lock, or the lock expires. */
+export async function takeLock(
+  path: string,
+  { signal, onLost }: LockOptions = {},
+): Promise<Lock | { readonly holder: string }> {
+  const { lockSync } = await (library ??= loadLibrary());
   mkdirSync(path, { recursive: true });
   const folder = realpathSync(path);
-  const own = nameOf(process.pid);
-  const file = join(folder, own);
-  const others = (): string[] => readdirSync(folder).filter((name) => isLockFile(name) && name !== own);
-  const heldBy = (name: string): { holder: string } => ({
-    holder: name.slice(PREFIX.length).split("@", 2).join(" on "),
-  });
-
-  // Looking first keeps waiters from writing in a folder that the holder is reading.
-  const present = held.has(file) ? own : others().find((name) => isAlive(folder, name));
-  if (present) return heldBy(present);
-
-  const birth = birthOf(process.pid);
-  writeFileSync(file, birth);
-  for (const name of others()) {
-    if (isAlive(folder, name)) {
-      rmSync(file, { force: true });
-      return heldBy(name);
-    }
-    rmSync(join(folder, name), { force: true });
-  }
-
-  held.add(file);
-  const heartbeat = setInterval(() => {
+  const lockfilePath = join(folder, LOCK);
+  const renewedAt = (): number | undefined => statSync(lockfilePath, { throwIfNoEntry: false })?.mtimeMs;
+  const firstSeen = renewedAt();
+  while (!held.has(folder)) {
     try {
-      writeFileSync(file, birth);
-    } catch {
-      // The folder is gone or the disk is full, and the work will say so if that matters.
+      return hold(folder, lockSync(folder, { ...TIMING, lockfilePath, onCompromised: () => onLost?.() }));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw error;
     }
-  }, HEARTBEAT_MS).unref();
+    if (signal?.aborted || renewedAt() !== firstSeen) break;
+    await sleep(POLL_MS);
+  }
+  return { holder: readIfExists(join(folder, HOLDER)) ?? "unknown" };
+}
+
+function hold(folder: string, unlock: () => void): Lock {
+  const file = join(folder, HOLDER);
+  const self = `${process.pid} on ${hostname()}`;
+  const isHeld = (): boolean => readIfExists(file) === self;
+  try {
+    writeFileSync(file, self);
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+  held.add(folder);
   return {
+    isHeld,
     release() {
-      clearInterval(heartbeat);
-      held.delete(file);
+      held.delete(folder);
+      // The library would remove the lock of the process that took it.
+      if (!isHeld()) return;
       rmSync(file, { force: true });
+      try {
+        unlock();
+      } catch {
+        // It was lost already, or else it expires.
+      }
     },
   };
 }
 
-/** Runs `work` as the only writer of a folder, when its turn comes. */
+/** Runs `work` as the only writer of a folder, when its turn comes. Fails if the lock was lost meanwhile. */
 export async function withLock<T>(folder: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-  let tellAt = Date.now() + SILENT_WAIT_MS;
-  for (;;) {
-    const lock = tryLock(folder);
-    if ("release" in lock) {
-      try {
-        return await work();
-      } finally {
-        lock.release();
-      }
+  let warnAt = Date.now() + WARN_AFTER_MS;
+  let lock = await takeLock(folder, { signal });
+  while ("holder" in lock) {
+    if (signal?.aborted) throw interrupted();
+    if (Date.now() > warnAt) {
+      warnAt = Infinity;
+      const message = `Waiting for process ${lock.holder}, which is using ${folder}.`;
+      console.error(formatProblem({ message }, "warning"));
     }
-    if (signal?.aborted) throw new UserError({ message: "interrupted." });
-    if (Date.now() > tellAt) {
-      tellAt = Infinity;
-      console.error(
-        formatProblem(
-          { message: `waiting for process ${lock.holder}, which is using ${folder}.` },
-          "warning",
-        ),
-      );
-    }
-    // Uneven, or two that gave way to each other would meet again.
-    await sleep(25 + Math.random() * 50);
+    await sleep(POLL_MS);
+    lock = await takeLock(folder, { signal });
+  }
+  try {
+    const result = await work();
+    if (lock.isHeld()) return result;
+    throw new UserError("locked", {
+      message: `This run lost its lock on ${folder}, so another may have written there too.`,
+      fix: "Run it again.",
+    });
+  } finally {
+    lock.release();
   }
 }
 
 /**
- * A holder that is busy or suspended misses its heartbeats, and is then known by its birth, which its file holds.
- * On another machine or in another container, the heartbeat is all that can be seen.
+ * Loading the library adds signal handlers, which release its locks and end the process if no other handler is left.
+ * They must come first: after a caller's `process.once("SIGINT")`, they would end it without waiting for Terraform.
  */
-function isAlive(folder: string, name: string): boolean {
-  const file = join(folder, name);
-  const pid = parseInt(name.slice(PREFIX.length));
-  const isHere = name === nameOf(pid);
-  if (isHere && !isRunning(pid)) return false;
-  // Read first: a heartbeat that empties the file for a moment also renews its time.
-  const birth = isHere ? birthIn(file) : "";
-  const touched = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return Date.now() - touched <= ABANDONED_SECONDS * 1000 || (birth !== "" && birth === birthOf(pid));
-}
-
-function birthIn(file: string): string {
-  try {
-    return readFileSync(file, "utf8");
-  } catch {
-    return "";
+async function loadLibrary(): Promise<typeof Lockfile> {
+  const loaded = await import("proper-lockfile");
+  for (const signal of ENDING_SIGNALS) {
+    const [added] = process.rawListeners(signal).slice(-1) as (() => void)[];
+    if (added) process.off(signal, added).prependListener(signal, added);
   }
+  return loaded;
 }

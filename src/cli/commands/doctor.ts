@@ -14,9 +14,8 @@ export function register(program: Command): void {
     .option("--stage <name>", "only this stage")
     .addOption(jsonOption())
     .action(async (flags: TargetFlags & { json?: boolean }) => {
-      const { examine } = await import("../../operations/doctor");
-      const checks = await examine(flags);
-      const ok = checks.every(({ result }) => result !== "failed");
+      const { doctor } = await import("../../operations/doctor");
+      const { ok, checks } = await doctor(flags);
       printResult(flags, { ok, checks }, render(checks));
       // A call that was given up on may still hold its socket open.
       process.stdout.write("", () => process.exit(ok ? 0 : 1));

@@ -5,11 +5,19 @@ import { checkPrograms } from "./programs";
 import { checkSite } from "./site";
 import { checkCredentials, checkStage } from "./stage";
 
-/** All that a deploy needs from this machine and from AWS. It changes, fetches and installs nothing. */
-export async function examine(options: Omit<ProjectOptions, "cwd">): Promise<Check[]> {
+export interface DoctorResult {
+  /** No check failed. */
+  readonly ok: boolean;
+  readonly checks: readonly Check[];
+}
+
+/** Checks all that a deploy needs from this machine and from AWS. It changes, fetches and installs nothing. */
+export async function doctor(options: Omit<ProjectOptions, "cwd">): Promise<DoctorResult> {
   const programs = await checkPrograms();
   const { checks: site, stages } = await checkSite(options);
-  return [...programs, ...site, ...(await (stages.length > 0 ? checkStages(stages) : checkWithoutStage()))];
+  const aws = await (stages.length > 0 ? checkStages(stages) : checkWithoutStage());
+  const checks = [...programs, ...site, ...aws];
+  return { ok: !hasFailed(checks), checks };
 }
 
 /** Stages often lie in several accounts. While the credentials reach one, the others are merely out of reach. */
