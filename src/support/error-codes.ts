@@ -36,6 +36,9 @@ export const ERROR_CODES = {
   "check-failed": "What was checked did not pass",
   "timed-out": "A wait ran out",
   interrupted: "The work was stopped before its end",
+  unauthorized: "The server does not accept the token, host or origin",
+  busy: "The server has reached a limit, or is stopping",
+  internal: "A fault in mirrorform or on the machine, not in the input",
   app: "Your own code raised it",
 } as const;
 
