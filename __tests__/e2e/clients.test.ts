@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { LIFETIMES } from "../../src/mirror/nginx/caching";
+import { LIFETIMES } from "../../src/mirror/kinds/caching";
 import { startPreview } from "../../src/operations/preview/preview";
 import { stageWith } from "../mirror/site/support";
 import { folderWith } from "../helpers/folders";

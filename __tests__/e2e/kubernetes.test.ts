@@ -1,7 +1,7 @@
 import { mkdirSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stringify } from "yaml";
-import { LIFETIMES } from "../../src/mirror/nginx/caching";
+import { LIFETIMES } from "../../src/mirror/kinds/caching";
 import { startPreview } from "../../src/operations/preview/preview";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { stage } from "../mirror/hosts/support";

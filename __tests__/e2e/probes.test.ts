@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { findImages, probe } from "../../src/mirror/probe";
 import { startPreview } from "../../src/operations/preview/preview";
-import { KINDS } from "../../src/mirror/site/model";
+import { KINDS } from "../../src/mirror/kinds";
 import { mirror, stage } from "../mirror/hosts/support";
 import { folderWith } from "../helpers/folders";
 import { publishApt, publishPypi, publishYum } from "../helpers/repositories/publish";

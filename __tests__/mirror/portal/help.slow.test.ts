@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { setUp } from "../../../src/mirror/portal/help";
+import { guidesFor } from "../../../src/mirror/portal/help";
 import { listCatalogue } from "../../../src/mirror/kinds/catalogue";
-import { KINDS } from "../../../src/mirror/site/model";
+import { KINDS } from "../../../src/mirror/kinds";
 
 const url = "https://mirror.example.org";
 const help = (name, kind, more = {}, language = "en") =>
-  setUp({ name, kind, releases: [], ...more }, { url, language });
+  guidesFor({ name, kind, releases: [], ...more }, { url, language });
 const codeOf = (guides) => guides.flatMap(({ steps }) => steps.flatMap(({ code }) => code ?? [])).join("\n");
 const MIRRORS = [...listCatalogue(), ...KINDS.map((kind) => ({ name: "tools", kind: [kind] }))];
 

@@ -10,7 +10,7 @@ import {
 import os from "node:os";
 import { dirname, join } from "node:path";
 import { startPreview } from "../../../src/operations/preview/preview";
-import { KINDS } from "../../../src/mirror/site/model";
+import { KINDS } from "../../../src/mirror/kinds";
 import { mirror, stage } from "../../mirror/hosts/support";
 
 const folder = mkdtempSync(join(os.tmpdir(), "mirrorform-serving-"));

@@ -1,4 +1,6 @@
-import type { Kind } from "../site/model";
+import type { Kind } from ".";
+import type { KindDefinition, Layout } from "./common/definition";
+import type * as list from "./list";
 
 /** What a well-known name brings to a site file, in the file's own spelling. */
 export interface CatalogueEntry {
@@ -28,95 +30,139 @@ const SOURCES = {
   zju: "mirrors.zju.edu.cn/mirrorz.json, as quoted by a third party in November 2026",
 };
 
-type Row = [
-  name: string,
-  title: string,
-  kind: Kind[],
-  upstream: string,
-  source: string,
-  every: string,
-  size?: string,
-];
+/** A mirror's kinds, each with what its help page needs to know. */
+type Layouts = { readonly [K in Kind]?: (typeof list)[K] extends KindDefinition<infer Own> ? Own : never };
+
+// prettier-ignore
+type Row = [name: string, title: string, upstream: string, source: string, every: string, Layouts, size?: string];
+
+const KEYRINGS = "/usr/share/keyrings";
+const RPM_KEYS = "/etc/pki/rpm-gpg/RPM-GPG-KEY";
+
+const DEBIAN = {
+  releases: ["trixie", "bookworm"],
+  components: ["main", "contrib", "non-free", "non-free-firmware"],
+  key: `${KEYRINGS}/debian-archive-keyring.gpg`,
+};
+const UBUNTU = {
+  releases: ["resolute", "noble", "jammy"],
+  components: ["main", "restricted", "universe", "multiverse"],
+  suites: ["", "-updates", "-backports"],
+  key: `${KEYRINGS}/ubuntu-archive-keyring.gpg`,
+};
+const ENTERPRISE = {
+  releases: ["10", "9"],
+  path: "{release}",
+  folders: { baseos: "BaseOS/$basearch/os", appstream: "AppStream/$basearch/os" },
+};
+const MIRRORLIST = "/etc/pacman.d/mirrorlist";
 
 // Sorted by name, capitals first. Where a project's own server may admit only its official mirrors, the upstream is a
 // public mirror. Every size is rounded from SOURCES.zju.
 // prettier-ignore
 const ROWS: readonly Row[] = [
-  ["CPAN", "Perl modules", ["cpan"], "rsync://cpan-rsync.perl.org/CPAN/", SOURCES.tuna, "2h"],
-  ["CRAN", "R and its packages", ["cran"], "rsync://cran.r-project.org/CRAN/", SOURCES.tuna, "12h"],
-  ["CTAN", "TeX packages and distributions", ["ctan"], "rsync://mirrors.rit.edu/CTAN/", SOURCES.tuna, "12h"],
-  ["almalinux", "AlmaLinux packages and images", ["yum", "iso"], "rsync://rsync.repo.almalinux.org/almalinux/", SOURCES.almalinux, "3h", "2TB"],
-  ["alpine", "Alpine Linux packages and images", ["apk"], "rsync://rsync.alpinelinux.org/alpine/", SOURCES.tuna, "1h", "5TB"],
-  ["apache", "Apache Software Foundation releases", ["files"], "rsync://rsync.apache.org/apache-dist/", SOURCES.ocfJobs, "6h"],
-  ["archlinux", "Arch Linux packages and images", ["pacman"], "rsync://mirrors.ocf.berkeley.edu/archlinux/", SOURCES.ocf, "2h", "120GB"],
-  ["archlinuxarm", "Arch Linux ARM packages", ["pacman"], "rsync://mirrors.dotsrc.org/archlinuxarm/", SOURCES.sjtug, "3h"],
-  ["archlinuxcn", "Arch Linux Chinese community packages", ["pacman"], "rsync://mirrors.ocf.berkeley.edu/archlinuxcn/", SOURCES.ocf, "6h"],
-  ["armbian", "Armbian packages", ["apt"], "rsync://rsync.armbian.com/apt/", SOURCES.tuna, "6h"],
-  ["blackarch", "BlackArch packages and images", ["pacman"], "rsync://mirrors.ocf.berkeley.edu/blackarch/", SOURCES.ocf, "6h"],
-  ["blender", "Blender releases", ["files"], "rsync://mirrors.dotsrc.org/blender/", SOURCES.tuna, "12h"],
-  ["centos-stream", "CentOS Stream packages and images", ["yum", "iso"], "rsync://mirrors.ocf.berkeley.edu/centos-stream/", SOURCES.ocf, "6h"],
-  ["cygwin", "Cygwin packages", ["files"], "rsync://cygwin.org/cygwin-ftp/", SOURCES.clarkson, "12h"],
-  ["debian", "Debian packages", ["apt"], "rsync://mirrors.ocf.berkeley.edu/debian/", SOURCES.ocf, "6h", "2TB"],
-  ["debian-cd", "Debian installation images", ["iso"], "rsync://mirrors.ocf.berkeley.edu/debian-cd/", SOURCES.ocf, "24h"],
-  ["debian-security", "Debian security updates", ["apt"], "rsync://mirrors.ocf.berkeley.edu/debian-security/", SOURCES.ocf, "2h"],
-  ["docker-ce", "Docker Engine packages", ["apt", "yum"], "rsync://mirrors.tuna.tsinghua.edu.cn/docker-ce/", SOURCES.zju, "12h", "1.5TB"],
-  ["elpa", "GNU Emacs packages", ["files"], "rsync://elpa.gnu.org/elpa/", SOURCES.ocfJobs, "6h"],
-  ["epel", "Extra Packages for Enterprise Linux", ["yum"], "rsync://dl.fedoraproject.org/fedora-epel/", SOURCES.zju, "12h", "950GB"],
-  ["fedora", "Fedora Linux packages and images", ["yum", "iso"], "rsync://dl.fedoraproject.org/fedora-enchilada/linux/", SOURCES.sjtug, "12h", "4.5TB"],
-  ["freebsd", "FreeBSD releases", ["iso"], "rsync://ftp.dk.freebsd.org/FreeBSD/", SOURCES.ocfJobs, "24h"],
-  ["gentoo", "Gentoo source archives and releases", ["files"], "rsync://mirrors.ocf.berkeley.edu/gentoo-distfiles/", SOURCES.ocf, "4h"],
-  ["gentoo-portage", "Gentoo ebuild repository", ["files"], "rsync://mirrors.ocf.berkeley.edu/gentoo-portage/", SOURCES.ocf, "6h"],
-  ["gimp", "GIMP releases", ["files"], "rsync://mirrors.ocf.berkeley.edu/gimp/", SOURCES.ocf, "12h"],
-  ["gnu", "GNU software releases", ["files"], "rsync://ftp.gnu.org/gnu/", SOURCES.ocfJobs, "12h"],
-  ["kali", "Kali Linux packages", ["apt"], "rsync://ftp.nluug.nl/kali/", SOURCES.tuna, "6h"],
-  ["kali-images", "Kali Linux images", ["iso"], "rsync://ftp.nluug.nl/kali-images/", SOURCES.tuna, "24h"],
-  ["kde", "KDE software releases", ["files"], "rsync://rsync.kde.org/kdeftp/", SOURCES.ocfJobs, "6h"],
-  ["kernel", "Linux kernel sources", ["files"], "rsync://rsync.kernel.org/pub/linux/kernel/", SOURCES.tuna, "6h"],
-  ["libreoffice", "LibreOffice releases", ["files"], "rsync://rsync.documentfoundation.org/tdf-pub/", SOURCES.ocfJobs, "12h"],
-  ["linuxmint", "Linux Mint packages", ["apt"], "rsync://rsync-packages.linuxmint.com/packages/", SOURCES.sjtug, "6h"],
-  ["linuxmint-cd", "Linux Mint images", ["iso"], "rsync://pub.linuxmint.com/pub/", SOURCES.sjtug, "24h"],
-  ["manjaro", "Manjaro packages", ["pacman"], "rsync://mirror.math.princeton.edu/pub/manjaro/", SOURCES.ocfJobs, "4h"],
-  ["msys2", "MSYS2 packages and installers", ["pacman"], "rsync://repo.msys2.org/builds/", SOURCES.sjtug, "6h"],
-  ["nongnu", "Releases of Savannah's non-GNU projects", ["files"], "rsync://dl.sv.gnu.org/releases/", SOURCES.ocfJobs, "12h"],
-  ["openbsd", "OpenBSD releases and packages", ["files"], "rsync://mirrors.ocf.berkeley.edu/openbsd/", SOURCES.ocf, "12h"],
-  ["openeuler", "openEuler packages and images", ["yum", "iso"], "rsync://mirrors.ocf.berkeley.edu/openeuler/", SOURCES.ocf, "12h"],
-  ["opensuse", "openSUSE packages and images", ["yum", "iso"], "rsync://mirrors.ocf.berkeley.edu/opensuse/", SOURCES.ocf, "6h"],
-  ["openwrt", "OpenWrt firmware and packages", ["files"], "rsync://rsync.openwrt.org/downloads/", SOURCES.sjtug, "12h", "1.8TB"],
-  ["parrot", "Parrot OS packages and images", ["apt"], "rsync://mirrors.ocf.berkeley.edu/parrot/", SOURCES.ocf, "6h"],
-  ["qt", "Qt releases and installers", ["files"], "rsync://mirrors.ocf.berkeley.edu/qt/", SOURCES.ocf, "12h"],
-  ["raspbian", "Raspbian packages, below raspbian/", ["apt"], "rsync://archive.raspbian.org/archive/", SOURCES.tuna, "6h"],
-  ["rocky", "Rocky Linux packages and images", ["yum", "iso"], "rsync://mirrors.ocf.berkeley.edu/rocky/", SOURCES.ocf, "4h", "4.7TB"],
-  ["rpmfusion", "RPM Fusion packages", ["yum"], "rsync://mirror.de.leaseweb.net/rpmfusion/", SOURCES.sjtug, "6h"],
-  ["slackware", "Slackware packages", ["files"], "rsync://mirrors.kernel.org/slackware/", SOURCES.ocfJobs, "12h"],
-  ["tails", "Tails images", ["iso"], "rsync://mirrors.ocf.berkeley.edu/tails/", SOURCES.ocf, "6h"],
-  ["termux", "Termux packages", ["apt"], "rsync://mirrors.ocf.berkeley.edu/termux/", SOURCES.ocf, "6h"],
-  ["ubuntu", "Ubuntu packages for x86", ["apt"], "rsync://rsync.archive.ubuntu.com/ubuntu/", SOURCES.zju, "6h", "5TB"],
-  ["ubuntu-ports", "Ubuntu packages for other architectures", ["apt"], "rsync://mirrors.ocf.berkeley.edu/ubuntu-ports/", SOURCES.ocf, "6h"],
-  ["ubuntu-releases", "Ubuntu installation images", ["iso"], "rsync://mirrors.ocf.berkeley.edu/ubuntu-releases/", SOURCES.ocf, "12h"],
-  ["videolan-ftp", "VLC and other VideoLAN releases", ["files"], "rsync://rsync.videolan.org/videolan-ftp/", SOURCES.ocfJobs, "12h"],
+  ["CPAN", "Perl modules", "rsync://cpan-rsync.perl.org/CPAN/", SOURCES.tuna, "2h", { cpan: {} }],
+  ["CRAN", "R and its packages", "rsync://cran.r-project.org/CRAN/", SOURCES.tuna, "12h", { cran: {} }],
+  ["CTAN", "TeX packages and distributions", "rsync://mirrors.rit.edu/CTAN/", SOURCES.tuna, "12h", { ctan: {} }],
+  ["almalinux", "AlmaLinux packages and images", "rsync://rsync.repo.almalinux.org/almalinux/", SOURCES.almalinux, "3h",
+    { yum: { ...ENTERPRISE, key: `${RPM_KEYS}-AlmaLinux-{release}` }, iso: {} }, "2TB"],
+  ["alpine", "Alpine Linux packages and images", "rsync://rsync.alpinelinux.org/alpine/", SOURCES.tuna, "1h",
+    { apk: { path: "{release}", repositories: ["main", "community"] } }, "5TB"],
+  ["apache", "Apache Software Foundation releases", "rsync://rsync.apache.org/apache-dist/", SOURCES.ocfJobs, "6h", { files: {} }],
+  ["archlinux", "Arch Linux packages and images", "rsync://mirrors.ocf.berkeley.edu/archlinux/", SOURCES.ocf, "2h",
+    { pacman: { path: "$repo/os/{arch}", list: MIRRORLIST } }, "120GB"],
+  ["archlinuxarm", "Arch Linux ARM packages", "rsync://mirrors.dotsrc.org/archlinuxarm/", SOURCES.sjtug, "3h",
+    { pacman: { path: "{arch}/$repo", list: MIRRORLIST } }],
+  ["archlinuxcn", "Arch Linux Chinese community packages", "rsync://mirrors.ocf.berkeley.edu/archlinuxcn/", SOURCES.ocf, "6h",
+    { pacman: { path: "{arch}" } }],
+  ["armbian", "Armbian packages", "rsync://rsync.armbian.com/apt/", SOURCES.tuna, "6h", { apt: {} }],
+  ["blackarch", "BlackArch packages and images", "rsync://mirrors.ocf.berkeley.edu/blackarch/", SOURCES.ocf, "6h",
+    { pacman: { path: "$repo/os/{arch}" } }],
+  ["blender", "Blender releases", "rsync://mirrors.dotsrc.org/blender/", SOURCES.tuna, "12h", { files: {} }],
+  ["centos-stream", "CentOS Stream packages and images", "rsync://mirrors.ocf.berkeley.edu/centos-stream/", SOURCES.ocf, "6h",
+    { yum: { ...ENTERPRISE, path: "{release}-stream" }, iso: {} }],
+  ["cygwin", "Cygwin packages", "rsync://cygwin.org/cygwin-ftp/", SOURCES.clarkson, "12h", { files: {} }],
+  ["debian", "Debian packages", "rsync://mirrors.ocf.berkeley.edu/debian/", SOURCES.ocf, "6h",
+    { apt: { ...DEBIAN, suites: ["", "-updates"] } }, "2TB"],
+  ["debian-cd", "Debian installation images", "rsync://mirrors.ocf.berkeley.edu/debian-cd/", SOURCES.ocf, "24h", { iso: {} }],
+  ["debian-security", "Debian security updates", "rsync://mirrors.ocf.berkeley.edu/debian-security/", SOURCES.ocf, "2h",
+    { apt: { ...DEBIAN, suites: ["-security"] } }],
+  ["docker-ce", "Docker Engine packages", "rsync://mirrors.tuna.tsinghua.edu.cn/docker-ce/", SOURCES.zju, "12h",
+    { apt: { releases: DEBIAN.releases, path: "linux/debian", components: ["stable"], key: "linux/debian/gpg" },
+      yum: { releases: ["10", "9"], path: "linux/centos/{release}/{arch}/stable", key: "linux/centos/gpg" } }, "1.5TB"],
+  ["elpa", "GNU Emacs packages", "rsync://elpa.gnu.org/elpa/", SOURCES.ocfJobs, "6h", { files: {} }],
+  ["epel", "Extra Packages for Enterprise Linux", "rsync://dl.fedoraproject.org/fedora-epel/", SOURCES.zju, "12h",
+    { yum: { releases: ["10", "9", "8"], path: "{release}/Everything/{arch}", key: "RPM-GPG-KEY-EPEL-{release}" } }, "950GB"],
+  ["fedora", "Fedora Linux packages and images", "rsync://dl.fedoraproject.org/fedora-enchilada/linux/", SOURCES.sjtug, "12h",
+    { yum: { folders: { releases: "releases/{release}/Everything/$basearch/os", updates: "updates/{release}/Everything/$basearch" }, key: `${RPM_KEYS}-fedora-{release}-$basearch` }, iso: {} }, "4.5TB"],
+  ["freebsd", "FreeBSD releases", "rsync://ftp.dk.freebsd.org/FreeBSD/", SOURCES.ocfJobs, "24h", { iso: {} }],
+  ["gentoo", "Gentoo source archives and releases", "rsync://mirrors.ocf.berkeley.edu/gentoo-distfiles/", SOURCES.ocf, "4h", { files: {} }],
+  ["gentoo-portage", "Gentoo ebuild repository", "rsync://mirrors.ocf.berkeley.edu/gentoo-portage/", SOURCES.ocf, "6h", { files: {} }],
+  ["gimp", "GIMP releases", "rsync://mirrors.ocf.berkeley.edu/gimp/", SOURCES.ocf, "12h", { files: {} }],
+  ["gnu", "GNU software releases", "rsync://ftp.gnu.org/gnu/", SOURCES.ocfJobs, "12h", { files: {} }],
+  ["kali", "Kali Linux packages", "rsync://ftp.nluug.nl/kali/", SOURCES.tuna, "6h",
+    { apt: { releases: ["kali-rolling"], components: DEBIAN.components, key: `${KEYRINGS}/kali-archive-keyring.gpg` } }],
+  ["kali-images", "Kali Linux images", "rsync://ftp.nluug.nl/kali-images/", SOURCES.tuna, "24h", { iso: {} }],
+  ["kde", "KDE software releases", "rsync://rsync.kde.org/kdeftp/", SOURCES.ocfJobs, "6h", { files: {} }],
+  ["kernel", "Linux kernel sources", "rsync://rsync.kernel.org/pub/linux/kernel/", SOURCES.tuna, "6h", { files: {} }],
+  ["libreoffice", "LibreOffice releases", "rsync://rsync.documentfoundation.org/tdf-pub/", SOURCES.ocfJobs, "12h", { files: {} }],
+  ["linuxmint", "Linux Mint packages", "rsync://rsync-packages.linuxmint.com/packages/", SOURCES.sjtug, "6h",
+    { apt: { components: ["main", "upstream", "import", "backport"] } }],
+  ["linuxmint-cd", "Linux Mint images", "rsync://pub.linuxmint.com/pub/", SOURCES.sjtug, "24h", { iso: {} }],
+  ["manjaro", "Manjaro packages", "rsync://mirror.math.princeton.edu/pub/manjaro/", SOURCES.ocfJobs, "4h",
+    { pacman: { releases: ["stable", "testing", "unstable"], path: "{release}/$repo/{arch}", list: MIRRORLIST } }],
+  ["msys2", "MSYS2 packages and installers", "rsync://repo.msys2.org/builds/", SOURCES.sjtug, "6h", { pacman: {} }],
+  ["nongnu", "Releases of Savannah's non-GNU projects", "rsync://dl.sv.gnu.org/releases/", SOURCES.ocfJobs, "12h", { files: {} }],
+  ["openbsd", "OpenBSD releases and packages", "rsync://mirrors.ocf.berkeley.edu/openbsd/", SOURCES.ocf, "12h", { files: {} }],
+  ["openeuler", "openEuler packages and images", "rsync://mirrors.ocf.berkeley.edu/openeuler/", SOURCES.ocf, "12h", { yum: {}, iso: {} }],
+  ["opensuse", "openSUSE packages and images", "rsync://mirrors.ocf.berkeley.edu/opensuse/", SOURCES.ocf, "6h", { yum: {}, iso: {} }],
+  ["openwrt", "OpenWrt firmware and packages", "rsync://rsync.openwrt.org/downloads/", SOURCES.sjtug, "12h", { files: {} }, "1.8TB"],
+  ["parrot", "Parrot OS packages and images", "rsync://mirrors.ocf.berkeley.edu/parrot/", SOURCES.ocf, "6h", { apt: {} }],
+  ["qt", "Qt releases and installers", "rsync://mirrors.ocf.berkeley.edu/qt/", SOURCES.ocf, "12h", { files: {} }],
+  ["raspbian", "Raspbian packages, below raspbian/", "rsync://archive.raspbian.org/archive/", SOURCES.tuna, "6h",
+    { apt: { releases: DEBIAN.releases, path: "raspbian", components: ["main", "contrib", "non-free", "rpi"], key: `${KEYRINGS}/raspbian-archive-keyring.gpg` } }],
+  ["rocky", "Rocky Linux packages and images", "rsync://mirrors.ocf.berkeley.edu/rocky/", SOURCES.ocf, "4h",
+    { yum: { ...ENTERPRISE, key: `${RPM_KEYS}-Rocky-{release}` }, iso: {} }, "4.7TB"],
+  ["rpmfusion", "RPM Fusion packages", "rsync://mirror.de.leaseweb.net/rpmfusion/", SOURCES.sjtug, "6h",
+    { yum: { path: "free/fedora", folders: { free: "releases/{release}/Everything/$basearch/os", updates: "updates/{release}/$basearch" } } }],
+  ["slackware", "Slackware packages", "rsync://mirrors.kernel.org/slackware/", SOURCES.ocfJobs, "12h", { files: {} }],
+  ["tails", "Tails images", "rsync://mirrors.ocf.berkeley.edu/tails/", SOURCES.ocf, "6h", { iso: {} }],
+  ["termux", "Termux packages", "rsync://mirrors.ocf.berkeley.edu/termux/", SOURCES.ocf, "6h", { apt: {} }],
+  ["ubuntu", "Ubuntu packages for x86", "rsync://rsync.archive.ubuntu.com/ubuntu/", SOURCES.zju, "6h", { apt: UBUNTU }, "5TB"],
+  ["ubuntu-ports", "Ubuntu packages for other architectures", "rsync://mirrors.ocf.berkeley.edu/ubuntu-ports/", SOURCES.ocf, "6h", { apt: UBUNTU }],
+  ["ubuntu-releases", "Ubuntu installation images", "rsync://mirrors.ocf.berkeley.edu/ubuntu-releases/", SOURCES.ocf, "12h", { iso: {} }],
+  ["videolan-ftp", "VLC and other VideoLAN releases", "rsync://rsync.videolan.org/videolan-ftp/", SOURCES.ocfJobs, "12h", { files: {} }],
 ];
+
+const LISTINGS = ROWS.map(([name, title, upstream, source, every, layouts, size]): CatalogueListing => ({
+  name,
+  title,
+  kind: Object.keys(layouts) as Kind[],
+  upstream,
+  every,
+  ...(size && { size }),
+  source,
+}));
 
 /** Well-known mirrors: naming one in a site file brings these settings. */
 export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
-  ROWS.map(([name, description, kind, upstream, , every, size]) => [
+  LISTINGS.map(({ name, title, kind, upstream, every, size }) => [
     name,
-    { description, kind, upstream, every, ...(size && { size }) },
+    { description: title, kind, upstream, every, ...(size && { size }) },
   ]),
 );
 
-/** The entries whose name or title contains `filter`, or that are of that kind. Case is no difference. */
+/** The entries whose name or title contains `filter`, or that are of that kind, in any case. */
 export function listCatalogue(filter = ""): CatalogueListing[] {
   const wanted = filter.toLowerCase();
-  return ROWS.filter(
-    ([name, title, kinds]) =>
-      `${name} ${title}`.toLowerCase().includes(wanted) || kinds.some((kind) => kind === wanted),
-  ).map(([name, title, kind, upstream, source, every, size]) => ({
-    name,
-    title,
-    kind,
-    upstream,
-    every,
-    ...(size && { size }),
-    source,
-  }));
+  return LISTINGS.filter(
+    ({ name, title, kind }) =>
+      `${name} ${title}`.toLowerCase().includes(wanted) || kind.some((each) => each === wanted),
+  );
+}
+
+/** How the mirror of this name lays out its repository of that kind. Empty if the catalogue doesn't say. */
+export function layoutOf(name: string, kind: Kind): Layout {
+  const [, , , , , layouts] = ROWS.find(([each]) => each === name) ?? [];
+  return layouts?.[kind] ?? {};
 }

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import type { Kind, Stage } from "../site/model";
-import { cachingRules, LIFETIMES } from "./caching";
 import { SERVER_HEALTH_PATH } from "../hosts/layout";
 import { withoutNginxVariables } from "../hosts/quote";
 import { render } from "../hosts/template";
+import { DEFAULT_KIND, type Kind } from "../kinds";
+import { cachingRules, LIFETIMES } from "../kinds/caching";
+import type { Stage } from "../site/model";
 
 export interface NginxOptions {
   /** Holds a folder for each mirror. */
@@ -33,7 +34,7 @@ export interface NginxOptions {
 const TEMPORARY = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
 
 // CloudFront takes this folder from S3, so only a preview finds it in the tree.
-const STATIC = { name: "static", kind: ["files"] } as const;
+const STATIC = { name: "static", kind: [DEFAULT_KIND] } as const;
 
 /** `nginx.conf` and the files that it refers to, by name. nginx stays in the foreground and logs to standard error. */
 export function renderNginx(stage: Stage, options: NginxOptions): Record<string, string> {
@@ -53,7 +54,10 @@ export function renderNginx(stage: Stage, options: NginxOptions): Record<string,
       portal: portalLocations(options),
       ruleSets: [...ruleSets].map(([ruleSet, kinds]) => ({
         ruleSet,
-        rules: cachingRules(kinds).map(({ pattern, seconds }) => ({ match: `~${pattern}`, seconds })),
+        rules: cachingRules(kinds).map(({ pattern, lifetime }) => ({
+          match: `~${pattern}`,
+          seconds: LIFETIMES[lifetime],
+        })),
       })),
       folders: folders.map(({ name, kind }) => ({
         key: `/${name}`,

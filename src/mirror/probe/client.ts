@@ -1,35 +1,18 @@
 import { createHash } from "node:crypto";
 import { unescape } from "node:querystring";
+import { LIFETIMES } from "../kinds/caching";
+import { below, type Client, type Download, MIB, Unknown } from "../kinds/common/probing";
 import { mayExclude } from "./exclusions";
-import { Refused, Unknown } from "./findings";
-
-export const MIB = 1024 * 1024;
+import { unpack } from "./unpack";
 
 const MAX_REQUESTS = 120;
 const MAX_BYTES = 96 * MIB;
 const MAX_REDIRECTS = 5;
 const KEPT_BYTES = MIB;
-/** No index is cached for longer. */
-const INDEX_LIFETIME_SECONDS = 60;
 const HEADERS = { "user-agent": "mirrorform-probe", "accept-encoding": "identity" };
 
-export interface Download {
-  /** After redirects. */
-  readonly url: URL;
-  /** The first bytes; the rest is hashed and dropped. */
-  readonly start: Buffer;
-  /** Whether `start` is all of the file. */
-  readonly whole: boolean;
-  readonly size: number | undefined;
-  /** Only if the file was read to its end. */
-  readonly digest: string | undefined;
-}
-
-/** A file's name, which may hold `%`, `#` or `:`, as a URL below a folder. */
-export function below(folder: URL, path: string): URL {
-  const escaped = path.split("/").filter(Boolean).map(encodeURIComponent).join("/");
-  return new URL(path.endsWith("/") && escaped !== "" ? `./${escaped}/` : `./${escaped}`, folder);
-}
+/** The site refused a request or failed on it, which says nothing of the tree. */
+export class Refused extends Unknown {}
 
 function announcedSize({ headers }: Response): number | undefined {
   const length = headers.get("content-length");
@@ -37,20 +20,19 @@ function announcedSize({ headers }: Response): number | undefined {
 }
 
 /** Fetches from one site within a budget. A missing file is `undefined`; any other refusal is `Refused`. */
-export class Client {
+export class HttpClient implements Client {
+  readonly unpack = unpack;
   /** When the edge will have dropped each index that it answered from its cache. */
   cachedUntil = 0;
   private requests = 0;
   private bytes = 0;
 
   constructor(
-    /** The top of the mirror. */
     readonly root: URL,
     private readonly signal: AbortSignal,
     private readonly exclusions: readonly string[] = [],
   ) {}
 
-  /** Whether the mirror may lack this file on purpose. */
   mayLeaveOut({ pathname }: URL): boolean {
     const path = unescape(pathname.slice(this.root.pathname.length));
     return this.exclusions.some((pattern) => mayExclude(pattern, path));
@@ -65,7 +47,6 @@ export class Client {
     return response && { size: announcedSize(response) };
   }
 
-  /** Reads about `limit` bytes at most, and only the start of a file that is announced as longer. */
   async get(url: URL, { limit = KEPT_BYTES, algorithm = "sha256" } = {}): Promise<Download | undefined> {
     const response = await this.open(url, "GET");
     if (!response) return undefined;
@@ -92,7 +73,6 @@ export class Client {
     };
   }
 
-  /** The first of these files that exists. */
   async first(folder: URL, paths: readonly string[]): Promise<Download | undefined> {
     for (const path of paths) {
       const found = await this.get(below(folder, path));
@@ -120,7 +100,8 @@ export class Client {
   private noteAge(headers: Headers): void {
     const lifetime = Number(/max-age=(\d+)/.exec(headers.get("cache-control") ?? "")?.[1]);
     const left = lifetime - Number(headers.get("age") ?? lifetime);
-    if (lifetime <= INDEX_LIFETIME_SECONDS && left > 0 && left <= lifetime)
+    // No index is cached for longer.
+    if (lifetime <= LIFETIMES.mutable && left > 0 && left <= lifetime)
       this.cachedUntil = Math.max(this.cachedUntil, Date.now() + left * 1000);
   }
 }

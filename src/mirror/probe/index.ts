@@ -1,26 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Kind } from "../site/model";
-import { withTimeout } from "../../aws/handlers/timeout";
-import { below, Client } from "./client";
-import { Broken, Refused, Unknown } from "./findings";
-import { currentImages, type Image } from "./images";
-import { apt } from "./kinds/apt";
-import { apk, pacman, yum } from "./kinds/distributions";
-import { files, iso } from "./kinds/downloads";
-import { cpan, cran, ctan, node, rustup } from "./kinds/languages";
-import { conda, maven, npm, pypi, rubygems } from "./kinds/registries";
-import { type Checker, findAndCheck, type Location } from "./search";
-
-export type { Image };
+import { withTimeout } from "../../support/timeout";
+import { DAY } from "../../support/units";
+import { DEFINITIONS, type Kind } from "../kinds";
+import { lifetimeOf, LIFETIMES } from "../kinds/caching";
+import type { Image } from "../kinds/common/definition";
+import { below, Broken, Mismatch, Unknown } from "../kinds/common/probing";
+import { HttpClient, Refused } from "./client";
+import { findAndCheck, type Location, startingPoints } from "./search";
 
 const ATTEMPT_MS = 30_000;
 const PAUSE_MS = 2_000;
 const MAX_REASON = 500;
-
-// prettier-ignore
-const CHECKERS: Record<Kind, Checker> = {
-  apt, yum, pacman, apk, pypi, conda, rubygems, node, npm, cran, cpan, ctan, maven, rustup, iso, files,
-};
 
 export interface ProbedMirror extends Location {
   readonly name: string;
@@ -44,10 +34,10 @@ async function withClient<T>(
   { name, exclusions }: Pick<ProbedMirror, "name" | "exclusions">,
   baseUrl: string,
   signal: AbortSignal | undefined,
-  use: (client: Client) => Promise<T>,
+  use: (client: HttpClient) => Promise<T>,
 ): Promise<T> {
   const root = below(new URL(baseUrl.replace(/\/?$/, "/")), `${name}/`);
-  return withTimeout(ATTEMPT_MS, (inTime) => use(new Client(root, inTime, exclusions)), signal);
+  return withTimeout(ATTEMPT_MS, (inTime) => use(new HttpClient(root, inTime, exclusions)), signal);
 }
 
 function resultOf(error: unknown): ProbeResult {
@@ -66,6 +56,15 @@ function resultOf(error: unknown): ProbeResult {
   return result("unknown", `The check failed: ${message}`);
 }
 
+/** Adds to a mismatch that the CDN keeps the file for days, in which case a sync alone does not mend it. */
+function withPurgeAdvice(error: unknown, { kind, store }: ProbedMirror, baseUrl: string): unknown {
+  if (!(error instanceof Mismatch) || store === "s3") return error;
+  const path = error.file.pathname.slice(new URL(baseUrl).pathname.replace(/\/$/, "").length);
+  const days = LIFETIMES[lifetimeOf(kind, path)] / DAY;
+  if (days < 1) return error;
+  return new Broken(`${error.message} The CDN keeps it for ${days} days, so it may need a purge.`);
+}
+
 async function probeKind(
   mirror: ProbedMirror,
   kind: Kind,
@@ -75,7 +74,7 @@ async function probeKind(
   let cachedUntil = 0;
   const attempt = (): Promise<void> =>
     withClient(mirror, baseUrl, signal, (client) =>
-      findAndCheck(client, mirror, kind, CHECKERS[kind]).finally(() => (cachedUntil = client.cachedUntil)),
+      findAndCheck(client, mirror, kind).finally(() => (cachedUntil = client.cachedUntil)),
     );
   try {
     await attempt().catch(async (error: unknown) => {
@@ -86,7 +85,7 @@ async function probeKind(
     });
     return { verdict: "good" };
   } catch (error) {
-    return resultOf(error);
+    return resultOf(withPurgeAdvice(error, mirror, baseUrl));
   }
 }
 
@@ -117,12 +116,17 @@ export function fetchFile(
   );
 }
 
-/** The current installation images of an `iso` mirror. Rejects if the site fails, so that an older list can be kept. */
+/** The current installation images of a mirror. Rejects if the site fails, so that an older list can be kept. */
 export async function findImages(
   mirror: ProbedMirror,
   baseUrl: string,
   { signal }: ProbeOptions = {},
 ): Promise<Image[]> {
-  if (!mirror.kind.includes("iso") || mirror.store === "s3") return [];
-  return withClient(mirror, baseUrl, signal, (client) => currentImages(client, mirror));
+  const find = mirror.kind.map((kind) => DEFINITIONS[kind].findImages).find(Boolean);
+  if (!find || mirror.store === "s3") return [];
+  return withClient(mirror, baseUrl, signal, (client) => {
+    // With several kinds, `path` may lead to the packages instead.
+    const starts = [...startingPoints(client.root, mirror), ...(mirror.path ? [client.root] : [])];
+    return find(client, starts, mirror.releases[0]);
+  });
 }

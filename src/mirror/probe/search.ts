@@ -1,35 +1,26 @@
-import { below, type Client } from "./client";
-import { Broken, Unknown } from "./findings";
-import { isFolder, list, type Listing, rankFolders } from "./listing";
+import { DEFINITIONS, type Kind } from "../kinds";
+import {
+  below,
+  Broken,
+  type Client,
+  isFolder,
+  list,
+  type Listing,
+  MAX_DEPTH,
+  MAX_LISTINGS,
+  rankFolders,
+  Unknown,
+} from "../kinds/common/probing";
 
-export const MAX_LISTINGS = 40;
-export const MAX_DEPTH = 7;
 const ARCHITECTURES = ["x86_64", "amd64", "aarch64", "arm64"];
-/** They hold no repository, and some are huge. */
-const SKIPPED = /^(dists|pool|Packages|repodata|by-hash)\/$/;
+const SKIPPED = new Set(Object.values(DEFINITIONS).flatMap(({ probe }) => probe.skipped ?? []));
 
+/** What the site file says of where a mirror's repositories are. */
 export interface Location {
   readonly path?: string | undefined;
   readonly releases: readonly string[];
   /** A mirror in `s3` has no listings, so a folder that is not found proves nothing. */
   readonly store?: string | undefined;
-}
-
-export interface Place {
-  readonly client: Client;
-  readonly folder: URL;
-  readonly listing: Listing | undefined;
-  readonly release: string | undefined;
-}
-
-/** How to probe one kind of repository. */
-export interface Checker {
-  /** A name in a listing that makes the folder worth checking. */
-  readonly marker: RegExp;
-  /** Where repositories usually are, for trees that cannot be listed. */
-  readonly usual?: readonly string[];
-  /** True if the repository is sound, false if there is none here. Faults are thrown. */
-  check(place: Place): Promise<boolean>;
 }
 
 /** The folders that `path` may mean. Without a release to fill in, the one above its placeholder. */
@@ -40,7 +31,7 @@ export function startingPoints(root: URL, { path = "", releases: [release] }: Lo
   return [...paths].map((each) => below(root, `${each}/`));
 }
 
-/** Depth first, the most promising folder first. `exhausted` says whether it saw all that there is. */
+/** Lists folders depth first, the most promising first. `exhausted` says whether it saw them all. */
 class Walk {
   exhausted = true;
   private left = MAX_LISTINGS;
@@ -60,7 +51,7 @@ class Walk {
     if (!listing) return;
     yield listing;
     for (const { name, url } of rankFolders(listing, this.release)) {
-      if (SKIPPED.test(name)) this.exhausted = false;
+      if (SKIPPED.has(name)) this.exhausted = false;
       else yield* this.from(url, depth + 1);
     }
   }
@@ -77,25 +68,15 @@ async function expectFiles(client: Client): Promise<void> {
 }
 
 /** Finds one repository and checks it. */
-export async function findAndCheck(
-  client: Client,
-  location: Location,
-  kind: string,
-  checker: Checker,
-): Promise<void> {
+export async function findAndCheck(client: Client, location: Location, kind: Kind): Promise<void> {
+  const { probe } = DEFINITIONS[kind];
   const [release] = location.releases;
   const listable = location.store !== "s3";
   const guess = async (start: URL, listing?: Listing): Promise<boolean> => {
-    for (const path of ["", ...(checker.usual ?? [])])
-      if (
-        await checker.check({
-          client,
-          release,
-          folder: below(start, path),
-          listing: path ? undefined : listing,
-        })
-      )
-        return true;
+    for (const path of ["", ...(probe.usual ?? [])]) {
+      const folder = below(start, path);
+      if (await probe.check({ client, release, folder, listing: path ? undefined : listing })) return true;
+    }
     return false;
   };
 
@@ -104,10 +85,10 @@ export async function findAndCheck(
     let listed = false;
     for await (const listing of listable ? walk.from(start) : []) {
       const { url: folder, complete, entries } = listing;
-      const marked = entries.some(({ name }) => checker.marker.test(name));
+      const marked = entries.some(({ name }) => probe.marker.test(name));
       if (!listed && !complete) {
         if (await guess(folder, listing)) return;
-      } else if ((marked || !complete) && (await checker.check({ client, release, folder, listing }))) return;
+      } else if ((marked || !complete) && (await probe.check({ client, release, folder, listing }))) return;
       listed = true;
     }
     if (!listed && (await guess(start))) return;

@@ -1,8 +1,7 @@
 import { createGunzip } from "node:zlib";
 import { Decompress } from "fzstd";
 import { XzReadableStream } from "xz-decompress";
-import { type Download, MIB } from "./client";
-import { Unknown } from "./findings";
+import { type Download, MIB, Unknown } from "../kinds/common/probing";
 
 const ENOUGH = MIB;
 const MAX_ZSTD_WINDOW = 128 * MIB;
@@ -63,7 +62,7 @@ const DECODERS: readonly (readonly [Buffer, Decoder])[] = [
   [ZSTD_MAGIC, zstd],
 ];
 
-/** The start of a file, decompressed if need be, one character a byte. It may end in the middle of an entry. */
+/** The first mebibyte of a file's content, whether it is plain, gzip, xz or zstd. */
 export async function unpack({ start, url }: Download): Promise<string> {
   const decode = DECODERS.find(([magic]) => magic.equals(start.subarray(0, magic.length)))?.[1];
   if (!decode) return start.toString("latin1");
@@ -78,18 +77,4 @@ export async function unpack({ start, url }: Download): Promise<string> {
     if (text === "") throw new Unknown(`${url.pathname} could not be decompressed.`);
   }
   return text;
-}
-
-/** The first group of a pattern's first match. */
-export function capture(text: string, pattern: RegExp): string | undefined {
-  return pattern.exec(text)?.[1];
-}
-
-/** A value from a paragraph of `Key: value` lines. A line that was cut short is not one. */
-export function field(paragraph: string, key: string): string | undefined {
-  return capture(paragraph, new RegExp(`^${key}:[ \\t]*(\\S.*)\\r?\\n`, "m"))?.trim();
-}
-
-export function paragraphs(text: string): string[] {
-  return text.split(/(?<=\n)\r?\n/, 200);
 }

@@ -2,12 +2,11 @@ import type * as z from "zod";
 import type { Problem } from "../../support/errors";
 import type { App } from "./apps";
 import type { Policy } from "./policy";
-import type { KINDS, mirror } from "./schema/mirror";
+import type { mirror } from "./schema/mirror";
 import type { settings } from "./schema/stage";
 
-export { KINDS } from "./schema/mirror";
+export type { Kind } from "../kinds";
 export type { Secret } from "./schema/secret";
-export type Kind = (typeof KINDS)[number];
 
 type Frozen<T> = { readonly [Key in keyof T]: Frozen<T[Key]> };
 export type Settings = Frozen<z.output<typeof settings>>;

@@ -67,10 +67,8 @@ test("a job over its memory is killed, and one within it is not", async () => {
   expect((await worker({ ...hog(0.6), memory: "200MB" }).sync()).ok).toBe(true);
 });
 
-test("accepted exit codes work with a tunasync that lacks them", async () => {
-  const keys = { ...script("exit 24"), successCodes: ["24"] };
-  expect((await worker(keys, { version: "v0.8.0" }).sync()).code).toBe(0);
-  expect((await worker(keys, { version: "v0.10.0" }).sync()).code).toBe(24);
+test("an accepted exit code reaches tunasync, which judges it", async () => {
+  expect((await worker({ ...script("exit 24"), successCodes: ["24"] }).sync()).code).toBe(24);
 });
 
 describe("a secret", () => {

@@ -1,14 +1,12 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
+import { hasImages } from "../../kinds";
 import type { Mirror } from "../../site/model";
-import { setUp } from "../help";
+import { type Guide, guidesFor, RELEASE } from "../help";
 import { helpPage } from "../paths";
 import type { Words } from "../words";
 import { Layout, StatusNotice, type View } from "./layout";
 
-type Guide = ReturnType<typeof setUp>[number];
-
-const RELEASE = "{release}";
 const FACTS = ["state", "lastSuccess", "nextRun", "size"] as const;
 
 export function Help({ view, mirror }: { readonly view: View; readonly mirror: Mirror }): JSX.Element {
@@ -31,10 +29,10 @@ export function Help({ view, mirror }: { readonly view: View; readonly mirror: M
             </div>
           ))}
         </dl>
-        {setUp(mirror, { url, language }).map((guide) => (
+        {guidesFor(mirror, { url, language }).map((guide) => (
           <Steps guide={guide} words={words} />
         ))}
-        {mirror.kind.includes("iso") && (
+        {hasImages(mirror.kind) && (
           <section id="images" data-images={name}>
             <h2>{words.images}</h2>
             <p>{words.noImages}</p>
@@ -46,7 +44,7 @@ export function Help({ view, mirror }: { readonly view: View; readonly mirror: M
 }
 
 function Steps({ guide, words }: { readonly guide: Guide; readonly words: Words }): JSX.Element {
-  const [first, ...others] = guide.steps.some(({ code }) => code?.includes(RELEASE)) ? guide.releases : [];
+  const [first, ...others] = guide.releases;
   const withRelease = (text: string): (string | JSX.Element)[] =>
     text
       .split(RELEASE)

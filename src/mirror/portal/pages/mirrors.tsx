@@ -1,5 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
+import { hasImages } from "../../kinds";
 import { helpPage, HOME, linkTo, NEWS, STATUS } from "../paths";
 import type { Field } from "../words";
 import { Layout, StatusNotice, type View } from "./layout";
@@ -116,7 +117,7 @@ function MirrorTable({
 }
 
 function ImageMirrors({ view }: { readonly view: View }): JSX.Element | null {
-  const mirrors = view.mirrors.filter(({ kind }) => kind.includes("iso"));
+  const mirrors = view.mirrors.filter(({ kind }) => hasImages(kind));
   if (mirrors.length === 0) return null;
   return (
     <section class="card">

@@ -1,17 +1,11 @@
 import type * as z from "zod";
 import { quote } from "../../../support/secrets/names";
+import { type Kind, usualMethod } from "../../kinds";
 import type { job } from "./job";
 import { isOverSsh, isRsync } from "./upstream";
 import { rule } from "./values";
 
-type Job = z.output<z.ZodObject<typeof job>> & { upstream: string; kind: readonly string[] };
-
-/** The method of a job that names none. */
-export function usualMethod(kind: Job["kind"], command: Job["command"]): Exclude<Job["method"], undefined> {
-  if (command !== undefined) return "command";
-  // Two stages hold back only apt's indexes, and would let those of any other kind in early.
-  return kind.every((each) => each === "apt") ? "two-stage-rsync" : "rsync";
-}
+type Job = z.output<z.ZodObject<typeof job>> & { upstream: string; kind: readonly Kind[] };
 
 /** Settings that contradict each other, or that tunasync would silently ignore. */
 export const jobRules = [

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { DAY } from "../../../support/units";
 import { holdsSecret, leak } from "../../../support/secrets/names";
+import { TWO_STAGE_KINDS } from "../../kinds";
 import { argumentList } from "./arguments";
 import { command, commands } from "./command";
 import { env } from "./env";
@@ -54,12 +55,14 @@ const seconds = duration(
   "Write whole seconds, up to 30d.",
 );
 
+const twoStageKinds = TWO_STAGE_KINDS.map((kind) => `\`${kind}\``).join(" or ");
+
 const rsync = z.strictObject({
   options: rsyncArguments.prefault([]).describe("Further arguments."),
   override: rsyncArguments
     .optional()
     .describe(
-      "Replaces tunasync's standard arguments. It is not for two-stage rsync, so an `apt` mirror needs `method: rsync` with it.",
+      `Replaces tunasync's standard arguments. It is not for two-stage rsync, so an ${twoStageKinds} mirror needs \`method: rsync\` with it.`,
     ),
   timeout: seconds
     .optional()
@@ -88,7 +91,7 @@ export const job = {
   method: oneOf("method", ["rsync", "two-stage-rsync", "command"])
     .optional()
     .describe(
-      "Without it: `command` if there is one, `two-stage-rsync` if the only kind is `apt`, and otherwise `rsync`.",
+      `Without it: \`command\` if there is one, \`two-stage-rsync\` if the only kind is ${twoStageKinds}, and otherwise \`rsync\`.`,
     ),
   command: command
     .optional()

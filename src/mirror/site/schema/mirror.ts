@@ -1,22 +1,17 @@
 import * as z from "zod";
 import { DAY, MINUTE } from "../../../support/units";
+import { DEFAULT_KIND, KINDS, usualMethod } from "../../kinds";
 import { MAX_WORKERS } from "./hosts";
 import { job } from "./job";
-import { jobRules, usualMethod } from "./job-rules";
+import { jobRules } from "./job-rules";
 import { presentation } from "./portal";
 import { upstream } from "./upstream";
 import { duration, integer, listOf, oneOf, rule, size } from "./values";
 
-// prettier-ignore
-export const KINDS = [
-  "apt", "yum", "pacman", "apk", "pypi", "conda", "rubygems", "node",
-  "npm", "cran", "cpan", "ctan", "maven", "rustup", "iso", "files",
-] as const;
-
 export const mirror = z
   .strictObject({
     kind: listOf(oneOf("kind", KINDS))
-      .prefault("files")
+      .prefault(DEFAULT_KIND)
       .describe(`What the mirror holds, one or several of ${KINDS.map((kind) => `\`${kind}\``).join(", ")}.`),
     upstream: upstream.describe(
       "Where to sync from: `rsync://host/module/`, `host::module/` or `user@host:path/`; with a `command`, any URL.",

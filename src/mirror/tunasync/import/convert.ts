@@ -1,5 +1,6 @@
 import { redact } from "../../../support/secrets/redact";
 import { isSecretVariable } from "../../../support/secrets/names";
+import { DEFAULT_KIND, usualMethod } from "../../kinds";
 import { upstream as upstreamSchema } from "../../site/schema/upstream";
 import { MINUTE } from "../../../support/units";
 import { convertCommand, convertHooks } from "./commands";
@@ -32,7 +33,7 @@ export function convert(draft: Draft): Entry {
   const global = draft.conf.global.values;
   const method = given.provider ?? "rsync";
   const kind = guessKind(draft.name, given);
-  const usual = kind?.every((each) => each === "apt") ? "two-stage-rsync" : "rsync";
+  const usual = usualMethod(kind ?? [DEFAULT_KIND]);
   warnOfLeftovers(draft, NO_EFFECT[method]);
   const env = { ...given.env };
   const container = convertContainer(draft, env);

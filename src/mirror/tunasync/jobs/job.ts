@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { isOlder } from "../../../support/versions";
 import type { Mirror, Secret, Stage } from "../../site/model";
 import { acceptCommand } from "../../status/loss";
 import { rsyncArguments } from "./rsync-arguments";
@@ -117,7 +116,7 @@ function guard(mirror: Mirror, { stage, packageBucket, paths }: Context): Part {
   };
 }
 
-function limits({ attempts, timeout, successCodes, memory }: Mirror, { stage }: Context): Part {
+function limits({ attempts, timeout, successCodes, memory }: Mirror): Part {
   // Docker refuses less than 6 MiB.
   const bytes = memory && Math.max(Math.round(memory), 6 * MEBIBYTE);
   return {
@@ -130,7 +129,7 @@ function limits({ attempts, timeout, successCodes, memory }: Mirror, { stage }: 
     settings: {
       memory: bytes,
       success_codes: successCodes,
-      hide_success_codes: isOlder(stage.tunasync.version.slice(1), "0.9.3"),
+      hide_success_codes: false,
     },
   };
 }

@@ -1,21 +1,9 @@
+import { firstStageFilters } from "../../kinds";
 import type { Mirror } from "../../site/model";
 
 const BASE = ["-aHvh", "--no-o", "--no-g", "--stats", "--filter", "risk .~tmp~/", "--exclude", ".~tmp~/"];
 const DELETING = [...BASE, "--delete", "--delete-after", "--delay-updates", "--safe-links"];
 const DEFAULT_TIMEOUT = 120;
-
-const excluding = (patterns: string): string[] => patterns.split(" ").map((each) => `--exclude=${each}`);
-
-/** The filters that hold apt's indexes back until the second stage. */
-const PROFILES = {
-  debian: [
-    "--include=*.diff/",
-    "--include=by-hash/",
-    ...excluding("*.diff/Index Contents* Packages* Sources* Release* InRelease i18n/* dep11/*"),
-    ...excluding("installer-*/current ls-lR*"),
-  ],
-  "debian-oldstyle": excluding("Packages* Sources* Release* InRelease i18n/* ls-lR* dep11/*"),
-};
 
 export interface RsyncArguments {
   /** Only two-stage rsync has one. */
@@ -24,7 +12,10 @@ export interface RsyncArguments {
 }
 
 /** The options that rsync gets for a mirror, before the upstream and the tree. */
-export function rsyncArguments({ method, rsync }: Mirror, excludeFile: string | undefined): RsyncArguments {
+export function rsyncArguments(
+  { kind, method, rsync }: Mirror,
+  excludeFile: string | undefined,
+): RsyncArguments {
   const shared = [
     ...(rsync.timeout === 0 ? [] : [`--timeout=${rsync.timeout ?? DEFAULT_TIMEOUT}`]),
     ...(rsync.ip ? [rsync.ip === "v6" ? "-6" : "-4"] : []),
@@ -37,7 +28,7 @@ export function rsyncArguments({ method, rsync }: Mirror, excludeFile: string | 
   // tunasync's own first stage would go without a filter, a port or a limit on bandwidth.
   const keeping = rsync.options.filter((option) => !/^--del(ete|$)/.test(option));
   return {
-    firstStage: [...BASE, "--safe-links", ...PROFILES[rsync.profile], ...keeping, ...shared],
+    firstStage: [...BASE, "--safe-links", ...firstStageFilters(kind, rsync.profile), ...keeping, ...shared],
     lastStage: [...DELETING, ...rsync.options, ...shared],
   };
 }

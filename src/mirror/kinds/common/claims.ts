@@ -1,5 +1,5 @@
-import { type Client, type Download, MIB } from "./client";
-import { Broken, Unknown } from "./findings";
+import { below, Broken, type Client, type Download, MIB, Mismatch, Unknown } from "./client";
+import { capture } from "./parse";
 
 const MAX_HASHED_INDEX = 32 * MIB;
 const MAX_HASHED_PACKAGE = 4 * MIB;
@@ -17,16 +17,30 @@ export interface Claim {
   readonly digest?: string | undefined;
 }
 
+/** The claims of a checksum file, whose lines are `DIGEST  name` or `SHA256 (name) = DIGEST`. */
+export function checksumsIn({ start, url }: Download): Claim[] {
+  return start
+    .toString()
+    .split(/\r?\n/, 1000)
+    .flatMap((line) => {
+      const found =
+        /^(?<digest>[\da-f]{64,128}) [ *]?(?<name>.+)$/i.exec(line) ??
+        /^SHA\d+ \((?<name>.+)\) = (?<digest>[\da-f]{64,128})$/i.exec(line);
+      const { name, digest } = found?.groups ?? {};
+      return name === undefined ? [] : [{ url: below(url, name), digest }];
+    });
+}
+
 function compareSize(claim: Claim, size: number | undefined, index: URL): void {
   if (claim.size !== undefined && size !== undefined && size !== Number(claim.size))
-    throw new Broken(`${claim.url.pathname} has ${size} bytes, but ${index.pathname} says ${claim.size}.`);
+    throw new Mismatch(claim.url, `has ${size} bytes, but ${index.pathname} says ${claim.size}.`);
 }
 
 export function missing(file: URL, index: URL): Broken {
   return new Broken(`${file.pathname} is missing, but ${index.pathname} names it.`);
 }
 
-/** Downloads a file and holds it to the claim. One that is too long to hash is judged by its size. */
+/** Downloads a file and checks it against the claim. One that is too long to hash is judged by its size. */
 export async function fetchClaimed(
   client: Client,
   claim: Claim,
@@ -40,8 +54,15 @@ export async function fetchClaimed(
     throw new Unknown(`${claim.url.pathname} did not end within ${limit / MIB} MiB.`);
   compareSize(claim, file.size, index);
   if (algorithm && file.digest !== undefined && file.digest !== claim.digest?.toLowerCase())
-    throw new Broken(`${claim.url.pathname} does not have the checksum that ${index.pathname} gives.`);
+    throw new Mismatch(claim.url, `does not have the checksum that ${index.pathname} gives.`);
   return file;
+}
+
+/** Downloads a file, and checks it against the checksum file beside it if there is one. */
+export async function fetchSummed(client: Client, url: URL, suffix: string): Promise<Download | undefined> {
+  const sum = await client.get(new URL(url.href + suffix));
+  if (!sum) return client.get(url);
+  return fetchClaimed(client, { url, digest: capture(sum.start.toString(), /^([\da-f]+)\b/) }, sum.url);
 }
 
 /** Whether the package exists. Throws if it differs from the claim. */
@@ -59,7 +80,7 @@ function candidates(client: Client, claims: readonly Claim[], index: URL): [Clai
   return [first, ...others];
 }
 
-/** For repositories that are mirrored whole: the first few packages that no exclusion names must all be there. */
+/** Checks that the first few packages that are not excluded are all served. For repositories that are mirrored whole. */
 export async function expectEach(client: Client, claims: readonly Claim[], index: URL): Promise<true> {
   const all = candidates(client, claims, index);
   const kept = all.filter(({ url }) => !client.mayLeaveOut(url));
@@ -70,7 +91,7 @@ export async function expectEach(client: Client, claims: readonly Claim[], index
   return true;
 }
 
-/** For indexes that also name what was withdrawn or filtered out: one package will do. */
+/** Checks that one of the first packages is served. For indexes that also name what was withdrawn or filtered out. */
 export async function expectAny(client: Client, claims: readonly Claim[], index: URL): Promise<true> {
   const all = candidates(client, claims, index);
   for (const claim of all.slice(0, TRIES)) if (await isServed(client, claim, index)) return true;

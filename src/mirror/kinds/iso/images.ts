@@ -1,30 +1,24 @@
-import type { Client } from "./client";
-import { IMAGE } from "./kinds/downloads";
+import type { Image } from "../common/definition";
 import {
+  type Client,
   type Entry,
   isAlias,
   isRelease,
   isUnusual,
   list,
+  MAX_DEPTH,
+  MAX_LISTINGS,
   newestFirst,
   rankFolders,
   versionOf,
-} from "./listing";
-import { type Location, MAX_DEPTH, MAX_LISTINGS, startingPoints } from "./search";
+} from "../common/probing";
 
+export const IMAGE = /\.(iso|qcow2|(img|raw)(\.(xz|gz|zst))?)$/i;
 const MAX_IMAGES = 12;
 /** Package trees, with the boot images of installers that are of no use alone. */
 const SKIPPED = /^(dists|pool|Packages|repodata|os|pxeboot|netboot.*|(jigdo|bt|list)-.*)\/$/;
 
-export interface Image {
-  readonly name: string;
-  /** From the top of the site, with a leading slash, and escaped for a link. */
-  readonly path: string;
-  /** In bytes. */
-  readonly size?: number;
-}
-
-/** One of each flavour: its alias if it has one, or else its highest version. */
+/** One image of each flavour: its alias if it has one, or else its highest version. */
 function current(entries: readonly Entry[]): Entry[] {
   const images = entries.filter((entry) => IMAGE.test(entry.name) && !isUnusual(entry));
   const flavours = new Map<string, Entry>();
@@ -38,8 +32,7 @@ function current(entries: readonly Entry[]): Entry[] {
   return [...flavours.values()].sort((a, b) => a.name.localeCompare(b.name, "en"));
 }
 
-export async function currentImages(client: Client, location: Location): Promise<Image[]> {
-  const [release] = location.releases;
+export async function findImages(client: Client, starts: readonly URL[], release?: string): Promise<Image[]> {
   const found = new Map<string, Entry>();
   let left = MAX_LISTINGS;
 
@@ -60,8 +53,6 @@ export async function currentImages(client: Client, location: Location): Promise
     }
     return any;
   };
-  // With several kinds, `path` may lead to the packages instead.
-  const starts = [...startingPoints(client.root, location), ...(location.path ? [client.root] : [])];
   for (const start of starts) if (await collect(start, 0)) break;
 
   const images: Image[] = [];

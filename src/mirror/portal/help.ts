@@ -1,12 +1,13 @@
-import type { Kind, Mirror } from "../../site/model";
-import * as downloads from "./downloads";
-import { knownOf } from "./known";
-import * as languages from "./languages";
-import { type Language, type Recipe, RELEASE } from "./recipe";
-import * as systems from "./systems";
+import { DEFINITIONS } from "../kinds";
+import { layoutOf } from "../kinds/catalogue";
+import type { Mirror } from "../site/model";
+import type { Language } from "./paths";
 
-export interface SetUp {
-  readonly kind: Kind;
+/** Where a step's code has this, the page puts the release that the reader picked. */
+export const RELEASE = "{release}";
+
+/** How to set up the client of one kind. */
+export interface Guide {
   readonly title: string;
   /** What the picker offers, newest first. Empty when no step has `{release}`. */
   readonly releases: string[];
@@ -16,35 +17,34 @@ export interface SetUp {
 
 type Described = Pick<Mirror, "name" | "kind" | "path" | "releases">;
 
-const RECIPES: Readonly<Record<Kind, Recipe>> = { ...systems, ...languages, ...downloads };
-
-/** Leaves nothing that a shell, sed, R, XML or a client's own variables would act on. */
+/** Escapes all that a shell, sed, R, XML or a client's own variables would act on. */
 function encoded(path: string): string {
   return path.replace(/(\{(?:release|arch)\})|[^\w./+@-]/gu, (text, placeholder?: string) =>
     placeholder ? text : Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&"),
   );
 }
 
-/** How to use a mirror, for each of its kinds. `url` is the site's, and is copied verbatim: it may be a placeholder. */
-export function setUp(mirror: Described, { url, language }: { url: string; language: Language }): SetUp[] {
+/** A guide for each of the mirror's kinds. `url` is the site's, and is copied verbatim: it may be a placeholder. */
+export function guidesFor(
+  mirror: Described,
+  { url, language }: { url: string; language: Language },
+): Guide[] {
   const top = `${url.replace(/\/$/, "")}/${encoded(mirror.name)}`;
   const id = mirror.name.replace(/[^\w.-]/g, "_");
+  const hasOwnPath = mirror.path !== undefined;
   return mirror.kind.map((kind) => {
-    const recipe = RECIPES[kind];
-    const usual = knownOf(kind, mirror.name);
-    // A path of the site's own leads to one repository, whatever the usual layout.
-    const known = mirror.path === undefined ? usual : { ...usual, folders: undefined };
-    const releases = mirror.releases.length > 0 ? mirror.releases : (known.releases ?? []);
+    const recipe = DEFINITIONS[kind].help;
+    const layout = layoutOf(mirror.name, kind);
+    const releases = mirror.releases.length > 0 ? mirror.releases : (layout.releases ?? []);
     const release = releases.length > 0 ? RELEASE : (recipe.own?.release ?? "RELEASE");
-    const path = (mirror.path === undefined ? (known.path ?? recipe.path ?? "") : encoded(mirror.path))
+    const path = (mirror.path === undefined ? (layout.path ?? recipe.path ?? "") : encoded(mirror.path))
       .replace(/\/$/, "")
       .replaceAll(RELEASE, () => release)
       .replaceAll("{arch}", () => recipe.own?.arch ?? "ARCH");
     const steps = recipe
-      .steps({ id, top, base: path ? `${top}/${path}` : top, release, known })
+      .steps({ id, top, base: path ? `${top}/${path}` : top, release, hasOwnPath, layout })
       .map((step) => ({ text: step[language], code: step.code }));
     return {
-      kind,
       title: typeof recipe.title === "string" ? recipe.title : recipe.title[language],
       releases: steps.some(({ code }) => code?.includes(RELEASE)) ? [...releases] : [],
       steps,

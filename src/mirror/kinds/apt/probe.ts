@@ -1,9 +1,20 @@
-import { below, type Client, type Download } from "../client";
-import { Broken, Unknown } from "../findings";
-import { list, rankFolders } from "../listing";
-import type { Checker, Place } from "../search";
-import { capture, field, paragraphs, unpack } from "../unpack";
-import { type Claim, expectEach, fetchClaimed, missing } from "../verify";
+import type { Candidate, KindProbe } from "../common/definition";
+import {
+  below,
+  Broken,
+  capture,
+  type Claim,
+  type Client,
+  type Download,
+  expectEach,
+  fetchClaimed,
+  field,
+  list,
+  missing,
+  paragraphs,
+  rankFolders,
+  Unknown,
+} from "../common/probing";
 
 const RELEASE_FILES = ["InRelease", "Release"];
 const MAX_SUITES = 4;
@@ -47,7 +58,7 @@ async function flatBase(client: Client, folder: URL, file: string): Promise<URL>
   return folder;
 }
 
-async function checkSuite({ client, folder }: Place, suite: URL): Promise<boolean> {
+async function checkSuite({ client, folder }: Candidate, suite: URL): Promise<boolean> {
   const release = await client.first(suite, RELEASE_FILES);
   if (!release) return false;
   if (release.size === 0) throw new Broken(`${release.url.pathname} is empty.`);
@@ -57,7 +68,7 @@ async function checkSuite({ client, folder }: Place, suite: URL): Promise<boolea
     throw new Broken(`${release.url.pathname} expired at ${new Date(expiry).toISOString()}.`);
 
   const index = await fetchIndex(client, release, text);
-  const entries = await unpack(index);
+  const entries = await client.unpack(index);
   if (entries.trim() === "") return true;
   const packages = paragraphs(entries).flatMap((entry) => {
     const file = field(entry, "Filename");
@@ -73,10 +84,11 @@ async function checkSuite({ client, folder }: Place, suite: URL): Promise<boolea
   );
 }
 
-export const apt: Checker = {
+export const probe: KindProbe = {
   marker: /^(dists\/|InRelease|Release)$/,
-  async check(place) {
-    const { client, folder, listing, release } = place;
+  skipped: ["dists/", "pool/", "by-hash/"],
+  async check(candidate) {
+    const { client, folder, listing, release } = candidate;
     const dists = listing && (await list(client, below(folder, "dists/")));
     const suites = dists
       ? rankFolders(dists, release)
@@ -84,11 +96,11 @@ export const apt: Checker = {
           .map(({ url }) => url)
       : [below(folder, `dists/${release ?? "stable"}/`)];
     for (const suite of suites) {
-      if (await checkSuite(place, suite)) return true;
+      if (await checkSuite(candidate, suite)) return true;
       const contents = dists && (await list(client, suite));
       if (contents?.entries.some(({ name }) => name === "main/"))
         throw new Broken(`${suite.pathname} has neither InRelease nor Release.`);
     }
-    return checkSuite(place, folder);
+    return checkSuite(candidate, folder);
   },
 };

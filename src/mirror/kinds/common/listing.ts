@@ -15,6 +15,10 @@ export interface Listing {
   readonly complete: boolean;
 }
 
+/** How far one search of a mirror's folders goes. */
+export const MAX_LISTINGS = 40;
+export const MAX_DEPTH = 7;
+
 const MAX_ENTRIES = 5000;
 const LINK = /<a href="(?:\.\/)?([^"/?#:]{1,800}\/?)"[^<]{0,900}<\/a> *(\d\d-\w{3}-\d{4} \d\d:\d\d)?/g;
 const ALIAS = /(^|[-_.])(latest|current|stable)([-_./]|$)/i;

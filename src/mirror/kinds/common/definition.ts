@@ -1,0 +1,99 @@
+import type { Client } from "./client";
+import type { Listing } from "./listing";
+
+/** Everything that is known of one kind of repository. `Own` is what the catalogue may say of a mirror of it. */
+export interface KindDefinition<Own extends Layout = Layout> {
+  readonly caching: CachingRules;
+  /** rsync's filters that hold the indexes back until a second stage. Without it, the kind syncs in one stage. */
+  readonly firstStage?: (profile: RsyncProfile) => readonly string[];
+  /** How `import` tells the kind: by a job's name in lower case, or by a program that writes no other kind. */
+  readonly recognizedBy?: { readonly names?: readonly string[]; readonly programs?: readonly string[] };
+  readonly probe: KindProbe;
+  /** The current installation images below the first of `starts` that has any, for the portal to list. */
+  readonly findImages?: (client: Client, starts: readonly URL[], release?: string) => Promise<Image[]>;
+  readonly help: Recipe<Own>;
+}
+
+export type RsyncProfile = "debian" | "debian-oldstyle";
+
+/**
+ * Patterns, each for a whole path below the mirror's own folder. A path that matches none is mutable.
+ * Both PCRE and JavaScript read them, so they keep to what the two share, and to `without` for ignoring case.
+ */
+export interface CachingRules {
+  /**
+   * Indexes that vouch for each other, or name packages that the next sync deletes. Each expires on its own at each
+   * edge, so any lifetime above zero lets a client see a mixed set.
+   */
+  readonly signed?: readonly string[];
+  /** Other indexes, which the rule of another kind in the same mirror must not claim. */
+  readonly mutable?: readonly string[];
+  /** The path holds a digest of the content, so no alias on the way can change it. */
+  readonly hashed?: readonly string[];
+  readonly versioned?: readonly string[];
+}
+
+export interface KindProbe {
+  /** A name in a listing that makes the folder worth checking. */
+  readonly marker: RegExp;
+  /** Where repositories usually are, for trees that cannot be listed. */
+  readonly usual?: readonly string[];
+  /** Folders that no kind's search enters, since they hold no repository and may be huge. */
+  readonly skipped?: readonly string[];
+  /** True if the repository is sound, false if there is none here. Faults are thrown. */
+  check(candidate: Candidate): Promise<boolean>;
+}
+
+/** A folder that may hold a repository. */
+export interface Candidate {
+  readonly client: Client;
+  readonly folder: URL;
+  readonly listing: Listing | undefined;
+  readonly release: string | undefined;
+}
+
+export interface Image {
+  readonly name: string;
+  /** From the top of the site, with a leading slash, and escaped for a link. */
+  readonly path: string;
+  /** In bytes. */
+  readonly size?: number;
+}
+
+/** How a well-known mirror is laid out. The site file's `path` and `releases` come first. */
+export interface Layout {
+  /** Newest first. */
+  readonly releases?: readonly string[];
+  readonly path?: string;
+}
+
+type Translated = Readonly<Record<"en" | "zh", string>>;
+
+/** Where `code` has `{release}`, the page puts the release that the reader picked. */
+export type Step = Translated & { readonly code?: string };
+
+/** One kind of repository in one mirror. Nothing here needs escaping between quotes in a shell. */
+export interface Repository<Own> {
+  /** The mirror's name, fit for a file name or a repository id. */
+  readonly id: string;
+  /** The mirror's address. Like `base`, it has no slash at its end. */
+  readonly top: string;
+  /** The repository's address, with the client's own spelling for what the reader does not pick. */
+  readonly base: string;
+  /** `{release}`, or without a picker the client's way to find the machine's own. */
+  readonly release: string;
+  /** Whether the site file gives a `path`. That leads to one repository, whatever the usual layout. */
+  readonly hasOwnPath: boolean;
+  /** Empty for a name that is not in the catalogue. */
+  readonly layout: Own;
+}
+
+/** The steps of a help page. */
+export interface Recipe<Own extends Layout = Layout> {
+  readonly title: string | Translated;
+  /** Where the usual sync tool puts the repository. */
+  readonly path?: string;
+  /** What the client, or the shell, reads as this machine's release and architecture. */
+  readonly own?: { readonly release?: string; readonly arch?: string };
+  steps(repository: Repository<Own>): Step[];
+}

@@ -1,0 +1,44 @@
+import type { KindDefinition } from "../common/definition";
+import { ANY, re, without } from "../common/patterns";
+import { below, capture, type Claim, type Client, expectEach, fetchClaimed } from "../common/probing";
+
+/** What the `.sha1` beside a file says of it. Some tools write the file's name before the digest. */
+async function sha1Beside(client: Client, url: URL): Promise<{ claim: Claim; index: URL }> {
+  const sum = await client.get(new URL(`${url.href}.sha1`));
+  const digest = capture(sum?.start.toString() ?? "", /\b([\da-f]{40})\b/i);
+  return { claim: { url, digest }, index: sum?.url ?? url };
+}
+
+export const maven: KindDefinition = {
+  caching: {
+    mutable: [re`${ANY}maven-metadata[^/]*\.xml[^/]*`],
+    // ARTIFACT/VERSION/ARTIFACT-VERSION...
+    versioned: [re`${ANY}([^/]+)/${without("snapshot|latest")}(?=[^/]*\d)([^/]+)/\1-\2[-.][^/]+`],
+  },
+  probe: {
+    marker: /^maven-metadata\.xml$/,
+    usual: ["junit/junit/"],
+    async check({ client, folder }) {
+      const url = below(folder, "maven-metadata.xml");
+      const { claim, index } = await sha1Beside(client, url);
+      const metadata = await fetchClaimed(client, claim, index);
+      const xml = metadata?.start.toString() ?? "";
+      const artifact = capture(xml, /<artifactId>([^<]+)</);
+      const version =
+        capture(xml, /<release>([^<]+)</) ?? capture(xml, /<version>([^<]+)<\/version>\s*<\/versions>/);
+      if (artifact === undefined || version === undefined || version.endsWith("-SNAPSHOT")) return false;
+      const pom = await sha1Beside(client, below(folder, `${version}/${artifact}-${version}.pom`));
+      return expectEach(client, [pom.claim], url);
+    },
+  },
+  help: {
+    title: "Maven",
+    steps: ({ id, base }) => [
+      {
+        en: "Add this to <mirrors> in ~/.m2/settings.xml. If this is not a mirror of Maven Central, put that repository's id in <mirrorOf>.",
+        zh: "将以下内容加入 ~/.m2/settings.xml 的 <mirrors> 中。若本镜像不是 Maven Central，请在 <mirrorOf> 中填写对应仓库的 id。",
+        code: `<mirror>\n  <id>mirror-${id}</id>\n  <mirrorOf>central</mirrorOf>\n  <url>${base}/</url>\n</mirror>`,
+      },
+    ],
+  },
+};

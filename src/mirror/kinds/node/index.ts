@@ -1,0 +1,38 @@
+import type { KindDefinition } from "../common/definition";
+import { ARCHIVE, FIXED, re } from "../common/patterns";
+import { below, capture, checksumsIn, expectAny, missing } from "../common/probing";
+import { exported, MACHINE } from "../common/steps";
+
+export const node: KindDefinition = {
+  caching: {
+    versioned: [
+      re`${FIXED}(?:nightly/)?v\d+\.\d+\.\d+(?:-[a-z0-9.-]*\d[a-z0-9]*)?/${FIXED}[^/]+`,
+      re`${FIXED}node-v\d+\.\d+\.\d+[^/]*${ARCHIVE}`,
+    ],
+  },
+  probe: {
+    marker: /^index\.json$/,
+    async check({ client, folder }) {
+      const index = await client.get(below(folder, "index.json"));
+      const version = capture(index?.start.toString() ?? "", /"version":\s*"(v[\w.-]+)"/);
+      if (!index || version === undefined) return false;
+      const url = below(folder, `${version}/SHASUMS256.txt`);
+      const sums = await client.get(url);
+      if (!sums) throw missing(url, index.url);
+      const files = checksumsIn(sums);
+      const linux = files.filter((file) => file.url.pathname.includes("-linux-x64."));
+      return expectAny(client, linux.length > 0 ? linux : files, url);
+    },
+  },
+  help: {
+    title: "Node.js",
+    own: MACHINE,
+    steps: ({ base }) => [
+      exported("Point nvm, fnm and n at this mirror.", "让 nvm、fnm 和 n 使用本镜像。", {
+        NVM_NODEJS_ORG_MIRROR: base,
+        FNM_NODE_DIST_MIRROR: base,
+        N_NODE_MIRROR: base,
+      }),
+    ],
+  },
+};

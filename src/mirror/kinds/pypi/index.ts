@@ -1,0 +1,68 @@
+import type { KindDefinition } from "../common/definition";
+import { ANY, ARCHIVE, FIXED, re, VERSION } from "../common/patterns";
+import { below, capture, expectEach, firstMatches, missing } from "../common/probing";
+import { exported, MACHINE } from "../common/steps";
+
+const PYTHON_FILE = re`(?:\.(?:whl|egg|exe|msi|rpm)|${ARCHIVE})(?:\.metadata|\.asc)?`;
+const MAX_PROJECTS = 5;
+
+function linksOf(html: string, page: URL): URL[] {
+  return firstMatches(html, /<a\s[^>]{0,500}?href="([^"]{1,2000})"/g).flatMap(([, link = ""]) =>
+    URL.canParse(link, page.href) && link !== "../" ? [new URL(link, page)] : [],
+  );
+}
+
+export const pypi: KindDefinition = {
+  caching: {
+    // A project's name may look like a file's.
+    mutable: [re`${ANY}(?:simple|json)/[^/]+(?:/index\.\w+)?`],
+    hashed: [`${ANY}[0-9a-f]{2}/[0-9a-f]{2}/[0-9a-f]{60}/[^/]+${PYTHON_FILE}`],
+    versioned: [
+      `${FIXED}packages/${ANY}[^/]+-${VERSION}${PYTHON_FILE}`,
+      re`${FIXED}[^/-]+-\d[^/-]*(?:-[^/-]+){3,4}\.whl(?:\.metadata)?`,
+    ],
+  },
+  recognizedBy: { programs: ["bandersnatch", "shadowmire", "shadowmire.py", "pypi.sh"] },
+  probe: {
+    marker: /^simple\/$/,
+    usual: ["web/"],
+    async check({ client, folder }) {
+      const simple = folder.pathname.endsWith("/simple/") ? folder : below(folder, "simple/");
+      const index = await client.first(simple, ["", "index.html"]);
+      if (!index) return false;
+      const projects = linksOf(index.start.toString(), index.url).filter((url) => client.isOnSite(url));
+      let found = false;
+      // Many projects have no files, and some have been withdrawn.
+      for (const project of projects.slice(0, MAX_PROJECTS)) {
+        const page = await client.get(project);
+        if (!page) continue;
+        found = true;
+        const files = linksOf(page.start.toString(), page.url).map((url) => ({
+          url,
+          digest: capture(url.hash, /^#\w+=([\da-f]+)$/),
+        }));
+        if (files.length > 0) return expectEach(client, files.reverse(), page.url);
+      }
+      if (!found && projects[0] && projects.length <= MAX_PROJECTS) throw missing(projects[0], index.url);
+      return false;
+    },
+  },
+  help: {
+    title: "pip",
+    path: "web",
+    own: MACHINE,
+    steps({ base }) {
+      const index = `${base.replace(/\/simple$/, "")}/simple/`;
+      return [
+        {
+          en: "Make this mirror pip's index.",
+          zh: "将本镜像设为 pip 的默认索引。",
+          code: `python3 -m pip config --user set global.index-url "${index}"`,
+        },
+        exported("With uv, set a variable instead.", "使用 uv 时请改设环境变量。", {
+          UV_DEFAULT_INDEX: index,
+        }),
+      ];
+    },
+  },
+};

@@ -1,0 +1,54 @@
+import type { KindDefinition } from "../common/definition";
+import { ARCHIVE, DATE, FIXED, PROOF, re } from "../common/patterns";
+import { below, capture, expectAny, fetchSummed } from "../common/probing";
+import { exported, MACHINE } from "../common/steps";
+
+export const rustup: KindDefinition = {
+  caching: {
+    versioned: [
+      `${FIXED}dist/${DATE}/[^/]+`,
+      re`${FIXED}dist/(?!channel-)[^/]+-\d+\.\d+\.\d+(?:-[^/]+)?(?:${ARCHIVE}|\.msi|\.pkg)${PROOF}`,
+      re`${FIXED}archive/\d+\.\d+\.\d+/[^/]+/[^/]+`,
+    ],
+  },
+  recognizedBy: { programs: ["rustup-mirror", "rustup.sh"] },
+  probe: {
+    marker: /^dist\/$/,
+    async check({ client, folder }) {
+      for (const channel of ["stable", "beta", "nightly"]) {
+        const manifest = await fetchSummed(
+          client,
+          below(folder, `dist/channel-rust-${channel}.toml`),
+          ".sha256",
+        );
+        if (!manifest) continue;
+        // The links name the upstream, which rustup replaces with the server that it was given.
+        const files = manifest.start
+          .toString()
+          .split("\n[")
+          .flatMap((table) =>
+            ["xz_", ""].flatMap((format) => {
+              const path = capture(table, new RegExp(`^${format}url = "[^"]*/(dist/[^"]+)"`, "m"));
+              const digest = capture(table, new RegExp(`^${format}hash = "(\\w+)"`, "m"));
+              return path === undefined ? [] : [{ url: below(folder, path), digest }];
+            }),
+          );
+        const linux = files.filter(({ url }) =>
+          /\/(cargo|rustc)-[^/]*x86_64-unknown-linux-gnu/.test(url.pathname),
+        );
+        return expectAny(client, linux.length > 0 ? linux : files, manifest.url);
+      }
+      return false;
+    },
+  },
+  help: {
+    title: "rustup",
+    own: MACHINE,
+    steps: ({ base }) => [
+      exported("Point rustup at this mirror.", "让 rustup 使用本镜像。", {
+        RUSTUP_DIST_SERVER: base,
+        RUSTUP_UPDATE_ROOT: `${base}/rustup`,
+      }),
+    ],
+  },
+};
