@@ -1,11 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { freshness, mirrorz, parseStatus } from "../../../src/mirror/status";
+import { freshness, mirrorz } from "../../../src/mirror/status";
+import { parseTunasyncStatus } from "../../../src/mirror/tunasync/status";
 import { fixture } from "../../helpers/folders";
 
 const HOUR = 3600;
 const NOW = 1_800_000_000;
-const recorded = (name: string) => parseStatus(readFileSync(fixture("tunasync-api", `${name}.json`), "utf8"));
+const recorded = (name: string) =>
+  parseTunasyncStatus(readFileSync(fixture("tunasync-api", `${name}.json`), "utf8"));
 const site = { name: "shop", url: "https://mirror.example.org/", contact: "ops@example.org" };
 
 /** An hourly mirror. The times are hours ago. */
@@ -17,7 +19,7 @@ function stateOf(status: string, success: number, started: number, ended: number
     last_started_ts: NOW - started * HOUR,
     last_ended_ts: NOW - ended * HOUR,
   };
-  return freshness({ name: "a", every: HOUR }, parseStatus([row]), NOW).state;
+  return freshness({ name: "a", every: HOUR }, parseTunasyncStatus([row]), NOW).state;
 }
 
 test.each([
@@ -50,7 +52,7 @@ test("the manager's recorded answers are read, and year 1 means never", () => {
 
 test("of a mirror that two workers list, the latest row counts", () => {
   const rows = [NOW - 9, NOW, NOW - 5].map((time) => ({ name: "a", last_update_ts: time }));
-  expect(parseStatus(rows).get("a").lastSuccess).toBe(NOW);
+  expect(parseTunasyncStatus(rows).get("a").lastSuccess).toBe(NOW);
 });
 
 test("mirrorz.json has MirrorZ's tokens, and no credentials", () => {
@@ -87,7 +89,7 @@ test("whatever a row holds, its tokens fit the grammar and its age is a count of
     next_schedule_ts: time,
   });
   const holds = fc.property(row, fc.jsonValue(), (given, noise) => {
-    const rows = parseStatus([given, noise]);
+    const rows = parseTunasyncStatus([given, noise]);
     expect(mirrorz(site, [{ name: "a" }], rows).mirrors[0].status).toMatch(/^[SDYFPU]\d*(O\d+)?(X\d+)?$/);
     expect(String(freshness({ name: "a", every: HOUR }, rows, NOW).age ?? 0)).toMatch(/^\d+$/);
   });

@@ -1,3 +1,4 @@
+// Commands that never synthesize use these names, so this file must not import cdktf.
 import { createHash } from "node:crypto";
 import type { Stage } from "../../mirror/site/model";
 
@@ -8,6 +9,9 @@ export const ACCESS_LOG_PREFIX = "cloudfront/";
 export const CLOUDFRONT_REGION = "us-east-1";
 
 type Identity = Pick<Stage, "site" | "name" | "account">;
+
+type Backend = Record<"bucket" | "key" | "region" | "dynamodb_table", string> &
+  Record<"encrypt" | "use_lockfile", boolean>;
 
 // Security groups and buckets may not start with these.
 const RESERVED_START = /^(sg|sthree|amzn)-/;
@@ -39,6 +43,18 @@ export function stackName({ name }: Identity, part: string): string {
 
 export function stateKey({ site, name }: Identity, part: string): string {
   return `${site}/${name}/${part}.tfstate`;
+}
+
+/** A stack's `s3` backend, in Terraform's spelling, without the role that reaches it. */
+export function stateBackend(stage: Identity & { readonly region: string }, part: string): Backend {
+  return {
+    bucket: bucketName(stage, "state"),
+    key: stateKey(stage, part),
+    region: stage.region,
+    encrypt: true,
+    dynamodb_table: lockTableName(stage),
+    use_lockfile: true,
+  };
 }
 
 export function logGroupName(stage: Identity, part: string): string {

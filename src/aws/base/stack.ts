@@ -20,7 +20,7 @@ import type { Stage } from "../../mirror/site/model";
 import type { Setter } from "../../mirror/site/policy";
 import { roleOf } from "../../mirror/site/role";
 import { type Move, withDeletionGuard, withMoves } from "./deletion-guard";
-import { bucketName, lockTableName, logGroupName, stackName, stateKey } from "./names";
+import { logGroupName, stackName, stateBackend } from "./names";
 import { copyOwnModules } from "./own-modules";
 import { literal } from "./text";
 
@@ -70,8 +70,9 @@ export class StageStack extends TerraformStack {
       allowedAccountIds: [stage.account],
       defaultTags: [{ tags: this.tags }],
     });
-    new S3Backend(this, { ...this.stateLocation, encrypt: true, dynamodbTable: lockTableName(stage) });
-    this.addOverride("terraform.backend.s3.use_lockfile", true);
+    new S3Backend(this, this.stateLocation);
+    // As an override, since cdktf's class lacks `use_lockfile`.
+    this.addOverride("terraform.backend.s3", stateBackend(stage, part));
     this.addOverride("terraform.required_version", `>= ${OLDEST_TERRAFORM}`);
 
     const standard = this.synthesizer;
@@ -180,7 +181,7 @@ export class StageStack extends TerraformStack {
       "terraformResourceType" in element ? `${String(element.terraformResourceType)}.${name}` : name;
     const holder = this.addresses.get(address) ?? node.path;
     if (holder !== node.path) {
-      throw new UserError({
+      throw new UserError("invalid-argument", {
         message: `${holder} and ${node.path} would both have the Terraform address ${address}.`,
         fix: "Give one of them another id.",
       });
@@ -191,12 +192,8 @@ export class StageStack extends TerraformStack {
 
   private get stateLocation(): S3BackendConfig {
     const roleArn = roleOf(this.stage);
-    return {
-      bucket: bucketName(this.stage, "state"),
-      key: stateKey(this.stage, this.part),
-      region: this.stage.region,
-      assumeRole: roleArn === undefined ? undefined : { roleArn },
-    };
+    const { bucket, key, region } = stateBackend(this.stage, this.part);
+    return { bucket, key, region, assumeRole: roleArn === undefined ? undefined : { roleArn } };
   }
 
   private get partitionName(): string {

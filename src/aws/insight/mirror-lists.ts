@@ -1,6 +1,6 @@
 import type { Construct } from "constructs";
 import { exclusionsOf } from "../../mirror/probe/exclusions";
-import { PRIVATE, type Watched } from "../handlers/watch/contract";
+import { PRIVATE, type Watched } from "../../mirror/watch/contract";
 import type { Stage } from "../../mirror/site/model";
 import { publicUpstream } from "../../mirror/status/mirrorz";
 import { SCHEDULE_KEY, scheduleOf } from "../../mirror/status/schedule";

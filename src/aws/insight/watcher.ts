@@ -1,7 +1,7 @@
 import { SnsTopicSubscription } from "@cdktf/provider-aws/lib/sns-topic-subscription";
 import { Construct } from "constructs";
 import type { NotifySettings } from "../handlers/notify/main";
-import { PRIVATE, PUBLISHED, type WatchSettings } from "../handlers/watch/contract";
+import { PRIVATE, PUBLISHED, type WatchSettings } from "../../mirror/watch/contract";
 import { METRICS_NAMESPACE, STATUS_KEY } from "../../mirror/hosts/layout";
 import type { Stage } from "../../mirror/site/model";
 import { MINUTE } from "../../support/units";
@@ -11,7 +11,7 @@ import { secretGrants } from "../compute/job-grants";
 import { bucketName } from "../base/names";
 import { StageStack } from "../base/stack";
 
-export { WATCH_METRICS } from "../handlers/watch/contract";
+export { WATCH_METRICS } from "../../mirror/watch/contract";
 
 /** Seconds between two runs of the watcher, and so between two values of its metrics. */
 export const WATCH_PERIOD = 5 * MINUTE;

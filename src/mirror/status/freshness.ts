@@ -1,11 +1,11 @@
 import type { Loss } from "./loss";
-import type { Row, Rows } from "./rows";
+import type { MirrorState, MirrorStates } from "./state";
 
 const HOUR = 3600;
 const ORDINARY_SYNC = 2 * HOUR;
 const LONG_SYNC = 24 * HOUR;
 
-/** The first that applies, from the bottom up. */
+/** The verdict on a mirror. Where several apply, the last in this list counts. */
 export type State =
   | "fresh"
   /** The last attempt failed, but the last success is recent enough. */
@@ -40,18 +40,18 @@ export interface Freshness {
 /** How up to date a mirror is at `now`, in Unix seconds, by its own schedule. */
 export function freshness(
   mirror: { readonly name: string; readonly every: number },
-  rows: Rows | undefined,
+  states: MirrorStates | undefined,
   now: number,
 ): Freshness {
   // One run may fail without harm.
   const usual = 2 * mirror.every + ORDINARY_SYNC;
-  const row = rows?.get(mirror.name);
-  if (!row) return { state: rows ? "missing" : "unavailable", running: false, limit: usual };
+  const known = states?.get(mirror.name);
+  if (!known) return { state: states ? "missing" : "unavailable", running: false, limit: usual };
 
-  const { lastSuccess, size, loss } = row;
-  const running = row.status === "syncing" || row.status === "pre-syncing";
-  const paused = row.status === "paused" || row.status === "disabled";
-  const limit = running && beganInTime(row, usual) ? usual + LONG_SYNC : usual;
+  const { activity, lastSuccess, size, loss } = known;
+  const running = activity === "syncing" || activity === "preparing";
+  const paused = activity === "paused" || activity === "disabled";
+  const limit = running && beganInTime(known, usual) ? usual + LONG_SYNC : usual;
   const age = lastSuccess === undefined ? undefined : Math.max(0, Math.floor(now - lastSuccess));
   const facts = {
     running,
@@ -60,19 +60,20 @@ export function freshness(
     limit,
     size,
     loss,
-    nextRun: running || paused ? undefined : row.nextRun,
+    nextRun: running || paused ? undefined : known.nextRun,
   };
 
   if (paused) return { state: "paused", ...facts };
   if (age === undefined) return { state: "never", ...facts };
   if (age > limit) return { state: "stale", ...facts };
   if (running) return { state: "syncing", ...facts };
-  return { state: row.status === "failed" ? "failed" : "fresh", ...facts };
+  return { state: activity === "failed" ? "failed" : "fresh", ...facts };
 }
 
 /** A retry or a late start earns no extra time, or a failing mirror would look healthy during each attempt. */
-function beganInTime({ lastSuccess = 0, lastStarted = 0, lastEnded = 0 }: Row, usual: number): boolean {
-  // The manager reads the clock once for each of the two times of a success.
-  const followsSuccess = lastEnded <= lastSuccess + 1;
-  return followsSuccess && lastStarted - lastSuccess <= usual;
+function beganInTime(
+  { lastSuccess = 0, lastStarted = 0, hasFailedSince }: MirrorState,
+  usual: number,
+): boolean {
+  return !hasFailedSince && lastStarted - lastSuccess <= usual;
 }

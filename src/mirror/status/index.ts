@@ -10,5 +10,6 @@ export {
   type TreeSize,
 } from "./loss";
 export { type Images, mirrorz, type MirrorzSite } from "./mirrorz";
-export { parseStatus, type Row, type Rows } from "./rows";
+export type { MirrorStates, MirrorStates as Rows } from "./state";
+export { parseTunasyncStatus as parseStatus } from "../tunasync/status";
 export { intervalIn, SCHEDULE_KEY, scheduleOf } from "./schedule";

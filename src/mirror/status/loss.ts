@@ -1,3 +1,5 @@
+import { isObject } from "../../support/objects";
+
 export interface TreeSize {
   readonly files: number;
   readonly bytes: number;
@@ -13,15 +15,15 @@ export interface Loss {
 
 const UNITS = ["B", "kB", "MB", "GB", "TB", "PB"];
 
-/** Reads a row's `data_loss`. Anything else gives `undefined`. */
+/** Reads a loss from parsed JSON. Anything else gives `undefined`. */
 export function parseLoss(value: unknown): Loss | undefined {
-  const { before, after, prevented } = (value ?? {}) as Record<string, unknown>;
+  if (!isObject(value)) return undefined;
+  const { before, after, prevented } = value;
   return isSize(before) && isSize(after) ? { before, after, prevented: prevented === true } : undefined;
 }
 
 function isSize(value: unknown): value is TreeSize {
-  const { files, bytes } = (value ?? {}) as Record<string, unknown>;
-  return typeof files === "number" && typeof bytes === "number";
+  return isObject(value) && typeof value.files === "number" && typeof value.bytes === "number";
 }
 
 /** Such as `20,148 files (1.2 GB)`. */

@@ -1,4 +1,4 @@
-import type { Row, Rows } from "./rows";
+import type { MirrorState, MirrorStates } from "./state";
 
 export interface MirrorzSite {
   /** The site's short name. */
@@ -9,7 +9,7 @@ export interface MirrorzSite {
   readonly contact?: string;
 }
 
-export interface MirrorzMirror {
+interface MirrorzMirror {
   readonly name: string;
   readonly description?: string;
   /** Published as `publicUpstream` gives it. */
@@ -22,7 +22,7 @@ export type Images = Readonly<
 >;
 
 /** Version 1.7 of the MirrorZ federation's format. */
-export interface Mirrorz {
+interface Mirrorz {
   readonly version: number;
   readonly site: { url: string; abbr: string; name?: string; email?: string; issue?: string };
   readonly info: { distro: string; category: string; urls: { name: string; url: string }[] }[];
@@ -41,10 +41,10 @@ export interface Mirrorz {
 export function mirrorz(
   site: MirrorzSite,
   mirrors: readonly MirrorzMirror[],
-  rows: Rows | undefined,
+  states: MirrorStates | undefined,
   images: Images = {},
 ): Mirrorz {
-  const listed = mirrors.filter(({ name }) => rows?.get(name)?.status !== "disabled");
+  const listed = mirrors.filter(({ name }) => states?.get(name)?.activity !== "disabled");
   const imagesOf = new Map(Object.entries(images));
   const { contact } = site;
   return {
@@ -62,11 +62,11 @@ export function mirrorz(
     mirrors: listed.map(({ name, description = "", upstream = "" }) => ({
       cname: name,
       url: `/${name}`,
-      status: statusTokens(rows?.get(name)),
+      status: statusTokens(states?.get(name)),
       desc: description,
       help: `/help/${name}.html`,
       upstream: publicUpstream(upstream),
-      size: rows?.get(name)?.size ?? "",
+      size: states?.get(name)?.size ?? "",
     })),
   };
 }
@@ -82,22 +82,22 @@ export function publicUpstream(upstream: string): string {
   return host === undefined || inDoubt ? "" : `${scheme}${host}/`;
 }
 
-function statusTokens(row: Row | undefined): string {
-  if (!row) return "U";
+function statusTokens(state: MirrorState | undefined): string {
+  if (!state) return "U";
   const extra = (letter: string, time?: number): string => (time === undefined ? "" : `${letter}${time}`);
-  const previous = extra("O", row.lastSuccess);
-  const next = extra("X", row.nextRun);
-  switch (row.status) {
-    case "success":
-      return `S${row.lastSuccess ?? ""}${next}`;
+  const previous = extra("O", state.lastSuccess);
+  const next = extra("X", state.nextRun);
+  switch (state.activity) {
+    case "succeeded":
+      return `S${state.lastSuccess ?? ""}${next}`;
     case "syncing":
-      return `Y${row.lastStarted ?? ""}${previous}`;
-    case "pre-syncing":
-      return `D${row.lastStarted ?? ""}`;
+      return `Y${state.lastStarted ?? ""}${previous}`;
+    case "preparing":
+      return `D${state.lastStarted ?? ""}`;
     case "failed":
-      return `F${row.lastEnded ?? ""}${previous}${next}`;
+      return `F${state.lastEnded ?? ""}${previous}${next}`;
     case "paused":
-      return `P${row.lastEnded ?? ""}`;
+      return `P${state.lastEnded ?? ""}`;
     default:
       return `U${next}`;
   }

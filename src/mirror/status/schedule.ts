@@ -1,3 +1,5 @@
+import { isObject } from "../../support/objects";
+
 /** In the package bucket. It stands apart from the pages, so that a new schedule changes none of them. */
 export const SCHEDULE_KEY = "static/schedule.json";
 
@@ -8,8 +10,8 @@ export function scheduleOf(
   return Object.fromEntries(mirrors.map(({ name, every }) => [name, { every }]));
 }
 
-/** Nothing for a mirror that the parsed file doesn't list. */
+/** Returns a mirror's seconds between two syncs, if the parsed file lists it. */
 export function intervalIn(schedule: unknown, name: string): number | undefined {
-  const every = (schedule as Record<string, { every?: unknown } | null> | null | undefined)?.[name]?.every;
-  return typeof every === "number" && every > 0 ? every : undefined;
+  const entry = isObject(schedule) && schedule[name];
+  return isObject(entry) && typeof entry.every === "number" && entry.every > 0 ? entry.every : undefined;
 }

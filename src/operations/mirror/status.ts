@@ -4,11 +4,8 @@ import { readObject } from "../../toolkit/engine/aws/clients";
 import type { Access } from "../../toolkit/engine/aws/settings";
 import { STATUS_KEY } from "../../mirror/hosts/layout";
 import type { Stage } from "../../mirror/site/model";
-import { MINUTE } from "../../support/units";
-import { type Freshness, freshness, parseStatus, type Rows } from "../../mirror/status";
-
-/** The manager publishes every minute. */
-const SILENCE = 10 * MINUTE;
+import { type Freshness, freshness, type MirrorStates } from "../../mirror/status";
+import { MAX_STATUS_AGE, parseTunasyncStatus } from "../../mirror/tunasync/status";
 
 export interface MirrorsStatus {
   readonly mirrors: readonly (Freshness & { readonly name: string })[];
@@ -22,24 +19,24 @@ export async function mirrorsStatus(
   access: Access,
   now = Date.now() / 1000,
 ): Promise<MirrorsStatus> {
-  const { rows, fault } = await published({ ...access, bucket: bucketName(stage, "packages") }, now);
+  const { states, fault } = await readPublished({ ...access, bucket: bucketName(stage, "packages") }, now);
   return {
-    mirrors: stage.mirrors.map((mirror) => ({ name: mirror.name, ...freshness(mirror, rows, now) })),
+    mirrors: stage.mirrors.map((mirror) => ({ name: mirror.name, ...freshness(mirror, states, now) })),
     statusUnavailable: fault,
   };
 }
 
-async function published(
+async function readPublished(
   bucket: Access & { bucket: string },
   now: number,
-): Promise<{ rows?: Rows; fault?: string }> {
+): Promise<{ states?: MirrorStates; fault?: string }> {
   try {
     const object = await readObject(bucket, STATUS_KEY);
     if (!object) return { fault: "the manager has published none." };
-    if (object.modified && now - object.modified.getTime() / 1000 > SILENCE)
+    if (object.modified && now - object.modified.getTime() / 1000 > MAX_STATUS_AGE)
       return { fault: `the manager has published none since ${object.modified.toISOString()}.` };
-    const rows = parseStatus(object.text);
-    return rows ? { rows } : { fault: `${STATUS_KEY} is not a list of jobs.` };
+    const states = parseTunasyncStatus(object.text);
+    return states ? { states } : { fault: `${STATUS_KEY} is not a list of jobs.` };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { fault: error.problems.map(({ message }) => message).join(" ") };

@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { STATUS_KEY } from "../../mirror/hosts/layout";
 import { findImages } from "../../mirror/probe";
 import type { Stage } from "../../mirror/site/model";
-import { type Images, mirrorz, parseStatus, SCHEDULE_KEY, scheduleOf } from "../../mirror/status";
+import { type Images, mirrorz, SCHEDULE_KEY, scheduleOf } from "../../mirror/status";
+import { parseTunasyncStatus } from "../../mirror/tunasync/status";
 
 export interface ComputedFiles {
   readonly port: number;
@@ -49,6 +51,6 @@ async function images({ mirrors }: Stage, url: string): Promise<Images> {
 
 async function federation(stage: Stage, url: string): Promise<object> {
   const { title, contact } = stage.portal;
-  const rows = parseStatus(await (await fetch(`${url}/static/tunasync.json`)).text());
-  return mirrorz({ name: stage.site, url, title, contact }, stage.mirrors, rows, await images(stage, url));
+  const states = parseTunasyncStatus(await (await fetch(`${url}/${STATUS_KEY}`)).text());
+  return mirrorz({ name: stage.site, url, title, contact }, stage.mirrors, states, await images(stage, url));
 }

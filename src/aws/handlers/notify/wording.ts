@@ -1,3 +1,5 @@
+import { isObject } from "../../../support/objects";
+
 // Slack cuts longer text itself, and other services that speak its format refuse it.
 const LONGEST = 3000;
 
@@ -31,14 +33,14 @@ function describe(subject: string, message: string): string {
 }
 
 function fieldsOf(message: string): (name: string) => string {
-  let fields: Record<string, unknown> | null = null;
+  let fields: unknown;
   try {
-    fields = JSON.parse(message) as Record<string, unknown> | null;
+    fields = JSON.parse(message);
   } catch {
     // Plain text has no fields.
   }
   return (name) => {
-    const value = fields?.[name];
+    const value = isObject(fields) && fields[name];
     return typeof value === "string" ? value : "";
   };
 }

@@ -5,14 +5,14 @@ import {
   PutObjectCommand,
   S3Client,
 } from "@aws-sdk/client-s3";
+import type { JsonStore } from "../../../mirror/watch/contract";
 
 const s3 = new S3Client({});
 
 /** JSON documents in one S3 bucket. */
-export class Bucket {
+export class Bucket implements JsonStore {
   constructor(private readonly name: string) {}
 
-  /** `undefined` if there is no such object; its `value` is `undefined` if it isn't JSON. */
   async read(key: string): Promise<{ value: unknown; modified: number } | undefined> {
     try {
       const { Body, LastModified } = await s3.send(new GetObjectCommand({ Bucket: this.name, Key: key }));

@@ -1,16 +1,16 @@
-import { freshness, intervalIn, parseStatus, type Rows, SCHEDULE_KEY, type State } from "../../../status";
+import { STATUS_KEY } from "../../../hosts/layout";
+import { freshness, intervalIn, type MirrorStates, SCHEDULE_KEY, type State } from "../../../status";
+import { MAX_STATUS_AGE, parseTunasyncStatus } from "../../../tunasync/status";
 import type { Field, Words } from "../../words";
 import { all, element, fetchJson } from "./dom";
 import { type TimeWords, timeWords } from "./time";
 
-// The manager publishes every minute, so after this long nobody vouches for the file.
-const TOO_OLD_SECONDS = 600;
 const NOTHING = "–";
 
 interface Status {
   readonly now: number;
-  readonly rows?: Rows;
-  /** Why there are no rows. */
+  readonly states?: MirrorStates;
+  /** Why there are no states. */
   readonly notice?: string;
 }
 
@@ -23,9 +23,9 @@ export async function showStatus(words: Words): Promise<void> {
   // Writing the same text again would have a screen reader repeat it.
   if (notice.textContent !== (status.notice ?? "")) notice.textContent = status.notice ?? "";
 
-  const states = all("[data-mirror]").map((holder) => fill(holder, status, schedule?.body, words, time));
+  const verdicts = all("[data-mirror]").map((holder) => fill(holder, status, schedule?.body, words, time));
   const totals = Object.entries(words.states).flatMap(([state, label]) => {
-    const count = states.filter((each) => each === state).length;
+    const count = verdicts.filter((each) => each === state).length;
     if (count === 0) return [];
     return element("li", { className: "card" }, element("b", { className: state }, `${count} `), label);
   });
@@ -33,19 +33,19 @@ export async function showStatus(words: Words): Promise<void> {
 }
 
 async function readStatus(words: Words, time: TimeWords): Promise<Status> {
-  const answer = await fetchJson("/static/tunasync.json");
+  const answer = await fetchJson(`/${STATUS_KEY}`);
   const header = (name: string): number => Date.parse(answer?.headers.get(name) ?? "") / 1000;
   // The server's clock, since a visitor's may be wrong.
   const now = header("date") + Number(answer?.headers.get("age") ?? 0) || Date.now() / 1000;
-  const rows = Array.isArray(answer?.body) ? parseStatus(answer.body) : undefined;
-  if (!rows) return { now, notice: words.statusMissing };
+  const states = Array.isArray(answer?.body) ? parseTunasyncStatus(answer.body) : undefined;
+  if (!states) return { now, notice: words.statusMissing };
   const age = now - header("last-modified");
-  return age > TOO_OLD_SECONDS ? { now, notice: words.statusOld(time.relative(-age)) } : { now, rows };
+  return age > MAX_STATUS_AGE ? { now, notice: words.statusOld(time.relative(-age)) } : { now, states };
 }
 
 function fill(
   holder: HTMLElement,
-  { now, rows }: Status,
+  { now, states }: Status,
   schedule: unknown,
   words: Words,
   time: TimeWords,
@@ -55,7 +55,7 @@ function fill(
   // Without its schedule, nothing says whether a mirror is late.
   const { state, running, lastSuccess, nextRun, size } = freshness(
     { name, every: every ?? 0 },
-    every ? rows : undefined,
+    every ? states : undefined,
     now,
   );
   const moment = (at: number, text: string): Node => {
@@ -70,7 +70,7 @@ function fill(
   const fields: Record<Field, () => Node | string | undefined> = {
     state: () => element("span", { className: `state ${state}` }, words.states[state]),
     lastSuccess: () => past(lastSuccess),
-    lastAttempt: () => past(rows?.get(name)?.lastEnded),
+    lastAttempt: () => past(states?.get(name)?.lastEnded),
     nextRun: () => (running ? words.running : coming(nextRun)),
     schedule: () => (every ? words.every(time.span(every)) : undefined),
     size: () => size,

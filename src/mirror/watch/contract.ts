@@ -1,5 +1,5 @@
-import type { Mirror } from "../../../mirror/site/model";
-import type { MirrorzSite } from "../../../mirror/status";
+import type { Mirror } from "../site/model";
+import type { MirrorzSite } from "../status";
 
 /** Each is published on every run with the dimensions `Site` and `Stage`, whatever the number of mirrors. */
 export const WATCH_METRICS = {
@@ -27,6 +27,14 @@ export const PRIVATE = {
 /** An entry of `PRIVATE.mirrors`. */
 export type Watched = Pick<Mirror, "name" | "every" | "kind" | "path" | "releases" | "probe" | "store"> &
   Partial<Pick<Mirror, "description" | "upstream">> & { readonly exclusions?: readonly string[] };
+
+/** JSON documents by key, such as a bucket's. */
+export interface JsonStore {
+  /** `undefined` if there is no such document; its `value` is `undefined` if it isn't JSON. `modified` is in Unix seconds. */
+  read(key: string): Promise<{ value: unknown; modified: number } | undefined>;
+  write(key: string, value: unknown, cacheControl?: string): Promise<void>;
+  remove(key: string): Promise<void>;
+}
 
 /** The watcher's `settings.json`. */
 export interface WatchSettings {

@@ -1,6 +1,5 @@
-import type { Images, Loss } from "../../../mirror/status";
-import type { Bucket } from "./bucket";
-import { PRIVATE, type Watched } from "./contract";
+import type { Images, Loss } from "../status";
+import { type JsonStore, PRIVATE, type Watched } from "./contract";
 
 const VERSION = 1;
 
@@ -49,8 +48,12 @@ interface Stored {
 }
 
 /** Mirrors that have left the site are forgotten, and so is a memory that can't be read. */
-export async function recall(bucket: Bucket, mirrors: readonly Watched[], now: number): Promise<Memory> {
-  const found = (await bucket.read(PRIVATE.memory))?.value as Partial<Stored> | null | undefined;
+export async function readMemory(
+  store: JsonStore,
+  mirrors: readonly Watched[],
+  now: number,
+): Promise<Memory> {
+  const found = (await store.read(PRIVATE.memory))?.value as Partial<Stored> | null | undefined;
   const stored = found?.version === VERSION ? found : {};
   const known = new Map(Object.entries(stored.mirrors ?? {}));
   return {
@@ -59,7 +62,7 @@ export async function recall(bucket: Bucket, mirrors: readonly Watched[], now: n
   };
 }
 
-export async function remember(bucket: Bucket, { statusAt, mirrors }: Memory): Promise<void> {
+export async function writeMemory(store: JsonStore, { statusAt, mirrors }: Memory): Promise<void> {
   const byName = Object.fromEntries(mirrors.map(({ mirror, notes }) => [mirror.name, notes]));
-  await bucket.write(PRIVATE.memory, { version: VERSION, statusAt, mirrors: byName } satisfies Stored);
+  await store.write(PRIVATE.memory, { version: VERSION, statusAt, mirrors: byName } satisfies Stored);
 }

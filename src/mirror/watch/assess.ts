@@ -1,5 +1,5 @@
-import { DAY } from "../../../support/units";
-import { type Freshness, freshness, type Rows } from "../../../mirror/status";
+import { DAY } from "../../support/units";
+import { type Freshness, freshness, type MirrorStates } from "../status";
 import type { Watched } from "./contract";
 import type { Notes } from "./memory";
 
@@ -8,7 +8,7 @@ const FIRST_START = DAY;
 const FIRST_SYNC = 7 * DAY;
 
 /** One mirror during one run. */
-export interface Subject {
+export interface Assessment {
   readonly mirror: Watched;
   readonly notes: Notes;
   readonly fresh: Freshness;
@@ -17,32 +17,37 @@ export interface Subject {
 }
 
 /** Judges a mirror by the status, and notes whether it is late. Without a status, the last judgement stands. */
-export function assess(mirror: Watched, notes: Notes, rows: Rows | undefined, now: number): Subject {
+export function assess(
+  mirror: Watched,
+  notes: Notes,
+  states: MirrorStates | undefined,
+  now: number,
+): Assessment {
   // The site file may have changed since the notes were made.
   if (!mirror.probe) notes.probed = notes.suspect = notes.broken = undefined;
   if (!mirror.kind.includes("iso")) notes.images = undefined;
 
-  const fresh = freshness(mirror, rows, now);
-  if (!rows) return { mirror, notes, fresh, ratio: 0 };
+  const fresh = freshness(mirror, states, now);
+  if (!states) return { mirror, notes, fresh, ratio: 0 };
 
-  const row = rows.get(mirror.name);
+  const known = states.get(mirror.name);
   const waited = now - notes.firstSeen;
   let ratio = 0;
-  if (!row) {
+  if (!known) {
     if (!notes.listed) ratio = waited / Math.max(fresh.limit, FIRST_START);
     notes.late = notes.listed || ratio > 1 ? "missing" : undefined;
     return { mirror, notes, fresh, ratio };
   }
 
-  if (fresh.state === "never") ratio = waited / (row.lastEnded === undefined ? FIRST_SYNC : fresh.limit);
+  if (fresh.state === "never") ratio = waited / (known.lastEnded === undefined ? FIRST_SYNC : fresh.limit);
   else if (fresh.state !== "paused") ratio = (fresh.age ?? 0) / fresh.limit;
   notes.listed = true;
-  notes.loss = row.loss;
+  notes.loss = known.loss;
   notes.late = ratio > 1 ? "stale" : undefined;
   return { mirror, notes, fresh, ratio };
 }
 
-/** A tree may be inconsistent during a sync, and asking for a sync would undo an operator's pause. */
-export function atRest({ fresh }: Subject): boolean {
+/** Whether a mirror may be probed or repaired. A tree may be inconsistent during a sync, and a sync would undo a pause. */
+export function isIdle({ fresh }: Assessment): boolean {
   return fresh.lastSuccess !== undefined && !fresh.running && fresh.state !== "paused";
 }

@@ -1,14 +1,14 @@
 import pLimit from "p-limit";
-import { HOUR, MINUTE } from "../../../support/units";
-import { findImages, probe } from "../../../mirror/probe";
-import { withTimeout } from "../timeout";
-import { atRest, type Subject } from "./assess";
+import { HOUR, MINUTE } from "../../support/units";
+import { findImages, probe } from "../probe";
+import { withTimeout } from "../../support/timeout";
+import { isIdle, type Assessment } from "./assess";
 
 const AT_ONCE = 8;
 /** Room for a probe that fails, waits until the CDN has dropped the index, and tries again. */
 const VISIT_MILLISECONDS = 125_000;
 
-export interface Round {
+interface VisitOptions {
   readonly url: string;
   readonly now: number;
   readonly most: number;
@@ -17,13 +17,13 @@ export interface Round {
 }
 
 /** Probes the mirrors that are due and looks for their images. Those that don't fit come first next time. */
-export async function visitDue(subjects: readonly Subject[], round: Round): Promise<void> {
-  const { now, most, deadline } = round;
-  const visits = subjects
-    .filter(atRest)
-    .flatMap((subject) => [
-      { due: probeDue(subject), visit: (signal: AbortSignal) => check(subject, round, signal) },
-      { due: imagesDue(subject), visit: (signal: AbortSignal) => listImages(subject, round, signal) },
+export async function visitDue(assessments: readonly Assessment[], options: VisitOptions): Promise<void> {
+  const { now, most, deadline } = options;
+  const visits = assessments
+    .filter(isIdle)
+    .flatMap((assessment) => [
+      { due: probeDue(assessment), visit: (signal: AbortSignal) => check(assessment, options, signal) },
+      { due: imagesDue(assessment), visit: (signal: AbortSignal) => listImages(assessment, options, signal) },
     ])
     .filter(({ due }) => due <= now)
     .sort((a, b) => a.due - b.due)
@@ -40,7 +40,7 @@ export async function visitDue(subjects: readonly Subject[], round: Round): Prom
 }
 
 // Indexes run to many megabytes and CloudFront charges for each, so a tree that is unchanged is seldom read.
-function probeDue({ mirror, notes: { probed, suspect, broken }, fresh }: Subject): number {
+function probeDue({ mirror, notes: { probed, suspect, broken }, fresh }: Assessment): number {
   if (!mirror.probe) return Infinity;
   if (!probed) return 0;
   if (suspect && probed.verdict === "broken") return -1;
@@ -49,12 +49,16 @@ function probeDue({ mirror, notes: { probed, suspect, broken }, fresh }: Subject
   return probed.at + (synced || probed.verdict === "unknown" ? HOUR : 6 * HOUR);
 }
 
-function imagesDue({ mirror, notes: { images } }: Subject): number {
+function imagesDue({ mirror, notes: { images } }: Assessment): number {
   if (!mirror.kind.includes("iso")) return Infinity;
   return images ? images.at + (images.found.length > 0 ? 6 * HOUR : HOUR) : 0;
 }
 
-async function check({ mirror, notes }: Subject, { url, now }: Round, signal: AbortSignal): Promise<void> {
+async function check(
+  { mirror, notes }: Assessment,
+  { url, now }: VisitOptions,
+  signal: AbortSignal,
+): Promise<void> {
   const { verdict, reason } = await probe(mirror, url, { signal });
   notes.probed = { at: now, verdict, reason };
   if (verdict === "unknown") return;
@@ -68,8 +72,8 @@ async function check({ mirror, notes }: Subject, { url, now }: Round, signal: Ab
 }
 
 async function listImages(
-  { mirror, notes }: Subject,
-  { url, now }: Round,
+  { mirror, notes }: Assessment,
+  { url, now }: VisitOptions,
   signal: AbortSignal,
 ): Promise<void> {
   const found = await findImages(mirror, url, { signal }).catch((error: unknown) => {
