@@ -17,7 +17,7 @@ const CLASSES = {
 reportErrors(async () => {
   const files = new Map<string, string>();
   for (const [name, className] of Object.entries(CLASSES)) {
-    const module = await readModule(packagePath("modules", name));
+    const module = readModule(packagePath("modules", name));
     const text = generateBinding(module, { className, source: `./modules/${name}` });
     files.set(`src/aws/modules/${name}.ts`, text);
   }

@@ -31,7 +31,7 @@ function usage(folder: string, name: string): string {
 }
 
 async function reference(folder: string, name: string): Promise<string> {
-  const { requiredVersion, providers, variables, outputs } = await readModule(folder);
+  const { requiredVersion, providers, variables, outputs } = readModule(folder);
   const requirements = [
     { name: "Terraform or OpenTofu", source: undefined, version: requiredVersion },
     ...providers,

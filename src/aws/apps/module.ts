@@ -26,12 +26,12 @@ export async function loadModule({ name, source }: App): Promise<AppModule> {
   const address = remoteAddress(source);
   if (address) {
     const { module, folder, call } = await fetchPinned(address, source);
-    return { ...module, use: await readProviderUse(folder, module), call, copies: [] };
+    return { ...module, use: readProviderUse(folder, module), call, copies: [] };
   }
 
   const isShipped = source.text.startsWith(SHIPPED);
   const folder = isShipped ? shippedFolder(source) : localFolder(source);
-  const module = await readModule(relative(".", folder) || ".");
+  const module = readModule(relative(".", folder) || ".");
   // The copy keeps as many of the folders above it as the module's `../` calls climb.
   const levels = Math.max(0, ...module.localModules.map((path) => path.split("/").lastIndexOf("..") + 1));
   const path = isShipped
@@ -40,7 +40,7 @@ export async function loadModule({ name, source }: App): Promise<AppModule> {
   const except = isShipped ? ["README.md", "examples", "tests", ".terraform.lock.hcl"] : undefined;
   return {
     ...module,
-    use: await readProviderUse(folder, module),
+    use: readProviderUse(folder, module),
     call: { source: `./${path}` },
     copies: [".", ...module.localModules]
       .map((part) => ({ from: resolve(folder, part), to: posix.join(path, part), except }))

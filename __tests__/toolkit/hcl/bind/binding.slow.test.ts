@@ -121,7 +121,7 @@ const project = folderWith({
 
 async function bind(folder: string, name: string) {
   const className = name[0].toUpperCase() + name.slice(1);
-  const text = generateBinding(await readModule(folder), {
+  const text = generateBinding(readModule(folder), {
     className,
     source: folder,
     localFolder: relative(project, folder),
@@ -163,7 +163,7 @@ test("descriptions, defaults and deprecations become doc comments", () => {
 });
 
 test("a remote module gets its source, its version and its aliased providers", async () => {
-  const module = await readModule(join(project, "modules", "aliased"));
+  const module = readModule(join(project, "modules", "aliased"));
   const text = generateBinding(module, { className: "Remote", source: "acme/remote/aws", version: "1.2.3" });
   const { code } = transformSync(text, { loader: "ts", format: "cjs" });
   const loaded = { exports: {} };
@@ -179,7 +179,7 @@ test("a remote module gets its source, its version and its aliased providers", a
 });
 
 test.each(["vpc", "Object", "A B"])("%s is refused as a class name", async (className) => {
-  const module = await readModule(fixture("modules", "required"));
+  const module = readModule(fixture("modules", "required"));
   expect(() => generateBinding(module, { className, source: "a/b/c" })).toThrow(className);
 });
 

@@ -1,4 +1,4 @@
-import { printHcl, RawNumber, references } from "../../../../src/toolkit/hcl/print";
+import { printHcl, RawNumber } from "../../../../src/toolkit/hcl/print";
 
 const attribute = (name, json, kind = "expression") => ({
   kind: "attribute",
@@ -58,11 +58,4 @@ test.each([
   expect(() => print(json)).toThrow(
     expect.objectContaining({ path: "locals.x", message: expect.stringMatching(message) }),
   );
-});
-
-test("references leave out loop variables and escaped text", () => {
-  const json = {
-    "${local.k}": ['${[for v in module.vpc.ids[0] : file("a.txt", v.id, path.module)]}', "$${var.no}"],
-  };
-  expect(references(json)).toEqual(["local.k", "module.vpc.ids", "path.module"]);
 });

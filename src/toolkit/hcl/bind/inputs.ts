@@ -1,7 +1,7 @@
 import type { DefaultValue, HclAttribute, HclType, ModuleVariable } from "../module/model";
 import { formatValue } from "../module/types";
 import { OBJECT_MEMBERS, pascalCase, withProperties } from "./names";
-import { block, docComment, propertyKey, quote } from "./text";
+import { block, docComment, propertyKey, quote } from "./typescript";
 
 const TOKEN = "cdktf.IResolvable";
 const PRIMITIVES = { string: "string", number: "number", bool: "boolean" };

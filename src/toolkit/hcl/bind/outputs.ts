@@ -1,6 +1,6 @@
 import type { HclType, ModuleOutput } from "../module/model";
 import { OBJECT_MEMBERS, withProperties } from "./names";
-import { block, docComment, propertyKey, quote } from "./text";
+import { block, docComment, propertyKey, quote } from "./typescript";
 
 /** How an output looks in TypeScript. */
 interface View {

@@ -1,6 +1,6 @@
 // The code that a binding carries with it, since it may import nothing of mirrorform.
 // Its types start with the class's name, so that several bindings can be re-exported side by side.
-import { quote } from "./text";
+import { quote } from "./typescript";
 
 export const RUNTIME_TYPES = ["Collection", "Config", "Object", "Output", "Shape", "Value"];
 export const RUNTIME_GLOBALS = ["Array", "Error", "NonNullable", "Object", "WeakMap"];

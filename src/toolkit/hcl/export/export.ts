@@ -6,7 +6,8 @@ import { readJson } from "../../../support/json";
 import { MANIFEST_FILE, readManifest, STACK_FILE } from "../../terraform/manifest";
 import { refuseUndeclared, type VariableOptions, type Variables } from "../../terraform/variables";
 import { freeName, physical, wayTo } from "../paths";
-import { PrintError, printHcl } from "../print";
+import { printHcl } from "../print";
+import { HclError } from "../syntax/scanner";
 import { gatherCompanions } from "./companions";
 import { convert } from "./convert";
 import { fileShape } from "./grammar";
@@ -81,7 +82,7 @@ async function translate(
   variables: Variables,
 ): Promise<{ files: Map<string, Content>; warnings: Problem[] }> {
   const root = readJson(join(source, STACK_FILE));
-  const settings = await readSettings(source, root);
+  const settings = readSettings(source, root);
   const converted = convert(root, fileShape(await loadSchemas(root, source, settings.requirements, signal)));
   if (converted.blocks.length === 0) throw root.error("the stack is empty.", "Run cdktf synth again.");
 
@@ -90,7 +91,7 @@ async function translate(
   const files = gatherCompanions(configuration, move.from, [physical(from), physical(out), ...states]);
 
   // An export is made to be committed, so it holds no sensitive value.
-  const assignments = await assignmentsFor(root, variables);
+  const assignments = assignmentsFor(root, variables);
   const withheld = assignments.filter(({ sensitive }) => sensitive).map(({ name }) => name);
   const values = variableFile(assignments.filter(({ sensitive }) => !sensitive));
   requireValues(configuration, withheld);
@@ -112,7 +113,7 @@ async function translate(
       files.set(`${freeName(name, isTaken)}.tf`, { text: printHcl(items) });
     }
   } catch (error) {
-    if (!(error instanceof PrintError)) throw error;
+    if (!(error instanceof HclError)) throw error;
     throw (configuration.origins.get(error.path) ?? root).error(error.message);
   }
   return { files, warnings: [...warnings, ...filesLeftBehind(configuration, move.from)] };

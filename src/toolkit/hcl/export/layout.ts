@@ -1,4 +1,5 @@
-import { type Block, type Item, references } from "../print";
+import type { Block, Item } from "../print";
+import { referencesIn } from "../syntax/references";
 import type { Configuration, TopBlock } from "./convert";
 import { paragraphs } from "./items";
 
@@ -26,19 +27,16 @@ interface Part extends TopBlock {
 
 const isSupporting = ({ block }: Part): boolean => ["locals", "data", "ephemeral"].includes(block.type);
 
+/** Returns the addresses that these arguments and blocks refer to. */
 function mentions(items: readonly Item[]): string[] {
   return items.flatMap((item) => {
     if (item.kind === "block") return mentions(item.body);
     if (item.kind !== "attribute" || item.value.kind === "literal") return [];
     const { kind, json } = item.value;
-    return kind === "bare" ? [json].flat().filter((text) => typeof text === "string") : references(json);
+    const templates =
+      kind === "bare" ? [json].flat().map((text) => typeof text === "string" && `\${${text}}`) : json;
+    return referencesIn(templates).map(({ address }) => address);
   });
-}
-
-/** `data.aws_ami.base.id` and `aws_vpc.main[0]` without what follows the address. */
-function addressIn(reference: string): string {
-  const steps = reference.split(/[.[]/);
-  return steps.slice(0, /^(data|ephemeral|action)\./.test(reference) ? 3 : 2).join(".");
 }
 
 function split({ block, construct }: TopBlock): Part[] {
@@ -61,7 +59,7 @@ function split({ block, construct }: TopBlock): Part[] {
 function link(parts: readonly Part[]): void {
   const byAddress = new Map(parts.map((part) => [part.address, part]));
   for (const part of parts) {
-    for (const address of new Set(mentions(part.block.body).map(addressIn))) {
+    for (const address of new Set(mentions(part.block.body))) {
       const used = byAddress.get(address);
       if (!used || used === part) continue;
       part.uses.push(used);

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, posix, resolve } from "node:path";
 import type { Problem } from "../../../support/errors";
+import { escapeTags } from "../language";
 import { physical, wayTo } from "../paths";
-import { type Block, escapeTags, type Json, type Value } from "../print";
+import type { Block, Json, Value } from "../print";
 import type { Configuration } from "./convert";
 import { attributeOf, nestedBlocks, paragraphs } from "./items";
 import type { Settings } from "./settings";

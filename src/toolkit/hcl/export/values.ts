@@ -4,7 +4,7 @@ import { readVariables, type VariableOptions, type Variables } from "../../terra
 import { blocksOf } from "../json-blocks";
 import { physical } from "../paths";
 import { printHcl, type Value } from "../print";
-import { readVariableFile } from "../variable-file";
+import { parseVariableFile } from "../variable-file";
 import { type Configuration, toJson } from "./convert";
 
 /** A value that the project gives to one of a stack's variables. */
@@ -25,12 +25,12 @@ export function declarationsIn(root: JsonNode): Map<string, JsonNode> {
 }
 
 /** The last value that `variables` give to each variable of the stack. */
-export async function assignmentsFor(root: JsonNode, { files, values }: Variables): Promise<Assignment[]> {
+export function assignmentsFor(root: JsonNode, { files, values }: Variables): Assignment[] {
   const declared = declarationsIn(root);
   if (declared.size === 0) return [];
   const texts = new Map<string, string>();
   for (const file of files) {
-    for (const [name, value] of await readVariableFile(file)) {
+    for (const [name, value] of parseVariableFile(file)) {
       if (!declared.has(name)) continue;
       const isJson = value instanceof JsonNode;
       texts.set(

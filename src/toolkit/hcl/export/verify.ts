@@ -35,7 +35,7 @@ async function verifyStack({ name: stack, source, folder }: Pair, options: Verif
   if ("failure" in json) return { stack, status: "unplannable", reason: json.failure };
 
   // The HCL is given only what it would ask for, so that it is planned as its readers will plan it.
-  const withheld = (await assignmentsFor(root, variables)).filter(({ sensitive }) => sensitive);
+  const withheld = assignmentsFor(root, variables).filter(({ sensitive }) => sensitive);
   const hcl = await trialPlan(folder, asVariables(withheld), options.signal);
   const required = withheld.map(({ name }) => name);
   const differences =

@@ -1,81 +1,90 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../../../support/errors";
-import { readJson } from "../../../support/json";
+import { type Position, UserError } from "../../../support/errors";
 import { CONFIGURATION_FILE, IDENTIFIER } from "../language";
-import type { Source } from "./expression";
-import { readJsonBlocks } from "./json";
-import { loadParser, readNativeFile } from "./native";
-import { type Block, duplicate } from "./syntax";
+import type { Expression, ParsedBlock } from "../syntax/tree";
+import { isResource, readBlocks } from "./file";
 
 const MAX_FILES = 1000;
 const MAX_MEGABYTES = 8;
 
 const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
 
-/** One block for each variable, output, module call, local value and provider, with override files applied. */
-export async function readFolder(folder: string): Promise<Block[]> {
+/** A named thing in a module. A local value and a provider each have one attribute, `value`. */
+export interface Declaration {
+  readonly kind: "variable" | "output" | "module" | "local value" | "provider";
+  readonly name: string;
+  readonly attributes: ReadonlyMap<string, Expression>;
+  readonly at: Position;
+}
+
+export interface ModuleFolder {
+  readonly declarations: readonly Declaration[];
+  readonly requiredVersions: readonly Expression[];
+  /** The types of its resources and data sources. */
+  readonly resourceTypes: readonly string[];
+}
+
+/** Reads what a module's files declare, with its override files applied. */
+export function readFolder(folder: string): ModuleFolder {
   const names = configurationFiles(folder);
-  const parser = await loadParser();
-  const merged = new Map<string, Block>();
-  const resources: Block[] = [];
-  let settings: Block[] = [];
+  const merged = new Map<string, Declaration>();
+  const resourceTypes = new Set<string>();
+  let requiredVersions: Expression[] = [];
 
   for (const override of [false, true]) {
     for (const name of names.filter((each) => OVERRIDE.test(each) === override)) {
       const file = join(folder, name);
-      const blocks = name.endsWith(".json")
-        ? readJsonBlocks(
-            parser,
-            reading(file, () => readJson(file)),
-          )
-        : await readNativeFile(parser, readSource(file));
-      const versions = blocks.filter(
-        ({ kind, attributes }) => kind === "terraform" && attributes.has("required_version"),
+      const blocks = reading(file, () => readBlocks(file));
+      const versions = blocks.flatMap(({ type, attributes }) =>
+        type === "terraform" ? (attributes.get("required_version") ?? []) : [],
       );
-      settings = override && versions.length > 0 ? versions : [...settings, ...versions];
-      for (const block of blocks) if (block.kind === "resource") resources.push(block);
-      for (const block of blocks.flatMap(declarationsIn)) merge(merged, block, override);
+      requiredVersions = override && versions.length > 0 ? versions : [...requiredVersions, ...versions];
+      for (const { labels } of blocks.filter(isResource)) resourceTypes.add(labels[0] ?? "");
+      for (const declaration of blocks.flatMap(declarationsIn)) merge(merged, declaration, override);
     }
   }
-  return [...merged.values(), ...settings, ...resources];
+  return { declarations: [...merged.values()], requiredVersions, resourceTypes: [...resourceTypes] };
 }
 
-/** Locals and providers are declared and overridden one by one, so each becomes a block with one `value`. */
-function declarationsIn(block: Block): Block[] {
-  const { kind, attributes } = block;
-  if (kind === "terraform" || kind === "resource") return [];
-  if (kind !== "locals" && kind !== "required_providers") return [block];
-  return [...attributes].map(([name, value]) => ({
-    kind,
-    name,
-    attributes: new Map([["value", value]]),
-    at: value.at,
-  }));
+function declarationsIn(block: ParsedBlock): Declaration[] {
+  const { type, labels, attributes, blocks, at } = block;
+  const isNamed = type === "variable" || type === "output" || type === "module";
+  if (!isNamed && type !== "locals" && type !== "terraform") return [];
+  if (labels.length !== (isNamed ? 1 : 0)) {
+    const message = `A ${type} block takes ${isNamed ? "one name" : "no name"}.`;
+    throw new UserError("invalid-module", { message, at });
+  }
+  if (isNamed) return [{ kind: type, name: labels[0] ?? "", attributes, at }];
+
+  // Local values and providers are declared and overridden one by one.
+  const holders = type === "locals" ? [block] : blocks.filter((each) => each.type === "required_providers");
+  return holders
+    .flatMap((holder) => [...holder.attributes])
+    .map(([name, value]) => ({
+      kind: type === "locals" ? "local value" : "provider",
+      name,
+      attributes: new Map([["value", value]]),
+      at: value.origin?.at ?? at,
+    }));
 }
 
-function merge(merged: Map<string, Block>, block: Block, override: boolean): void {
-  const { kind, name, at } = block;
-  const noun = kind === "locals" ? "local value" : kind === "required_providers" ? "provider" : kind;
-  const what = `The ${noun} ${JSON.stringify(name)}`;
+function merge(merged: Map<string, Declaration>, next: Declaration, override: boolean): void {
+  const what = `The ${next.kind} ${JSON.stringify(next.name)}`;
+  const refuse = (problem: string, fix: string): UserError =>
+    new UserError("invalid-module", { message: `${what} ${problem}.`, fix, at: next.at });
   const base = merged.get(what);
-  if (!IDENTIFIER.test(name)) {
-    const fix =
-      "Start with a letter or an underscore, and go on with letters, digits, underscores and hyphens.";
-    throw new UserError({ message: `${what} has an invalid name.`, fix, at });
+  if (!IDENTIFIER.test(next.name)) {
+    throw refuse(
+      "has an invalid name",
+      "Start with a letter or an underscore, and go on with letters, digits, underscores and hyphens.",
+    );
   }
-  if (base && !override) throw duplicate(what, at, base.at);
-  if (!base && override && kind !== "required_providers") {
-    throw new UserError({
-      message: `${what} overrides nothing.`,
-      fix: "Declare it in an ordinary file first.",
-      at,
-    });
-  }
-  merged.set(
-    what,
-    base ? { ...base, attributes: new Map([...base.attributes, ...block.attributes]) } : block,
-  );
+  if (base && !override)
+    throw refuse(`is already declared at ${base.at.file}:${base.at.line}`, "Remove or rename one of them.");
+  if (!base && override && next.kind !== "provider")
+    throw refuse("overrides nothing", "Declare it in an ordinary file first.");
+  merged.set(what, base ? { ...base, attributes: new Map([...base.attributes, ...next.attributes]) } : next);
 }
 
 function configurationFiles(folder: string): string[] {
@@ -92,7 +101,7 @@ function configurationFiles(folder: string): string[] {
     .map((name) => ({ name, stats: reading(join(folder, name), () => statSync(join(folder, name))) }))
     .filter(({ stats }) => stats.isFile());
   if (files.length === 0) {
-    throw new UserError({
+    throw new UserError("invalid-module", {
       message: "This folder has no .tf or .tf.json files.",
       fix: "Name a module's folder.",
       at,
@@ -103,16 +112,12 @@ function configurationFiles(folder: string): string[] {
     files.reduce((sum, { stats }) => sum + stats.size, 0) > MAX_MEGABYTES * 2 ** 20
   ) {
     const message = `A module may have at most ${MAX_FILES} files and ${MAX_MEGABYTES} MiB of configuration.`;
-    throw new UserError({ message, fix: "Split it.", at });
+    throw new UserError("too-large", { message, fix: "Split it.", at });
   }
   return files.map(({ name }) => name);
 }
 
-function readSource(file: string): Source {
-  const text = reading(file, () => readFileSync(file, "utf8"));
-  return { file, text: text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n") };
-}
-
+/** Runs `read`, and turns a failure of the file system into a refusal. */
 function reading<T>(file: string, read: () => T): T {
   try {
     return read();
@@ -125,6 +130,6 @@ function reading<T>(file: string, read: () => T): T {
         : code === "ENOTDIR"
           ? "is not a folder"
           : `cannot be read (${code})`;
-    throw new UserError({ message: `This path ${reason}.`, at: { file } });
+    throw new UserError("invalid-file", { message: `This path ${reason}.`, at: { file } });
   }
 }

@@ -2,11 +2,11 @@ import { existsSync, realpathSync } from "node:fs";
 import { join, posix } from "node:path";
 import { UserError } from "../../../support/errors";
 import { LOCAL_SOURCE } from "../language";
-import { readFolder } from "./folder";
+import { type Expression, keyOf, scalarOf } from "../syntax/tree";
+import { type Declaration, type ModuleFolder, readFolder } from "./folder";
 import { Inference } from "./infer";
 import type { ModuleInterface, ModuleOutput, ModuleProvider, ModuleVariable, ProviderUse } from "./model";
-import { type Block, type BlockKind, defaultOf, type Expression } from "./syntax";
-import { ANY, readDeclaredType } from "./types";
+import { ANY, defaultOf, mistake, readDeclaredType } from "./types";
 
 export type * from "./model";
 export { ANY, formatType, formatValue } from "./types";
@@ -23,40 +23,39 @@ const META_ARGUMENTS = new Set([
 ]);
 
 /** Reads a module's interface from its files alone: no Terraform, no providers and no values for its variables. */
-export async function readModule(folder: string): Promise<ModuleInterface> {
-  const blocks = await readFolder(folder);
-  const all = (kind: BlockKind): Block[] => blocks.filter((block) => block.kind === kind);
-  const variables = all("variable").map(readVariable);
+export function readModule(folder: string): ModuleInterface {
+  const own = readFolder(folder);
+  const variables = all("variable", own).map(readVariable);
   const inference = new Inference(
     new Map(variables.map(({ name, type }) => [name, type])),
-    new Map(all("locals").map((block) => [block.name, valueOf(block)])),
+    new Map(all("local value", own).map((local) => [local.name, valueOf(local)])),
   );
-  const versions = all("terraform").map((block) => textOf(block.attributes.get("required_version")));
   return {
     variables,
-    outputs: all("output").map((block) => readOutput(block, inference)),
-    providers: all("required_providers").map(readProvider),
-    requiredVersion: versions.join(", ") || undefined,
-    localModules: await findLocalModules(folder, blocks),
+    outputs: all("output", own).map((output) => readOutput(output, inference)),
+    providers: providersOf(own),
+    requiredVersion: own.requiredVersions.map(textOf).join(", ") || undefined,
+    localModules: findLocalModules(folder, own),
   };
 }
 
-/** The providers of a module and of the local modules that it calls, those that they leave undeclared included. */
-export async function readProviderUse(
+/** Returns the providers of a module and of the local modules that it calls, also those that they don't declare. */
+export function readProviderUse(
   folder: string,
-  { localModules }: ModuleInterface,
-): Promise<ProviderUse> {
-  const folders = [".", ...localModules].map((path) => join(folder, path)).filter(existsSync);
-  const [own = [], ...called] = await Promise.all(folders.map(readFolder));
-  const all = (kind: BlockKind, blocks = [own, ...called].flat()): Block[] =>
-    blocks.filter((block) => block.kind === kind);
+  { providers: own, localModules }: ModuleInterface,
+): ProviderUse {
+  const folders = [".", ...localModules]
+    .map((path) => join(folder, path))
+    .filter(existsSync)
+    .map(readFolder);
+  // The caller of an inner module gives it its aliases.
   const declared = [
-    ...all("required_providers", own).map(readProvider),
-    // The caller of an inner module gives it its aliases.
-    ...all("required_providers", called.flat()).map((block) => ({ ...readProvider(block), aliases: [] })),
+    ...own,
+    ...folders.flatMap(providersOf).map((provider) => ({ ...provider, aliases: [] })),
   ];
-  const implied = all("resource")
-    .map(({ name }) => ({ name: name.replace(/_.*/, ""), aliases: [] }))
+  const implied = folders
+    .flatMap(({ resourceTypes }) => resourceTypes)
+    .map((type) => ({ name: type.replace(/_.*/, ""), aliases: [] }))
     .filter(
       ({ name }) => name !== "terraform" && !declared.some(({ source }) => source?.endsWith(`/${name}`)),
     );
@@ -64,19 +63,23 @@ export async function readProviderUse(
   for (const each of [...declared, ...implied]) if (!providers.has(each.name)) providers.set(each.name, each);
   return {
     providers: [...providers.values()],
-    isComplete: all("module").every(({ attributes }) =>
-      LOCAL_SOURCE.test(textOf(attributes.get("source")) ?? ""),
-    ),
+    isComplete: folders.flatMap(sourcesOf).every((source) => LOCAL_SOURCE.test(source)),
   };
 }
 
-function readVariable({ name, attributes, at }: Block): ModuleVariable {
+const all = (kind: Declaration["kind"], { declarations }: ModuleFolder): Declaration[] =>
+  declarations.filter((declaration) => declaration.kind === kind);
+
+const providersOf = (folder: ModuleFolder): ModuleProvider[] =>
+  all("provider", folder).map((provider) => readRequirement(provider.name, valueOf(provider)));
+
+const sourcesOf = (folder: ModuleFolder): string[] =>
+  all("module", folder).map(({ attributes }) => textOf(attributes.get("source")) ?? "");
+
+function readVariable({ name, attributes, at }: Declaration): ModuleVariable {
   if (META_ARGUMENTS.has(name)) {
-    throw new UserError({
-      message: `Terraform reserves the variable name "${name}".`,
-      fix: "Rename it.",
-      at,
-    });
+    const message = `Terraform reserves the variable name "${name}".`;
+    throw new UserError("invalid-module", { message, fix: "Rename it.", at });
   }
   const [type, fallback] = [attributes.get("type"), attributes.get("default")];
   const nullable = flagOf(attributes.get("nullable")) ?? true;
@@ -91,14 +94,14 @@ function readVariable({ name, attributes, at }: Block): ModuleVariable {
   };
 }
 
-function readOutput(block: Block, inference: Inference): ModuleOutput {
-  const [value, declared] = [valueOf(block), block.attributes.get("type")];
+function readOutput(output: Declaration, inference: Inference): ModuleOutput {
+  const [value, declared] = [valueOf(output), output.attributes.get("type")];
   const type = declared ? readDeclaredType(declared) : inference.typeOf(value);
-  return { name: block.name, type: type.kind === "any" ? undefined : type, ...readNotes(block.attributes) };
+  return { name: output.name, type: type.kind === "any" ? undefined : type, ...readNotes(output.attributes) };
 }
 
 function readNotes(
-  attributes: Block["attributes"],
+  attributes: Declaration["attributes"],
 ): Pick<ModuleOutput, "sensitive" | "description" | "deprecated"> {
   return {
     sensitive: flagOf(attributes.get("sensitive")) ?? false,
@@ -107,20 +110,16 @@ function readNotes(
   };
 }
 
-function readProvider(block: Block): ModuleProvider {
-  const [name, value] = [block.name, valueOf(block)];
+/** Reads one entry of `required_providers`. */
+export function readRequirement(name: string, value: Expression): ModuleProvider {
   if (value.kind !== "object") return { name, version: textOf(value), aliases: [] };
   const field = (wanted: string): Expression | undefined =>
-    value.entries.find(({ key }) => key === wanted)?.value;
+    value.entries.find(({ key }) => keyOf(key) === wanted)?.value;
   const list = field("configuration_aliases");
   const aliases = (list?.kind === "tuple" ? list.items : []).flatMap((item) => {
-    const [provider, alias] = (item.kind === "literal" ? String(item.value) : item.text).split(".");
+    const [provider, alias] = textOf(item)?.split(".") ?? [];
     if (provider === name) return alias ?? [];
-    throw new UserError({
-      message: `${item.text} is not an alias of ${name}.`,
-      fix: `Write ${name}.NAME.`,
-      at: item.at,
-    });
+    throw mistake(item, `${item.origin?.text} is not an alias of ${name}.`, `Write ${name}.NAME.`);
   });
   return {
     name,
@@ -131,40 +130,43 @@ function readProvider(block: Block): ModuleProvider {
 }
 
 /** Paths keep every `..` that the calls climb, since a copy of the module must have those levels too. */
-async function findLocalModules(folder: string, blocks: readonly Block[]): Promise<string[]> {
+function findLocalModules(folder: string, own: ModuleFolder): string[] {
   const found = new Set<string>();
   const visited = new Set([realpathSync(folder)]);
-  const visit = async (from: string, declared: readonly Block[]): Promise<void> => {
-    for (const { kind, attributes } of declared) {
-      const source = kind === "module" ? attributes.get("source") : undefined;
-      if (source?.kind !== "literal" || !LOCAL_SOURCE.test(String(source.value))) continue;
-      const path = posix.join(from, String(source.value), ".").replace(/\/$/, "");
+  const visit = (from: string, caller: ModuleFolder): void => {
+    for (const source of sourcesOf(caller).filter((each) => LOCAL_SOURCE.test(each))) {
+      const path = posix.join(from, source, ".").replace(/\/$/, "");
       found.add(/^\.\.?(\/|$)/.test(path) ? path : `./${path}`);
       // A missing one does not change this module's interface, and `terraform init` reports it.
       const target = join(folder, path);
       if (!existsSync(target) || visited.has(realpathSync(target))) continue;
       visited.add(realpathSync(target));
-      await visit(path, await readFolder(target));
+      visit(path, readFolder(target));
     }
   };
-  await visit(".", blocks);
+  visit(".", own);
   return [...found].sort();
 }
 
-function valueOf({ name, attributes, at }: Block): Expression {
+function valueOf({ name, attributes, at }: Declaration): Expression {
   const value = attributes.get("value");
-  if (!value) throw new UserError({ message: `The output "${name}" has no value.`, fix: "Give it one.", at });
-  return value;
+  if (value) return value;
+  throw new UserError("invalid-module", {
+    message: `The output "${name}" has no value.`,
+    fix: "Give it one.",
+    at,
+  });
 }
 
-function textOf(expression: Expression | undefined): string | undefined {
-  if (expression?.kind !== "literal") return expression?.text;
-  return expression.value === null ? undefined : String(expression.value);
+/** Returns a constant as text, and any other expression as it is written. Nothing for null. */
+function textOf(node: Expression | undefined): string | undefined {
+  const value = node && scalarOf(node);
+  return value === undefined ? node?.origin?.text : value?.toString();
 }
 
-function flagOf(expression: Expression | undefined): boolean | undefined {
-  const text = textOf(expression);
-  if (text === undefined) return undefined;
+function flagOf(node: Expression | undefined): boolean | undefined {
+  const text = textOf(node);
+  if (!node || text === undefined) return undefined;
   if (text === "true" || text === "false") return text === "true";
-  throw new UserError({ message: `Expected true or false, not ${expression?.text}.`, at: expression?.at });
+  throw mistake(node, `${node.origin?.text} is not a bool.`, "Write true or false.");
 }

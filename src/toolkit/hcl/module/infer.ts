@@ -1,6 +1,6 @@
+import { type Expression, keyOf, scalarOf, type Traversal } from "../syntax/tree";
 import { BOOL, common, elementOf, listOf, mapOf, NUMBER, resultOf, STRING } from "./functions";
 import type { HclType } from "./model";
-import type { Expression } from "./syntax";
 import { ANY } from "./types";
 
 /** The names that enclosing for-expressions bind. */
@@ -31,27 +31,20 @@ export class Inference {
   private infer(expression: Expression, bound: Bound): HclType {
     const typeOf = (inner: Expression): HclType => this.typeOf(inner, bound);
     switch (expression.kind) {
-      case "literal":
-        if (expression.value === null) return ANY;
-        return typeof expression.value === "string"
-          ? STRING
-          : typeof expression.value === "number"
-            ? NUMBER
-            : BOOL;
+      case "number":
+        return NUMBER;
       case "template":
         return STRING;
-      case "arithmetic":
-        return NUMBER;
-      case "logic":
-        return BOOL;
-      case "splat":
-        return listOf(ANY);
+      case "unary":
+        return expression.operator === "-" ? NUMBER : BOOL;
+      case "operation":
+        return expression.level >= 4 ? NUMBER : BOOL;
       case "name":
-        return bound.get(expression.name) ?? ANY;
+        return typeof scalarOf(expression) === "boolean" ? BOOL : (bound.get(expression.text) ?? ANY);
       case "tuple":
         return { kind: "tuple", elements: expression.items.map(typeOf) };
       case "object": {
-        const members = expression.entries.map(({ key, value }) => [key, typeOf(value)] as const);
+        const members = expression.entries.map(({ key, value }) => [keyOf(key), typeOf(value)] as const);
         if (members.some(([key]) => key === undefined)) return mapOf(common(members.map(([, type]) => type)));
         const attributes = [...new Map(members)].map(([name = "", type]) => ({
           name,
@@ -60,41 +53,47 @@ export class Inference {
         }));
         return { kind: "object", attributes };
       }
-      case "access":
-        return this.access(expression.target, expression.key, bound);
+      case "traversal":
+        return this.traverse(expression, bound);
       case "call": {
-        const { name, args, spread } = expression;
-        const types = (name === "try" || name === "coalesce" ? args.filter(isNotNull) : args).map(typeOf);
+        const { name, items, spread } = expression;
+        const types = (name === "try" || name === "coalesce" ? items.filter(isNotNull) : items).map(typeOf);
         if (spread) types.push(elementOf(types.pop() ?? ANY));
         return resultOf(name, types);
       }
       case "conditional": {
-        const types = expression.branches.filter(isNotNull).map(typeOf);
+        const types = [expression.yes, expression.no].filter(isNotNull).map(typeOf);
         // Terraform converts the branches to one type, and only a string can stand beside a string.
         return types.some(({ kind }) => kind === "string") ? STRING : common(types);
       }
       case "for": {
         const collection = typeOf(expression.collection);
-        const inner = new Map(bound).set(expression.valueName, elementOf(collection));
-        if (expression.keyName) inner.set(expression.keyName, keyOf(collection));
+        const [valueName = "", keyName] = expression.variables.toReversed();
+        const inner = new Map(bound).set(valueName, elementOf(collection));
+        if (keyName) inner.set(keyName, keyTypeOf(collection));
         const value = this.typeOf(expression.value, inner);
-        if (expression.result === "list") return listOf(value);
-        return mapOf(expression.result === "groups" ? listOf(value) : value);
+        return expression.key ? mapOf(expression.grouped ? listOf(value) : value) : listOf(value);
       }
     }
   }
 
-  private access(target: Expression, key: string | number | undefined, bound: Bound): HclType {
-    if (target.kind === "name" && !bound.has(target.name)) {
-      if (target.name === "var") return this.variables.get(String(key)) ?? ANY;
-      if (target.name === "local") return this.local(String(key));
-      return target.name === "path" || (target.name === "terraform" && key === "workspace") ? STRING : ANY;
+  private traverse({ source, steps }: Traversal, bound: Bound): HclType {
+    // The steps after `[*]` apply to each element, but an index after `.*` applies to the list.
+    const splat = steps.findIndex((step) => step === "[*]" || step === ".*");
+    if (splat >= 0) {
+      const isIndexed = steps[splat] === ".*" && steps.slice(splat).some((step) => typeof step !== "string");
+      return isIndexed ? ANY : listOf(ANY);
     }
-    const type = this.typeOf(target, bound);
-    if (key === undefined) return elementOf(type);
-    if (type.kind === "tuple") return type.elements[Number(key)] ?? ANY;
-    if (type.kind === "object") return type.attributes.find(({ name }) => name === String(key))?.type ?? ANY;
-    return elementOf(type);
+    const keys = steps.map(keyOf);
+    const isGlobal = source.kind === "name" && !bound.has(source.text);
+    const start = isGlobal ? this.global(source.text, keys.shift()) : this.typeOf(source, bound);
+    return keys.reduce(memberOf, start);
+  }
+
+  private global(root: string, name = ""): HclType {
+    if (root === "var") return this.variables.get(name) ?? ANY;
+    if (root === "local") return this.local(name);
+    return root === "path" || (root === "terraform" && name === "workspace") ? STRING : ANY;
   }
 
   private local(name: string): HclType {
@@ -107,11 +106,17 @@ export class Inference {
   }
 }
 
-function isNotNull(expression: Expression): boolean {
-  return expression.kind !== "literal" || expression.value !== null;
+const isNotNull = (expression: Expression): boolean => scalarOf(expression) !== null;
+
+/** Returns the type of an attribute or an element. `key` is undefined when it is computed. */
+function memberOf(type: HclType, key: string | undefined): HclType {
+  if (key === undefined) return elementOf(type);
+  if (type.kind === "tuple") return type.elements[Number(key)] ?? ANY;
+  if (type.kind === "object") return type.attributes.find(({ name }) => name === key)?.type ?? ANY;
+  return elementOf(type);
 }
 
-function keyOf(collection: HclType): HclType {
+function keyTypeOf(collection: HclType): HclType {
   if (collection.kind === "map" || collection.kind === "object") return STRING;
   if (collection.kind === "list" || collection.kind === "tuple") return NUMBER;
   return elementOf(collection);

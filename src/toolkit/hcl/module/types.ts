@@ -1,60 +1,77 @@
 import { UserError } from "../../../support/errors";
-import { IDENTIFIER } from "../language";
-import { escapeTags } from "../print/text";
-import type { HclAttribute, HclType } from "./model";
-import { defaultOf, duplicate, type Expression } from "./syntax";
+import { isObject } from "../../../support/objects";
+import { escapeTags, IDENTIFIER } from "../language";
+import { type Entry, type Expression, keyOf, scalarOf, textOf } from "../syntax/tree";
+import type { DefaultValue, HclAttribute, HclType, JsonValue } from "./model";
 
 export const ANY: HclType = { kind: "any" };
 
-/** The type in a `type` argument, which may use the spellings of Terraform 0.11. */
-export function readDeclaredType(expression: Expression): HclType {
-  if (expression.kind === "literal") {
-    const { value } = expression;
-    if (value === "string") return { kind: value };
-    if (value === "list" || value === "map") return { kind: value, element: { kind: "string" } };
-  }
-  if (expression.kind === "name" && (expression.name === "list" || expression.name === "map")) {
-    return { kind: expression.name, element: ANY };
-  }
-  return readType(expression);
+/** Returns the refusal of one expression in a module. */
+export const mistake = (node: Expression, message: string, fix: string): UserError =>
+  new UserError("invalid-module", { message, fix, at: node.origin?.at });
+
+/** Reads a `type` argument. Only there, and not within a type, Terraform takes `list` and `map` alone. */
+export function readDeclaredType(node: Expression): HclType {
+  const text = node.origin?.text;
+  return text === "list" || text === "map" ? { kind: text, element: ANY } : readType(node);
 }
 
-function readType(expression: Expression): HclType {
-  if (expression.kind === "name") {
-    const { name } = expression;
-    if (name === "string" || name === "number" || name === "bool" || name === "any") return { kind: name };
+function readType(node: Expression): HclType {
+  if (isPlain(node) && node.kind === "name") {
+    const { text } = node;
+    if (text === "string" || text === "number" || text === "bool" || text === "any") return { kind: text };
   }
-  if (expression.kind === "call" && expression.args[0] && expression.args.length === 1) {
-    const [name, inner] = [expression.name, expression.args[0]];
+  if (isPlain(node) && node.kind === "call" && node.items[0] && node.items.length === 1) {
+    const [name, inner] = [node.name, node.items[0]];
     if (name === "list" || name === "set" || name === "map") return { kind: name, element: readType(inner) };
-    if (name === "tuple" && inner.kind === "tuple")
+    if (name === "tuple" && inner.kind === "tuple" && isPlain(inner))
       return { kind: name, elements: inner.items.map(readType) };
-    if (name === "object" && inner.kind === "object") {
-      const seen = new Map<string, Expression>();
-      const attributes = inner.entries.map(({ key, value }) => {
-        if (key === undefined)
-          throw new UserError({ message: "An attribute needs a plain name.", at: value.at });
-        const first = seen.get(key);
-        if (first) throw duplicate(`The attribute "${key}"`, value.at, first.at);
-        seen.set(key, value);
-        return readAttribute(key, value);
-      });
-      return { kind: name, attributes };
-    }
+    if (name === "object" && inner.kind === "object" && isPlain(inner))
+      return { kind: name, attributes: readAttributes(inner.entries) };
   }
-  throw new UserError({
-    message: `${expression.text.replace(/\s+/g, " ").slice(0, 80)} is not a type.`,
-    fix: "Use string, number, bool, any, list(T), set(T), map(T), tuple([T]) or object({ name = T }).",
-    at: expression.at,
+  const quoted = textOf(node)?.replace(/^(list|map)$/, "$1(string)");
+  throw mistake(
+    node,
+    `${node.origin?.text.replace(/\s+/g, " ").slice(0, 80)} is not a type.`,
+    quoted && /^[\w()]{1,80}$/.test(quoted)
+      ? `Terraform takes no type in quotes. Write ${quoted}.`
+      : "Use string, number, bool, any, list(T), set(T), map(T), tuple([T]) or object({ name = T }).",
+  );
+}
+
+/** Whether no parentheses or quotes enclose it. They change nothing in a value, but a type can't have them. */
+const isPlain = ({ origin }: Expression): boolean => !/^["(]/.test(origin?.text ?? "");
+
+function readAttributes(entries: readonly Entry[]): HclAttribute[] {
+  const seen = new Set<string>();
+  return entries.map(({ key: name, value }) => {
+    if (typeof name !== "string")
+      throw mistake(name, "An attribute needs a plain name.", "Write it without quotes or parentheses.");
+    if (seen.has(name))
+      throw mistake(value, `The attribute "${name}" is already declared.`, "Remove or rename one of them.");
+    seen.add(name);
+    const isOptional = value.kind === "call" && value.name === "optional" && value.items.length <= 2;
+    const [type, fallback] = isOptional && isPlain(value) ? value.items : [];
+    if (!type) return { name, type: readType(value), optional: false };
+    return { name, type: readType(type), optional: true, default: fallback && defaultOf(fallback) };
   });
 }
 
-function readAttribute(name: string, expression: Expression): HclAttribute {
-  if (expression.kind === "call" && expression.name === "optional" && expression.args.length <= 2) {
-    const [type, fallback] = expression.args;
-    if (type) return { name, type: readType(type), optional: true, default: fallback && defaultOf(fallback) };
+export function defaultOf(node: Expression): DefaultValue {
+  return { text: node.origin?.text ?? "", value: constantOf(node) };
+}
+
+/** Returns the value of an expression that needs no evaluating. */
+function constantOf(node: Expression): JsonValue | undefined {
+  if (node.kind === "tuple") {
+    const items = node.items.map(constantOf);
+    return items.every((item) => item !== undefined) ? items : undefined;
   }
-  return { name, type: readType(expression), optional: false };
+  if (node.kind !== "object") return scalarOf(node);
+  const entries = node.entries.map(({ key, value }) => [keyOf(key), constantOf(value)]);
+  return entries.some((entry) => entry.includes(undefined))
+    ? undefined
+    : (Object.fromEntries(entries) as JsonValue);
 }
 
 /** A type in HCL's spelling, on one line. */
@@ -75,7 +92,7 @@ function formatAttribute({ name, type, optional, default: fallback }: HclAttribu
 /** A constant in HCL's spelling, on one line. */
 export function formatValue(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(formatValue).join(", ")}]`;
-  if (typeof value !== "object" || value === null) return escapeTags(JSON.stringify(value));
+  if (!isObject(value)) return escapeTags(JSON.stringify(value));
   return braces(Object.entries(value).map(([key, item]) => `${formatKey(key)} = ${formatValue(item)}`));
 }
 

@@ -1,4 +1,2 @@
-export { type Attribute, type Block, type Item, type Json, PrintError, RawNumber, type Value } from "./model";
-export { references } from "./references";
-export { escapeTags } from "./text";
+export { type Attribute, type Block, type Item, type Json, RawNumber, type Value } from "./model";
 export { printHcl } from "./write-body";

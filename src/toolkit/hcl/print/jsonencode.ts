@@ -1,4 +1,5 @@
-import { type Json, MAX_DEPTH } from "./model";
+import { MAX_DEPTH } from "../syntax/scanner";
+import type { Json } from "./model";
 
 /** Go's releases differ on \b and \f, and Terraform's normalization may join a mark to an escape's last letter. */
 const UNSTABLE = /[\b\f\p{M}\p{Surrogate}]/u;

@@ -28,16 +28,3 @@ export interface Block {
 }
 
 export type Item = Attribute | Block | { kind: "blank" } | { kind: "comment"; text: string };
-
-/** Something that native syntax cannot express. `path` is that of the attribute which holds it. */
-export class PrintError extends Error {
-  constructor(
-    message: string,
-    readonly path = "",
-  ) {
-    super(message);
-  }
-}
-
-/** How deep values and expressions may nest. */
-export const MAX_DEPTH = 200;

@@ -1,9 +1,8 @@
+import { parseBare, parseTemplate } from "../syntax/parse";
+import { checkDepth, HclError } from "../syntax/scanner";
+import { type Entry, type Expression, plainText, textOf } from "../syntax/tree";
 import { decodeExactly } from "./jsonencode";
-import { type Json, PrintError, RawNumber, type Value } from "./model";
-import { parseExpression } from "./parse-expression";
-import { parseJsonTemplate } from "./parse-template";
-import { checkDepth, Scanner } from "./scanner";
-import { type Entry, type Expression, plainText, textOf } from "./syntax";
+import { type Json, RawNumber, type Value } from "./model";
 import { inline } from "./write-inline";
 
 const JSON_NUMBER = /^(-?)(\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)$/;
@@ -42,18 +41,15 @@ export function readString(
   depth = 0,
 ): Expression {
   if (/\p{Surrogate}/u.test(text))
-    throw new PrintError("The text holds half of a surrogate pair, which UTF-8 cannot express. Remove it.");
+    throw new HclError("The text holds half of a surrogate pair, which UTF-8 cannot express. Remove it.");
   if (kind === "literal") return plainText(text);
-  const scanner = new Scanner(text, depth, comments);
-  if (kind === "expression" || text.startsWith("${")) return parseJsonTemplate(scanner, parseExpression);
-  const node = parseExpression(scanner);
-  scanner.expect(/$/y, "the end of the expression");
-  return node;
+  const parse = kind === "expression" || text.startsWith("${") ? parseTemplate : parseBare;
+  return parse(text, { depth, comments });
 }
 
 function readNumber(source: string): Expression {
   const [, sign, text] = JSON_NUMBER.exec(source) ?? [];
-  if (!text) throw new PrintError(`${source} is not a number that Terraform can read.`);
+  if (!text) throw new HclError(`${source} is not a number that Terraform can read.`);
   const number: Expression = { kind: "number", text };
   return sign ? { kind: "unary", operator: sign, operand: number } : number;
 }

@@ -1,11 +1,11 @@
 import { IDENTIFIER } from "../language";
-import { type Attribute, type Block, type Item, PrintError, type Value } from "./model";
+import { checkDepth, HclError } from "../syntax/scanner";
+import type { Attribute, Block, Item, Value } from "./model";
 import { readString, readValue } from "./read-value";
-import { checkDepth } from "./scanner";
 import { inline } from "./write-inline";
 import { align, type Assignment, assignment } from "./write-layout";
 
-/** A whole file, as `terraform fmt` would leave it. Throws `PrintError` for what HCL cannot express. */
+/** A whole file, as `terraform fmt` would leave it. Throws `HclError` for what HCL cannot express. */
 export function printHcl(items: Item[]): string {
   return body(items, [])
     .map((line) => `${line}\n`)
@@ -74,7 +74,7 @@ function completeType(value: Value): Value {
 
 function checkName(name: string): string {
   if (IDENTIFIER.test(name)) return name;
-  throw new PrintError(
+  throw new HclError(
     `${JSON.stringify(name)} cannot be a name in HCL. Use letters, digits, "_" and "-", starting with a letter or "_".`,
   );
 }
@@ -83,6 +83,6 @@ function at<T>(path: string, print: () => T): T {
   try {
     return print();
   } catch (error) {
-    throw error instanceof PrintError ? new PrintError(error.message, path) : error;
+    throw error instanceof HclError ? new HclError(error.message, path) : error;
   }
 }

@@ -1,5 +1,6 @@
-import type { Template } from "./syntax";
-import { columns, escapeTags, INVISIBLE } from "./text";
+import { escapeTags } from "../language";
+import type { Template } from "../syntax/tree";
+import { columns, INVISIBLE } from "./characters";
 import { guardSigil, inlineTag } from "./write-inline";
 
 const BLANK = /^\p{White_Space}*$/u;

@@ -9,8 +9,8 @@ import {
   type Tag,
   textOf,
   type Traversal,
-} from "./syntax";
-import { escapeQuoted } from "./text";
+} from "../syntax/tree";
+import { escapeQuoted } from "./characters";
 
 const PLAIN_KEY = /^[A-Za-z_][\w-]*$/;
 

@@ -1,7 +1,7 @@
 // Expressions over several lines. `fmt` indents one level for each line that leaves brackets open, so every
 // layout here closes on one line what it opened on one line.
-import { type Call, contains, type Entry, type Expression, type For } from "./syntax";
-import { columns } from "./text";
+import { type Call, contains, type Entry, type Expression, type For } from "../syntax/tree";
+import { columns } from "./characters";
 import { heredoc } from "./write-heredoc";
 import {
   afterKeyword,
@@ -17,7 +17,8 @@ import {
 
 const WIDTH = 100;
 
-interface Place {
+/** Where an expression is written. */
+interface Room {
   indent: string;
   /** The columns already taken on the first line. */
   used: number;
@@ -38,8 +39,8 @@ export function assignment(
   mayCall: boolean,
 ): Assignment {
   const name = inlineKey(key);
-  const place = { indent, used: indent.length + name.length + 3, mayCall };
-  const value = node.kind === "object" ? broken(node, place) : lastOnLine(node, place);
+  const room = { indent, used: indent.length + name.length + 3, mayCall };
+  const value = node.kind === "object" ? broken(node, room) : lastOnLine(node, room);
   // `fmt` aligns a line's first `=`, unless the rest of the line leaves a bracket open or closes one.
   const balanced = value.startsWith("<<") || !value.includes("\n");
   return { key: name, value, aligns: balanced && (typeof key === "string" || !contains(key, hasEquals)) };
@@ -60,14 +61,14 @@ export function align(assignments: Assignment[], indent: string): string[] {
 }
 
 /** A heredoc can stand only where a newline may follow. */
-function lastOnLine(node: Expression, place: Place): string {
-  return (node.kind === "template" && heredoc(node, place.indent, place.mayCall)) || layout(node, place);
+function lastOnLine(node: Expression, room: Room): string {
+  return (node.kind === "template" && heredoc(node, room.indent, room.mayCall)) || layout(node, room);
 }
 
-function layout(node: Expression, place: Place): string {
-  if (contains(node, wantsLines)) return broken(node, place);
+function layout(node: Expression, room: Room): string {
+  if (contains(node, wantsLines)) return broken(node, room);
   const text = inline(node);
-  return place.used + text.length <= WIDTH ? text : broken(node, place);
+  return room.used + text.length <= WIDTH ? text : broken(node, room);
 }
 
 const hasEquals = (node: Expression): boolean => node.kind === "object" && node.entries.length > 0;
@@ -84,41 +85,41 @@ function script({ items, spread }: Call, indent: string): string | undefined {
   return last?.kind === "template" && !spread ? heredoc(last, indent, false) : undefined;
 }
 
-function broken(node: Expression, place: Place): string {
-  const inner = within(place);
+function broken(node: Expression, room: Room): string {
+  const inner = within(room);
   switch (node.kind) {
     case "tuple":
       return enclose(
         "[",
         node.items.map((item) => `${layout(item, inner)},`),
         "]",
-        place,
+        room,
       );
     case "object": {
       const entries = node.entries.map(({ key, value }) =>
-        assignment(key, value, inner.indent, place.mayCall),
+        assignment(key, value, inner.indent, room.mayCall),
       );
-      return enclose("{", align(entries, ""), "}", place);
+      return enclose("{", align(entries, ""), "}", room);
     }
     case "call":
-      return brokenCall(node, place);
+      return brokenCall(node, room);
     case "for":
-      return brokenFor(node, place);
+      return brokenFor(node, room);
     case "traversal":
-      return needsParentheses(node.source) ? inline(node) : layout(node.source, place) + inlineSteps(node);
+      return needsParentheses(node.source) ? inline(node) : layout(node.source, room) + inlineSteps(node);
     case "conditional": {
       const side = (child: Expression): string =>
         child.kind === "conditional" ? branch(child) : layout(child, inner);
-      return enclose("(", [branch(node.condition), `? ${side(node.yes)}`, `: ${side(node.no)}`], ")", place);
+      return enclose("(", [branch(node.condition), `? ${side(node.yes)}`, `: ${side(node.no)}`], ")", room);
     }
     case "operation":
-      return node.level <= 1 ? enclose("(", operands(node), ")", place) : inline(node);
+      return node.level <= 1 ? enclose("(", operands(node), ")", room) : inline(node);
     default:
       return inline(node);
   }
 }
 
-function brokenCall(node: Call, place: Place): string {
+function brokenCall(node: Call, room: Room): string {
   const leading = node.items.slice(0, -1);
   const last = node.items.at(-1);
   if (!last) return inline(node);
@@ -127,24 +128,24 @@ function brokenCall(node: Call, place: Place): string {
   // The last argument opens on the call's own line when those before it are short and simple.
   if (!leading.some((item) => contains(item, (child) => hasEquals(child) || wantsLines(child)))) {
     const head = `${node.name}(${leading.map((item) => `${inline(item)}, `).join("")}`;
-    const used = place.used + head.length;
+    const used = room.used + head.length;
     if (used < WIDTH || leading.length === 0) {
-      const text = script(node, place.indent);
-      if (text) return `${head}${text}\n${place.indent})`;
+      const text = script(node, room.indent);
+      if (text) return `${head}${text}\n${room.indent})`;
       const opens =
         ["object", "tuple", "for"].includes(last.kind) || (last.kind === "call" && leading.length === 0);
       if (opens && (last.kind === "call" || contains(last, (child) => child !== last)))
-        return head + broken(last, { ...place, used }) + closer;
+        return head + broken(last, { ...room, used }) + closer;
     }
   }
   const lines = node.items.map(
-    (item, index) => layout(item, within(place)) + (node.spread && index === leading.length ? "..." : ","),
+    (item, index) => layout(item, within(room)) + (node.spread && index === leading.length ? "..." : ","),
   );
-  return enclose(`${node.name}(`, lines, ")", place);
+  return enclose(`${node.name}(`, lines, ")", room);
 }
 
-function brokenFor(node: For, place: Place): string {
-  const inner = within(place);
+function brokenFor(node: For, room: Room): string {
+  const inner = within(room);
   const head = forHead(node);
   // `fmt` could take the `=` of an object in the head for one to align, were a bracket opened after it.
   const crowded = [node.collection, node.key].some((child) => child && contains(child, hasEquals));
@@ -153,16 +154,16 @@ function brokenFor(node: For, place: Place): string {
   const fits = !crowded && inner.used + head.length + (result.split("\n", 1)[0] ?? "").length < WIDTH;
   const lines = fits ? [`${head} ${result}`] : [head, result];
   if (node.condition) lines.push(afterKeyword("if", node.condition));
-  return node.key ? enclose("{", lines, "}", place) : enclose("[", lines, "]", place);
+  return node.key ? enclose("{", lines, "}", room) : enclose("[", lines, "]", room);
 }
 
-const within = (place: Place): Place => ({
-  ...place,
-  indent: `${place.indent}  `,
-  used: place.indent.length + 2,
+const within = (room: Room): Room => ({
+  ...room,
+  indent: `${room.indent}  `,
+  used: room.indent.length + 2,
 });
 
-function enclose(opener: string, lines: string[], closer: string, { indent }: Place): string {
+function enclose(opener: string, lines: string[], closer: string, { indent }: Room): string {
   if (lines.length === 0) return opener + closer;
   return `${opener}\n${lines.map((line) => `${indent}  ${line}\n`).join("")}${indent}${closer}`;
 }

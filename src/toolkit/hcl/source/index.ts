@@ -81,7 +81,7 @@ function readEarlierOutput(out: string): string | undefined {
 
 async function draftLocal(folder: string, options: BindOptions): Promise<Draft> {
   const { className, out, lockFile = LOCK_FILE } = options;
-  const module = await readModule(folder);
+  const module = readModule(folder);
   // Node gives a loaded file its real path, so the way to the module starts there.
   const localFolder = relative(physical(dirname(out)), physical(folder));
   const text = generateBinding(module, { className, source: localFolder, localFolder });

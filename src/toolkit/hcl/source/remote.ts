@@ -37,7 +37,7 @@ export async function readRemote(address: RemoteAddress, pins: Pins, update: boo
     : await fetchSource(address, held);
   if (held && fetched.hash !== held.hash) throw pins.mismatch(held, fetched.hash);
 
-  const module = await readFetched(fetched, source);
+  const module = readFetched(fetched, source);
   const { commit, version, hash, path: folder } = fetched;
   const pin = { source, constraint, version, commit, hash, folder, ...outline(module) };
   return {
@@ -61,10 +61,7 @@ async function fetchSource(address: RemoteAddress, held?: Pin): Promise<Fetched>
   return { ...release, path: inside(posix.join(root, address.subfolder)) };
 }
 
-async function readFetched(
-  { folder, path, outwardLinks }: Fetched,
-  source: string,
-): Promise<ModuleInterface> {
+function readFetched({ folder, path, outwardLinks }: Fetched, source: string): ModuleInterface {
   const needed = (link: string): boolean =>
     `${path}/`.startsWith(`${link}/`) ||
     (posix.dirname(link) === (path || ".") && CONFIGURATION_FILE.test(posix.basename(link)));
@@ -83,7 +80,7 @@ async function readFetched(
   }
 
   try {
-    return await readModule(reached);
+    return readModule(reached);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     // A path into the cache would tell the user nothing.

@@ -1,11 +1,11 @@
+import { escapeTags } from "../language";
+
 /** Characters that a reader can't see or an editor may change. Joiners are left, as emoji and scripts need them. */
 export const INVISIBLE = /(?![\t\n\u200c\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u;
 const NEEDS_ESCAPE = new RegExp(`["\\\\\\t\\n]|${INVISIBLE.source}`, "gu");
 const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\" };
 
 let graphemes: Intl.Segmenter | undefined;
-
-export const escapeTags = (text: string): string => text.replace(/([$%])\{/g, "$1$1{");
 
 /** Plain text as it is written between quotes. */
 export function escapeQuoted(text: string): string {

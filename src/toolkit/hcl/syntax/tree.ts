@@ -1,5 +1,27 @@
-/** An expression, without the parentheses and quoting of its source. */
-export type Expression =
+import type { Position } from "../../../support/errors";
+
+/** The arguments and blocks of a file or of a block. */
+export interface Body {
+  readonly attributes: ReadonlyMap<string, Expression>;
+  readonly blocks: ParsedBlock[];
+}
+
+export interface ParsedBlock extends Body {
+  readonly type: string;
+  readonly labels: readonly string[];
+  readonly at: Position;
+}
+
+/** An expression as a file spells it, and its place there. */
+export interface Origin {
+  readonly text: string;
+  readonly at: Position;
+}
+
+/** An expression, without the parentheses and quoting of its source. One that was read from a file has an `origin`. */
+export type Expression = Form & { origin?: Origin };
+
+type Form =
   /** A number without its sign. */
   | { kind: "number"; text: string }
   /** A variable or a keyword. */
@@ -30,7 +52,7 @@ export interface Tag {
 }
 
 export interface Entry {
-  /** A string is written as it is, as the attribute names of a type must be. */
+  /** A string is a key without quotes, as the attribute names of a type must be. */
   key: Expression | string;
   value: Expression;
 }
@@ -52,6 +74,7 @@ export interface Traversal {
 /** A run of operators of one precedence: flat, so that a long sum isn't deep. */
 export interface Operation {
   kind: "operation";
+  /** From 0 for `||` to 5 for `*`. From 4 on, the operators are arithmetic. */
   level: number;
   first: Expression;
   rest: { operator: string; operand: Expression }[];
@@ -75,6 +98,22 @@ export const plainText = (text: string): Template => ({ kind: "template", parts:
 export function textOf(node: Expression): string | undefined {
   if (node.kind !== "template") return undefined;
   return node.parts.every((part) => typeof part === "string") ? node.parts.join("") : undefined;
+}
+
+/** Returns the value of a string, a number, a bool or null that is written out. */
+export function scalarOf(node: Expression): string | number | boolean | null | undefined {
+  if (node.kind === "number") return Number(node.text);
+  if (node.kind === "unary" && node.operator === "-" && node.operand.kind === "number")
+    return -Number(node.operand.text);
+  if (node.kind === "name" && KEYWORDS.has(node.text))
+    return node.text === "null" ? null : node.text === "true";
+  return textOf(node);
+}
+
+/** Returns the key that an object's entry or a traversal's step names, unless that is computed or a splat. */
+export function keyOf(key: Expression | string): string | undefined {
+  if (typeof key !== "string") return scalarOf(key)?.toString();
+  return key.includes("*") ? undefined : key.replace(/^\./, "");
 }
 
 export function childrenOf(node: Expression): Expression[] {

@@ -1,5 +1,6 @@
-import { NAME, type Scanner } from "./scanner";
-import { type Expression, type Part, type Tag, textOf } from "./syntax";
+import { unescapeTags } from "../language";
+import { NAME, NEWLINE, type Scanner } from "./scanner";
+import { type Expression, type Part, type Tag, textOf } from "./tree";
 
 type ReadExpression = (scanner: Scanner) => Expression;
 
@@ -48,7 +49,7 @@ export function parseQuoted(scanner: Scanner, read: ReadExpression): Expression 
 export function parseHeredoc(scanner: Scanner, read: ReadExpression): Expression {
   const indented = scanner.match(/-/y) !== undefined;
   const marker = scanner.match(NAME)?.[0];
-  if (!marker || !scanner.match(/\r?\n/y)) scanner.fail("Expected a heredoc's delimiter and a newline");
+  if (!marker || !scanner.match(NEWLINE)) scanner.fail("Expected a heredoc's delimiter and a newline");
   const ended = (): boolean => {
     const start = scanner.position;
     const last = scanner.source[start - 1] === "\n" && scanner.match(LINE)?.[1]?.trim() === marker;
@@ -68,9 +69,6 @@ export function parseLoopVariables(scanner: Scanner): string[] {
   scanner.expect(/in(?![\w-])/y, '"in"');
   return variables;
 }
-
-const unescapeTags = (token: string): string =>
-  token.replace(/\$\$\{?|%%\{?/g, (found) => (found.length === 3 ? found.slice(1) : found));
 
 function readEscape(scanner: Scanner): string {
   if (scanner.done) scanner.fail("Expected a closing quote");

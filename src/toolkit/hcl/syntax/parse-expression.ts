@@ -1,8 +1,6 @@
-// A parser of our own, because the value must stay exact: Terraform reads a JSON string as a bare template,
-// which neither hcl2json nor tree-sitter's grammar has an entry point for, and neither decodes `~` or escapes.
 import { parseHeredoc, parseLoopVariables, parseQuoted } from "./parse-template";
-import { NAME, type Scanner } from "./scanner";
-import type { Entry, Expression, For, Operation, Traversal } from "./syntax";
+import { NAME, NEWLINE, type Scanner } from "./scanner";
+import type { Entry, Expression, For, Operation, Traversal } from "./tree";
 
 /** Binary operators, loosest first. */
 const OPERATORS = [/\|\|/y, /&&/y, /[=!]=/y, /[<>]=?/y, /[+-]/y, /[*/%]/y];
@@ -10,9 +8,12 @@ const NUMBER = /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const FOR = /for(?![\p{ID_Continue}-])/uy;
 const IF = /if(?![\w-])/y;
 const DOT = /\.(?!\.\.)/y;
-const NEWLINE = /\r?\n/y;
 
 export function parseExpression(scanner: Scanner): Expression {
+  return scanner.withOrigin(() => parseConditional(scanner));
+}
+
+function parseConditional(scanner: Scanner): Expression {
   const condition = parseOperation(scanner, 0);
   if (!scanner.take("?")) return condition;
   return scanner.nested(() => {
@@ -45,13 +46,13 @@ function parseOperand(scanner: Scanner): Expression {
 
 function parseSteps(scanner: Scanner): Traversal["steps"] {
   const steps: Traversal["steps"] = [];
-  for (;;) {
+  for (let afterSplat = false; ; afterSplat ||= steps.at(-1) === ".*") {
     if (scanner.take("[")) {
       steps.push(enclosed(scanner, "]", () => (scanner.take("*") ? "[*]" : parseExpression(scanner))));
     } else if (scanner.take(DOT)) {
       const index = scanner.take(/\d+/y);
       // After `.*`, `.0` indexes each element while `[0]` indexes the result.
-      if (index && !steps.includes(".*")) steps.push({ kind: "number", text: index });
+      if (index && !afterSplat) steps.push({ kind: "number", text: index });
       else steps.push(`.${index ?? scanner.take("*") ?? scanner.expect(NAME, "an attribute's name")}`);
     } else return steps;
   }
@@ -66,7 +67,8 @@ function parseTerm(scanner: Scanner): Expression {
   const number = scanner.take(NUMBER);
   if (number) return { kind: "number", text: number };
 
-  let name = scanner.expect(NAME, "an expression (write a literal ${ as $${)");
+  const hint = scanner.options.file ? "" : " (write a literal ${ as $${)";
+  let name = scanner.expect(NAME, `an expression${hint}`);
   while (scanner.take("::")) name += `::${scanner.expect(NAME, "a function's name")}`;
   if (!(name.includes("::") ? scanner.expect("(") : scanner.take("("))) return { kind: "name", text: name };
   return scanner.nested(() => ({ kind: "call", name, ...parseItems(scanner, ")") }), false);
