@@ -1,6 +1,26 @@
-// All that is exported here is kept for good. docs/api.md describes it, and mirrorform.api.md records it.
+// The public API. docs/api.md describes it, and mirrorform.api.md records it. Every release makes two promises:
+// 1. A program that follows a release's user docs keeps working. A break needs a gain for users, and an upgrade
+//    step in CHANGELOG.md. All else changes freely.
+// 2. What users stored with a release opens whole in every later one.
+import type { Estimate } from "./mirror/cost/estimate";
+import type { ApplyOptions, ChangeOptions } from "./operations/apply";
+import type { PlanOptions } from "./operations/plan";
+import type { AppOptions, StageOptions } from "./operations/project";
+import type { StageStatus } from "./operations/status";
+import type { RunResult } from "./toolkit/engine";
+import type {
+  History,
+  ResourceFilters,
+  StageDrift,
+  StageOutputs,
+  StageResources,
+  UnlockOptions,
+  UnlockResult,
+} from "./toolkit/engine/inspect";
 import type { ExportOptions, ExportResult, Verdict, VerifyOptions } from "./toolkit/hcl/export";
 import type { BindOptions, BindResult } from "./toolkit/hcl/source";
+import type { StagePlan } from "./toolkit/plan/model";
+import type { VariableOptions } from "./toolkit/terraform/variables";
 
 // The site file
 export { loadSite } from "./mirror/site/load";
@@ -40,24 +60,48 @@ export type * from "./aws/modules/private-bucket";
 export { StateBackend } from "./aws/modules/state-backend";
 export type * from "./aws/modules/state-backend";
 
-// The engine
-export {
-  apply,
-  type ApplyOptions,
-  type AppOptions,
-  type ChangeOptions,
-  cost,
-  destroy,
-  drift,
-  history,
-  outputs,
-  plan,
-  type PlanOptions,
-  resources,
-  type StageOptions,
-  status,
-  unlock,
-} from "./operations/operations";
+// The operations. Each loads when it is called, so that an app which only synthesizes pays for none of them.
+export async function plan(options: PlanOptions = {}): Promise<StagePlan> {
+  return (await import("./operations/plan")).plan(options);
+}
+
+export async function apply(options: ApplyOptions): Promise<RunResult> {
+  return (await import("./operations/apply")).apply(options);
+}
+
+export async function destroy(options: ChangeOptions): Promise<RunResult> {
+  return (await import("./operations/destroy")).destroy(options);
+}
+
+export async function drift(options: AppOptions & VariableOptions = {}): Promise<StageDrift> {
+  return (await import("./operations/drift")).drift(options);
+}
+
+export async function status(options: StageOptions = {}): Promise<StageStatus> {
+  return (await import("./operations/status")).status(options);
+}
+
+export async function resources(options: AppOptions & ResourceFilters = {}): Promise<StageResources> {
+  return (await import("./operations/resources")).resources(options);
+}
+
+export async function outputs(options: AppOptions = {}): Promise<StageOutputs> {
+  return (await import("./operations/outputs")).outputs(options);
+}
+
+export async function history(options: StageOptions & { readonly limit?: number } = {}): Promise<History> {
+  return (await import("./operations/history")).history(options);
+}
+
+export async function unlock(options: StageOptions & UnlockOptions): Promise<UnlockResult> {
+  return (await import("./operations/unlock")).unlock(options);
+}
+
+export async function cost(options: StageOptions = {}): Promise<Estimate> {
+  return (await import("./operations/cost")).cost(options);
+}
+
+export type { ApplyOptions, AppOptions, ChangeOptions, PlanOptions, StageOptions, StageStatus };
 export type { ProjectOptions } from "./operations/project";
 export type { VariableOptions } from "./toolkit/terraform/variables";
 export { renderReport, type ReportFormat } from "./operations/reports";
@@ -92,7 +136,6 @@ export type {
   StageDrift,
   StageOutputs,
   StageResources,
-  StageStatus,
   UnlockOptions,
   UnlockResult,
 } from "./toolkit/engine/inspect";
@@ -102,7 +145,7 @@ export type { FlatRate } from "./mirror/cost/flat-rate";
 export type { Line as CostLine, Sum as CostSum } from "./toolkit/pricing/lines";
 
 // Policy
-export type { Draft, Mutator, Resource, Rule, RuleContext } from "./toolkit/policy";
+export type { Draft, Mutator, Resource, Rule, RuleContext } from "./mirror/policy";
 
 // The bridge to HCL. It loads when called: every app imports this file, and few of them need an HCL parser.
 export type { Difference, ExportedStack } from "./toolkit/hcl/export";

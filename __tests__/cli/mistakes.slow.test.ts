@@ -15,12 +15,3 @@ test.each([
   const { status, stderr } = await mirrorform(line.split(" "), { cwd: folderWith() });
   expect([status, stderr]).toEqual([1, expect.stringContaining(hint)]);
 });
-
-test.each(["check", "synth"])(
-  "%s, which has a bundle of its own, is the command that help describes",
-  async (name) => {
-    const [own, described] = [await mirrorform([name, "--help"]), await mirrorform(["help", name])];
-    expect(own.stdout).toContain(`Usage: mirrorform ${name}`);
-    expect(own).toEqual(described);
-  },
-);

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "shell-quote";
 import { packagePath } from "../../src/support/package";
 import { fixture, folderWith } from "../helpers/folders";
 import { mirrorform, run, start, succeed, until, CLI } from "../helpers/run";
@@ -55,6 +56,26 @@ test.each(["apply", "destroy"])("%s with no terminal refuses before it runs the 
     expect.objectContaining({ fix: "Pass --yes to go ahead." }),
   ]);
   expect(existsSync(join(cwd, "ran"))).toBe(false);
+});
+
+describe("the question on a terminal", () => {
+  async function answer(typed: string) {
+    const cwd = project({ web: note({}) });
+    const command = quote([process.execPath, CLI, "apply"]);
+    const { child, seen, done } = start(["script", "-qec", command, "/dev/null"], { cwd, stdio: "pipe" });
+    await until(() => seen.stdout.includes("[y/N]") || child.exitCode !== null, "the question");
+    child.stdin.write(typed);
+    return { ...(await done), isApplied: existsSync(join(cwd, "terraform.web.tfstate")) };
+  }
+
+  test("takes a yes", async () => {
+    expect(await answer("yes\n")).toMatchObject({ status: 0, isApplied: true });
+  });
+
+  test.each(["\n", "yikes\n", "y\x03", "\x04"])("takes %j for a no", async (typed) => {
+    const refusal = expect.stringMatching(/not approved/i);
+    expect(await answer(typed)).toMatchObject({ status: 1, isApplied: false, stdout: refusal });
+  });
 });
 
 test("a stack that can't be planned is exit 1, and still one report", async () => {
@@ -114,14 +135,14 @@ test("check judges the stacks that the project's app adds, by the site's policy"
 });
 
 test.each([
-  [["plan", "--json"], "no cdktf.json"],
-  [["plan", "--format", "json", "--nonsense"], "--nonsense"],
-  [["plan", "--json", "--format", "html"], "contradicts"],
-  [["hcl", "export", "--json"], "--out"],
-])("%j fails with one JSON document", async (args, message) => {
+  [["plan", "--json"], "not-found", "no cdktf.json"],
+  [["plan", "--format", "json", "--nonsense"], "invalid-argument", "--nonsense"],
+  [["plan", "--json", "--format", "html"], "invalid-argument", "contradicts"],
+  [["hcl", "export", "--json"], "invalid-argument", "--out"],
+])("%j fails with one JSON document", async (args, code, message) => {
   const { status, stdout } = await run([process.execPath, CLI, ...args], { cwd: folderWith() });
   expect(status).toBe(1);
-  expect(JSON.parse(stdout).error.message).toContain(message);
+  expect(JSON.parse(stdout).error).toMatchObject({ code, message: expect.stringContaining(message) });
 });
 
 describe("the package", () => {

@@ -1,4 +1,5 @@
 import type { SpawnOptions } from "node:child_process";
+import { stripVTControlCharacters } from "node:util";
 import { quote } from "shell-quote";
 import { packagePath } from "../../src/support/package";
 import { freePort } from "../helpers/ports";
@@ -65,7 +66,11 @@ export async function runAsPrinted(
   });
   let answered = 0;
   child.stdout.on("data", () => {
-    for (; answered < seen.stdout.split("[y/N]").length - 1; answered++) child.stdin.write("y\n");
+    // A question is drawn again at each key, and for the last time with its answer and a line end.
+    const asked = stripVTControlCharacters(seen.stdout).split(/\[y\/N\] y\r?\n/);
+    if (answered === asked.length || !asked.at(-1).includes("[y/N]")) return;
+    answered = asked.length;
+    child.stdin.write("y\n");
   });
   if (!agree) child.stdin.end();
   const { status, stdout, stderr } = await done;

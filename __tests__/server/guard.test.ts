@@ -2,6 +2,7 @@ import { createApp } from "../../src/server/app";
 import { LIMITS } from "../../src/server/limits";
 import { ROUTES } from "../../src/server/routes";
 import { loadTokens } from "../../src/server/tokens";
+import { ERROR_CODES } from "../../src/support/error-codes";
 import { APPLY, READ, serve } from "./support";
 
 const ID = "00000000-0000-4000-8000-000000000000";
@@ -62,6 +63,7 @@ test.each([
   const refused = await raw(method, path, { ...more, token: APPLY });
   expect(refused.status).toBe(status);
   expect(JSON.parse(refused.text).error.message).toMatch(/\w+ \w+/);
+  expect(Object.keys(ERROR_CODES)).toContain(JSON.parse(refused.text).error.code);
   expect(refused.headers).not.toHaveProperty("access-control-allow-origin");
   expect(started).toEqual([]);
 });

@@ -23,14 +23,14 @@ export async function serve({ folder = folderWith(), isApp = false, allowedHosts
   const play = async (job, { signal, onProgress }) => {
     if (job.kind === "run") {
       return new Promise((finish) => {
-        const interrupt = () => finish({ problems: [{ message: "interrupted." }] });
+        const interrupt = () => finish({ error: { code: "interrupted", problems: [] } });
         if (signal.aborted) interrupt();
         signal.addEventListener("abort", interrupt);
         started.push({ ...job.order, tell: onProgress, finish });
       });
     }
     readings.push(job);
-    return job.kind === "outline"
+    return job.kind === "stages"
       ? { stages: ["dev", "prod"], isApp }
       : { stacks: { stage: job.project.stage } };
   };

@@ -30,11 +30,11 @@ test.each([
 });
 
 test.each([
-  [`apply ${A} <b>`, ":1: error: a name is"],
-  [`read ${A}\napply ${A}`, ":2: error: this token is given twice"],
-  [`\n${A} apply`, ":2: error: this line is not"],
-  ["apply short", ":1: error: a token is 20"],
-  ["# nothing", "there is no token"],
+  [`apply ${A} <b>`, ":1: error: A name is"],
+  [`read ${A}\napply ${A}`, ":2: error: This token is given twice"],
+  [`\n${A} apply`, ":2: error: This line is not"],
+  ["apply short", ":1: error: A token is 20"],
+  ["# nothing", "There is no token"],
 ])("a mistake in the file is told by its line, without the token: %j", (text, message) => {
   expect(() => loadTokens({}, fileWith(text))).toThrow(message);
   expect(() => loadTokens({}, fileWith(text))).not.toThrow(A);
@@ -42,5 +42,5 @@ test.each([
 
 test("an empty variable or a missing file stops the server", () => {
   expect(() => loadTokens({ MIRRORFORM_APPLY_TOKEN: "" })).toThrow("MIRRORFORM_APPLY_TOKEN: error");
-  expect(() => loadTokens({}, join(folderWith(), "none"))).toThrow("can't read the tokens");
+  expect(() => loadTokens({}, join(folderWith(), "none"))).toThrow("Can't read the tokens");
 });

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { withLock, tryLock } from "../../src/support/lock";
 import { packagePath } from "../../src/support/package";
-import { status } from "../../src/operations/operations";
+import { status } from "../../src/operations/status";
 import { withSynthesized } from "../../src/operations/project";
 import { folderWith } from "../helpers/folders";
 import { start, until } from "../helpers/run";

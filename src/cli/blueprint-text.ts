@@ -1,8 +1,8 @@
-import type { BlueprintFile, EffectiveSite } from "../operations/blueprint/show";
+import type { BlueprintFile, EffectiveSite, Setting } from "../operations/blueprint/show";
 import type { BlueprintUpdate } from "../operations/blueprint/update";
 import { printable } from "../support/wording";
-import type { Setting } from "../mirror/site/blueprint/effective";
-import { paragraphs } from "./text";
+import { isObject } from "../support/objects";
+import { paragraphs } from "./format";
 
 const FILES_SHOWN = 30;
 const WIDEST_ALIGNED = 72;
@@ -19,13 +19,7 @@ export function describeSite({ blueprints, stages }: EffectiveSite): string {
   );
 }
 
-export function describeUpdate({
-  before,
-  after,
-  changes,
-  overrides,
-  files,
-}: Omit<BlueprintUpdate, "accept">): string {
+export function describeUpdate({ before, after, changes, overrides, files }: BlueprintUpdate): string {
   const changed = changes.map(({ key, before: was, after: is, stages }): [string, string] => {
     const sides = [was, is].filter((side) => side !== undefined);
     const sign = was && is ? "~" : is ? "+" : "-";
@@ -63,7 +57,7 @@ function value(setting: Setting): string {
 /** On one line, as YAML would take it. */
 function flow(data: unknown): string {
   if (Array.isArray(data)) return `[${data.map(flow).join(", ")}]`;
-  if (typeof data === "object" && data !== null)
+  if (isObject(data))
     return `{ ${Object.entries(data)
       .map(([key, item]) => `${key}: ${flow(item)}`)
       .join(", ")} }`;

@@ -1,8 +1,6 @@
 import type { createColors } from "picocolors";
-import type { EngineEvent, Phase } from "../toolkit/plan/events";
-import type { Action } from "../toolkit/plan/model";
+import { type Action, DOING, type EngineEvent, type Phase, PHASES } from "../operations/results";
 import { duration, printable } from "../support/wording";
-import { DOING, PHASES } from "../toolkit/plan/wording";
 
 type Colors = ReturnType<typeof createColors>;
 

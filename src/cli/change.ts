@@ -1,27 +1,26 @@
-import { UserError } from "../support/errors";
-import type { EngineEvent, StackResult } from "../toolkit/plan/events";
-import type { StagePlan } from "../toolkit/plan/model";
-import type { RunResult } from "../toolkit/engine";
 import { renderReport } from "../operations/reports";
+import { failureOf, type RunResult, type StagePlan } from "../operations/results";
+import { UserError } from "../support/errors";
 import { series } from "../support/wording";
-import type { VariableFlags } from "./options";
+import { printableLines } from "./format";
+import type { CommonFlags } from "./options";
 import { printFailure, printResult, wantsColor } from "./output";
 import { withProgress } from "./progress";
-import { openRelease, type TargetFlags } from "./target";
 import { confirm, requireTerminal } from "./terminal";
-import { printableLines } from "./text";
 
-export interface ChangeFlags extends TargetFlags, VariableFlags {
+export interface ChangeFlags extends CommonFlags {
   readonly plan?: string;
   readonly changed?: boolean;
-  readonly yes?: boolean;
   readonly allowDataLoss?: boolean;
-  readonly json?: boolean;
 }
 
 /** What `apply` and `destroy` share: show the plan, ask, follow the run and sum it up. */
 export async function change(flags: ChangeFlags, operation: "apply" | "destroy"): Promise<void> {
   requireTerminal(flags);
+  const operate =
+    operation === "apply"
+      ? (await import("../operations/apply")).apply
+      : (await import("../operations/destroy")).destroy;
   let planned: StagePlan | undefined;
   let shown = false;
   const show = async (plan: StagePlan): Promise<void> => {
@@ -33,24 +32,19 @@ export async function change(flags: ChangeFlags, operation: "apply" | "destroy")
 
   let result: RunResult;
   try {
-    result = await withProgress(flags, async ({ signal, onEvent }) => {
-      const { release, project, options } = await openRelease(flags);
-      return release[operation](project, {
+    result = await withProgress(flags, (options) =>
+      operate({
         ...options,
-        signal,
-        plan: flags.plan,
-        changed: flags.changed,
-        allowDataLoss: flags.allowDataLoss,
-        onEvent(event: EngineEvent) {
+        onEvent(event) {
           if (event.type === "planned") planned ??= event.plan;
-          onEvent(event);
+          options.onEvent(event);
         },
         async approve(plan) {
           await show(plan);
-          return confirm(question(plan), { yes: flags.yes, signal });
+          return confirm(question(plan), options);
         },
-      });
-    });
+      }),
+    );
   } catch (error) {
     // A refusal comes before the question, and makes sense only beside its plan.
     if (planned) await show(planned);
@@ -61,7 +55,10 @@ export async function change(flags: ChangeFlags, operation: "apply" | "destroy")
   const { plan, stacks, succeeded } = result;
   const document = flags.json && { stage: plan.stage, succeeded, stacks, plan: await asJson(plan) };
   printResult(flags, document, summary(result));
-  if (!succeeded) throw failure(stacks);
+  const failure = failureOf(result);
+  if (!failure) return;
+  const problems = failure.problems.map((each) => ({ ...each, message: printableLines(each.message) }));
+  throw new UserError(failure.code, problems);
 }
 
 async function asJson(plan: StagePlan): Promise<unknown> {
@@ -94,16 +91,4 @@ function summary({ plan, stacks, succeeded }: RunResult): string {
     `${succeeded ? "Finished" : "Didn't finish"} ${plan.mode}ing ${name}.`,
     ...stacks.map(({ stack, result }) => `  ${stack.padEnd(width)}  ${result === "applied" ? done : result}`),
   ].join("\n");
-}
-
-function failure(stacks: readonly StackResult[]): UserError {
-  const problems = stacks
-    .filter(({ result }) => result === "failed" || result === "skipped")
-    .map(({ stack, result, reason }) => ({
-      message: printableLines(
-        `${stack} ${result === "failed" ? "failed" : "was skipped"}${reason ? `: ${reason}` : "."}`,
-      ),
-    }));
-  const stopped = { message: "the run was interrupted.", fix: "Run it again to go on from here." };
-  return new UserError(problems.length > 0 ? problems : stopped);
 }

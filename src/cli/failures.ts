@@ -20,7 +20,7 @@ export async function runProgram(program: Command): Promise<void> {
     // Commander has printed its help, version or complaint.
     process.exitCode = error.exitCode;
     if (error.exitCode !== 0 && wantsJson(process.argv.slice(2)))
-      printFailure(new UserError({ message: error.message.replace(/^error: /, "") }));
+      printFailure(new UserError("invalid-argument", { message: error.message.replace(/^error: /, "") }));
   }
 }
 

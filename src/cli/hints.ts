@@ -20,10 +20,17 @@ export function withoutHelpOnUnknown(program: Command, words: string[]): string[
 /** Refuses the first words that commander would misread. */
 export function refuseHabits([first = ""]: readonly string[]): void {
   const ours = OURS.get(first);
-  if (ours) throw new UserError({ message: `unknown command '${first}'.`, fix: `Use mirrorform ${ours}.` });
+  if (ours)
+    throw new UserError("invalid-argument", {
+      message: `Unknown command '${first}'.`,
+      fix: `Use mirrorform ${ours}.`,
+    });
   const [option] = /^--(stage|site|json)\b/.exec(first) ?? [];
   if (option)
-    throw new UserError({ message: `${option} belongs to a command.`, fix: "Put the command first." });
+    throw new UserError("invalid-argument", {
+      message: `${option} belongs to a command.`,
+      fix: "Put the command first.",
+    });
 }
 
 /** Follows each of commander's complaints with where to read on. */

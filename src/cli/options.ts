@@ -1,18 +1,71 @@
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { AppOptions } from "../operations/project";
 import { UserError } from "../support/errors";
-import type { VariableOptions } from "../toolkit/terraform/variables";
+import { reportWarnings } from "../support/report";
+
+/** The flags that several commands take. */
+export interface CommonFlags {
+  readonly site?: string;
+  readonly stage?: string;
+  readonly app?: readonly string[];
+  readonly var?: Readonly<Record<string, string>>;
+  readonly varFile?: readonly string[];
+  readonly yes?: boolean;
+  readonly json?: boolean;
+}
+
+export interface CommonOptions extends AppOptions {
+  readonly variables?: CommonFlags["var"];
+  readonly varFiles?: CommonFlags["varFile"];
+}
+
+/** Turns a command's flags into its operation's options. Most have the same name in both. */
+export function optionsOf<Flags extends CommonFlags>(flags: Flags): Flags & CommonOptions {
+  return {
+    ...flags,
+    apps: flags.app,
+    variables: flags.var,
+    varFiles: flags.varFile,
+    onWarnings: reportWarnings,
+  };
+}
+
+const RENAMED: Readonly<Record<string, string>> = {
+  apps: "app",
+  className: "name",
+  lockFile: "lock",
+  stacks: "stack",
+  variables: "var",
+  varFiles: "var-file",
+  version: "module-version",
+};
+
+/** The flag that sets an operation's option. */
+export function flagFor(option: string): string {
+  return `--${RENAMED[option] ?? option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+/** Adds a command that works on one stage. */
+export function stageCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .addOption(siteOption())
+    .option("--stage <name>", "the stage; needed when the site has several")
+    .addOption(jsonOption());
+}
 
 /** It has no default value, because an app needs no site file and a named one must exist. */
 export function siteOption(): Option {
   return new Option("--site <file>", "the site file (default: $MIRRORFORM_SITE, or site.yaml)");
 }
 
-export function stageOption(): Option {
-  return new Option("--stage <name>", "the stage; needed when the site has several");
-}
-
 export function appOption(): Option {
   return new Option("--app <name>", "only this app, or stack of your own; repeatable").argParser(repeated);
+}
+
+export function stackOption(): Option {
+  return new Option("--stack <name>", "only this stack; repeatable").argParser(repeated);
 }
 
 export function changedOption(): Option {
@@ -22,20 +75,18 @@ export function changedOption(): Option {
   );
 }
 
-export interface VariableFlags {
-  readonly var?: Readonly<Record<string, string>>;
-  readonly varFile?: readonly string[];
-}
-
 export function varOption(): Option {
   return new Option(
     "--var <name=value>",
     "a Terraform variable, which wins over every file; repeatable",
-  ).argParser((text, earlier: VariableFlags["var"]) => {
+  ).argParser((text, earlier: CommonFlags["var"]) => {
     const [, name, value = ""] = /^([^=\s]+)=([^]*)$/.exec(text) ?? [];
     // Not commander's error, which would quote what may be a secret.
     if (name === undefined)
-      throw new UserError({ message: "a --var has no name.", fix: "Write --var NAME=VALUE." });
+      throw new UserError("invalid-argument", {
+        message: "A --var has no name.",
+        fix: "Write --var NAME=VALUE.",
+      });
     return { ...earlier, [name]: value };
   });
 }
@@ -46,11 +97,6 @@ export function varFileOption(): Option {
     "Terraform variables, beside terraform.tfvars and *.auto.tfvars; repeatable",
   ).argParser(repeated);
 }
-
-export const variablesIn = (flags: VariableFlags): VariableOptions => ({
-  variables: flags.var,
-  varFiles: flags.varFile,
-});
 
 /** Gathers an option that may be given several times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];

@@ -1,4 +1,4 @@
-import { type Problem, UserError } from "../support/errors";
+import { UserError } from "../support/errors";
 
 let printed = false;
 
@@ -12,8 +12,9 @@ export function printResult(options: { json?: boolean }, result: unknown, text: 
 export function printFailure(error: unknown, context: object = {}): void {
   if (printed) return;
   const message = error instanceof Error ? error.message : String(error);
-  const problems: readonly Problem[] = error instanceof UserError ? error.problems : [{ message }];
-  printResult({ json: true }, { error: { message, problems }, ...context }, message);
+  const { code, problems } =
+    error instanceof UserError ? error : { code: "internal", problems: [{ message }] };
+  printResult({ json: true }, { error: { code, message, problems }, ...context }, message);
 }
 
 export function wantsColor(stream: NodeJS.WriteStream): boolean {

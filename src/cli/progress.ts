@@ -1,25 +1,23 @@
 import type { LogUpdate } from "log-update";
 import { createColors } from "picocolors";
-import type { EngineEvent, Io } from "../toolkit/plan/events";
+import { DOING, type EngineEvent, PHASES } from "../operations/results";
 import { duration, plural } from "../support/wording";
-import { DOING, PHASES } from "../toolkit/plan/wording";
 import { Board } from "./board";
+import { printableLines } from "./format";
+import { type CommonFlags, type CommonOptions, optionsOf } from "./options";
 import { wantsColor } from "./output";
 import { onInterrupt } from "./terminal";
-import { printableLines } from "./text";
 
-interface Progress extends Io {
+interface Progress {
   readonly onEvent: (event: EngineEvent) => void;
   readonly signal: AbortSignal;
-  /** Takes the live lines off the screen. Call it before printing a result. */
-  close(): void;
 }
 
 /**
  * Shows events on standard error, live on a terminal and as plain lines elsewhere. Until it is
  * closed, Ctrl-C aborts `signal` instead of ending the process.
  */
-function progress(options: { readonly json?: boolean } = {}): Progress {
+function progress(options: CommonFlags): Progress & { close: () => void } {
   const stream = process.stderr;
   const isLive = stream.isTTY && process.env.TERM !== "dumb" && !options.json;
   const colors = createColors(wantsColor(stream));
@@ -72,16 +70,16 @@ function progress(options: { readonly json?: boolean } = {}): Progress {
   };
 }
 
-/** Runs `work` with progress, which is off the screen by the time that it ends. */
-export async function withProgress<T>(
-  options: { readonly json?: boolean },
-  work: (io: Progress) => Promise<T>,
+/** Runs an operation with the flags as its options. Its progress is off the screen by the time that it ends. */
+export async function withProgress<Flags extends CommonFlags, T>(
+  flags: Flags,
+  operation: (options: Flags & CommonOptions & Progress) => Promise<T>,
 ): Promise<T> {
-  const io = progress(options);
+  const { close, ...io } = progress(flags);
   try {
-    return await work(io);
+    return await operation({ ...optionsOf(flags), ...io });
   } finally {
-    io.close();
+    close();
   }
 }
 

@@ -1,83 +1,80 @@
-import type { Interface } from "node:readline/promises";
-import { UserError } from "../support/errors";
+import { once } from "node:events";
+import type { input } from "@inquirer/prompts";
 import type { Ask } from "../operations/init/answers";
+import { asRefusal, UserError } from "../support/errors";
+import { ENDING_SIGNALS } from "../support/signals";
+import { table } from "./format";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
+interface ConfirmOptions {
+  readonly yes?: boolean;
+  readonly signal?: AbortSignal;
+}
+
 /** Call it first, so that a run which could never be approved takes no time and no lock. */
-export function requireTerminal({ yes }: { readonly yes?: boolean }): void {
+export function requireTerminal({ yes }: ConfirmOptions): void {
   if (yes || process.stdin.isTTY) return;
-  throw new UserError({
-    message: "there is no terminal to ask on, so nothing was changed.",
+  throw new UserError("not-approved", {
+    message: "There is no terminal to ask on, so nothing was changed.",
     fix: "Pass --yes to go ahead.",
   });
 }
 
-/** On standard error, which leaves standard output to the result. */
-async function openPrompt(): Promise<Interface> {
-  const { createInterface } = await import("node:readline/promises");
-  return createInterface({ input: process.stdin, output: process.stderr });
+/** Asks for a line on standard error, which leaves standard output to the result. Ctrl-C and Ctrl-D give none. */
+async function readLine(
+  config: Parameters<typeof input>[0],
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  const prompts = await import("@inquirer/prompts");
+  const closed = new AbortController();
+  const close = (): void => closed.abort();
+  // Inquirer would wait for ever after Ctrl-D or the input's end, both of which pause the input.
+  process.stdin.once("pause", close);
+  // Nobody can see the question once standard error is closed.
+  process.stderr.once("error", close);
+  const context = { output: process.stderr, signal: AbortSignal.any([closed.signal, signal ?? []].flat()) };
+  try {
+    return await prompts.input(config, context);
+  } catch {
+    // It rejects for Ctrl-C and for the signal.
+    return undefined;
+  } finally {
+    process.stdin.off("pause", close);
+    process.stderr.off("error", close);
+  }
 }
 
-/** Ctrl-C and Ctrl-D mean no. */
-export async function confirm(
-  question: string,
-  { yes, signal }: { readonly yes?: boolean; readonly signal?: AbortSignal },
-): Promise<boolean> {
+/** Returns whether the user typed y or yes. Inquirer's own `confirm` would take any word that starts with y. */
+export async function confirm(question: string, { yes, signal }: ConfirmOptions): Promise<boolean> {
   requireTerminal({ yes });
   if (yes) return true;
-  const prompt = await openPrompt();
-  const answer = await new Promise<string | undefined>((resolve) => {
-    const decline = (): void => resolve(undefined);
-    // Nobody can see the question once standard error is closed.
-    prompt.once("error", decline);
-    process.stderr.once("error", decline);
-    prompt.once("SIGINT", decline).once("close", decline);
-    prompt.question(`${question} [y/N] `, { signal }).then(resolve, decline);
-  });
-  prompt.close();
-  if (answer === undefined) process.stderr.write("\n");
+  const answer = await readLine({ message: `${question} [y/N]` }, signal);
   return /^y(es)?$/i.test(answer?.trim() ?? "");
 }
 
-/**
- * Gives `work` a way to ask for text, unless there is no terminal or `--yes` was passed. An answer that `check`
- * refuses is asked for again. Ctrl-C and Ctrl-D end the work.
- */
-export async function withQuestions<T>(
-  { yes }: { readonly yes?: boolean },
-  work: (ask?: Ask) => Promise<T>,
-): Promise<T> {
-  if (yes || !process.stdin.isTTY) return work();
-  const prompt = await openPrompt();
-  // Unlike question(), this keeps lines that are typed ahead or pasted.
-  const lines = prompt[Symbol.asyncIterator]();
-  let isOpen = true;
-  prompt.once("close", () => (isOpen = false));
-  const ask: Ask = async (question, fallback, check) => {
-    prompt.setPrompt(`${question}${fallback && ` [${fallback}]`}: `);
-    if (isOpen) prompt.prompt();
-    const line = await lines.next();
-    if (line.done) {
-      process.stderr.write("\n");
-      throw new UserError({ message: "there was no answer, so nothing was changed." });
-    }
-    const answer = line.value.trim() || fallback;
-    try {
-      await check(answer);
-      return answer;
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      console.error(error.message);
-      return ask(question, fallback, check);
-    }
-  };
-  try {
-    return await work(ask);
-  } finally {
-    prompt.close();
-  }
+/** Lists what a command would do, and asks. */
+export function confirmRows(rows: string[][], question: string, options: ConfirmOptions): Promise<boolean> {
+  console.error(table(rows));
+  return confirm(question, options);
 }
+
+export const ask: Ask = async (message, fallback, check) => {
+  const answerIn = (line: string): string => line.trim() || fallback;
+  const validate = (line: string): Promise<true | string> =>
+    check(answerIn(line)).then(
+      () => true,
+      (error: unknown) => asRefusal(error).message,
+    );
+  const line = await readLine({
+    message,
+    default: fallback,
+    validate,
+    theme: { validationFailureMode: "clear" },
+  });
+  if (line !== undefined) return answerIn(line);
+  throw new UserError("interrupted", { message: "There was no answer, so nothing was changed." });
+};
 
 /** Aborts once on Ctrl-C or SIGTERM instead of exiting, so that Terraform can save its state and release its locks. */
 export function onInterrupt(say: (text: string) => void): { signal: AbortSignal; release: () => void } {
@@ -91,6 +88,13 @@ export function onInterrupt(say: (text: string) => void): { signal: AbortSignal;
   return { signal: controller.signal, release: () => SIGNALS.forEach((name) => process.off(name, listener)) };
 }
 
-export function interruption(): AbortSignal {
-  return onInterrupt((text) => console.error(text)).signal;
+/** Aborts when the process is told to end, which from then on no signal but SIGKILL does. */
+export function endingSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ENDING_SIGNALS) process.on(name, () => controller.abort());
+  return controller.signal;
+}
+
+export function aborted(signal: AbortSignal): Promise<unknown> {
+  return signal.aborted ? Promise.resolve() : once(signal, "abort");
 }

@@ -8,13 +8,25 @@ import { fromConfig } from "../toolkit/policy/resources";
 import { validate, type Verdict } from "../toolkit/policy/validate";
 import type { Stage } from "../mirror/site/model";
 import { selectStage } from "../mirror/site/stages";
-import { type Project, synthesizeProject } from "./project";
+import { refuses } from "../toolkit/plan/model";
+import { openProject, type Project, type StageOptions, synthesizeProject, warn } from "./project";
+
+export { describeFinding } from "../toolkit/policy";
+
+/** Checks the site file and its policies, offline. */
+export async function check(options: StageOptions): Promise<Verdict & { ok: boolean; stages: string[] }> {
+  const project = await openProject(options);
+  const { stages, findings, warnings } = await checkProject(project, options.stage);
+  warn(options, warnings);
+  const ok = !findings.some(refuses);
+  return { ok, stages, findings, warnings: [...(project.site?.warnings ?? []), ...warnings] };
+}
 
 /**
  * What the validators find in the stacks that `plan` would see. Nothing is written. An app that
  * refuses to synthesize over a finding throws, with that finding as its message.
  */
-export async function checkProject(project: Project, name?: string): Promise<Verdict & { stages: string[] }> {
+async function checkProject(project: Project, name?: string): Promise<Verdict & { stages: string[] }> {
   const { site } = project;
   const chosen = site && (name === undefined ? site.stages : [selectStage(site, name)]);
   const stages = chosen ?? [];

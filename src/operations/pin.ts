@@ -1,12 +1,43 @@
+import type { PinnedModule } from "../aws/apps/pins";
 import { causeOf, UserError } from "../support/errors";
+import { suggest } from "../support/suggest";
 import type { Io } from "../toolkit/plan/events";
 import { sandboxFolder } from "../sandbox/folder";
-import { pinIfUnpinned } from "../mirror/tunasync/pin";
+import { pinIfUnpinned, type Pinned, pinTunasync } from "../mirror/tunasync/pin";
 import { loadSite } from "../mirror/site/load";
 import type { Site } from "../mirror/site/model";
+import { TunasyncPins } from "../mirror/site/pins";
 import { selectStage } from "../mirror/site/stages";
+import { type ProjectOptions, siteFileOf } from "./project";
 
-/** Pins a stage's tunasync if it is unpinned, and then gives the site anew. The sandbox stays offline, and has no hosts. */
+export interface PinOptions extends ProjectOptions {
+  /** Only the modules of these apps. Without it, every app's, and tunasync. */
+  readonly apps?: readonly string[];
+  /** Resolves modules afresh, and accepts an archive that differs from its pin. */
+  readonly update?: boolean;
+}
+
+/** Records the site's tunasync release and its apps' remote modules in the lock file. */
+export async function pin(options: PinOptions): Promise<Pinned & { readonly modules: PinnedModule[] }> {
+  const { apps: named, update } = options;
+  const site = loadSite(siteFileOf(options));
+  const all = site.stages.flatMap(({ apps }) => apps);
+  const names = [...new Set(all.map(({ name }) => name))];
+  const stray = named?.find((name) => !names.includes(name));
+  if (stray !== undefined) {
+    const fix = names.length > 0 ? suggest(stray, names) : "Add it under apps in the site file.";
+    throw new UserError("not-found", { message: `No stage has an app ${JSON.stringify(stray)}.`, fix });
+  }
+
+  const { pinApps } = await import("../aws/apps/pins");
+  const lockFile = new TunasyncPins(site.file).lock.file;
+  const chosen = all.filter(({ name }) => named?.includes(name) ?? true);
+  const modules = await pinApps(lockFile, { all, chosen, update });
+  const { archives, kept } = named ? { archives: [], kept: [] } : await pinTunasync(site, { update });
+  return { lockFile, archives, kept, modules };
+}
+
+/** Pins a stage's tunasync if it is unpinned, and then returns the site reloaded. The sandbox stays offline, and has no hosts. */
 export async function pinForRelease(
   site: Site,
   { stage: name, onEvent }: Io & { readonly stage?: string },

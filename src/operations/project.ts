@@ -1,11 +1,13 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { appsAround, hasApp } from "../support/app-folders";
-import { type Problem, UserError } from "../support/errors";
+import { formatProblem, type Problem, UserError } from "../support/errors";
 import { withLock, isLockFile } from "../support/lock";
 import { withScratch } from "../support/scratch";
+import { interrupted } from "../support/signals";
 import type { Site, Stage } from "../mirror/site/model";
 import { sitesReadBy } from "../mirror/site/reads";
+import type { Io } from "../toolkit/plan/events";
 import { copyInPlace } from "../toolkit/terraform/copy";
 
 export interface ProjectOptions {
@@ -15,6 +17,16 @@ export interface ProjectOptions {
   readonly site?: string;
   /** Needed when there are several. */
   readonly stage?: string;
+}
+
+export interface StageOptions extends ProjectOptions, Io {
+  /** Takes the warnings about the project's files. Without it, each is a `message` event. */
+  readonly onWarnings?: (warnings: readonly Problem[]) => void;
+}
+
+export interface AppOptions extends StageOptions {
+  /** Only these apps, or stacks of your own. Without it, the whole stage. */
+  readonly apps?: readonly string[];
 }
 
 /** Where stacks come from: an app of the user's, which need not have a site, or a site alone. */
@@ -38,7 +50,22 @@ export function siteFileOf({ cwd, site = defaultSiteFile() }: ProjectOptions): s
   return cwd === undefined ? site : resolve(cwd, site);
 }
 
-export async function findProject({ cwd, site }: ProjectOptions): Promise<Project> {
+/** Finds the project that a command works on, and passes on its site's warnings. */
+export async function openProject(options: StageOptions): Promise<Project> {
+  if (options.signal?.aborted) throw interrupted();
+  const project = await findProject(options);
+  // An app prints its site's warnings itself.
+  if (project.kind === "site") warn(options, project.site.warnings);
+  return project;
+}
+
+export function warn({ onWarnings, onEvent }: StageOptions, warnings: readonly Problem[]): void {
+  if (onWarnings) return onWarnings(warnings);
+  for (const warning of warnings)
+    onEvent?.({ type: "message", level: "warning", text: formatProblem(warning, "warning") });
+}
+
+async function findProject({ cwd, site }: ProjectOptions): Promise<Project> {
   const file = siteFileOf({ cwd, site });
   const isSiteNamed = site !== undefined || defaultSiteFile() !== "site.yaml";
   const hasSite = isSiteNamed || existsSync(file);
@@ -53,8 +80,8 @@ export async function findProject({ cwd, site }: ProjectOptions): Promise<Projec
     return { kind: "app", cwd: folder, output, site: ownSite, isSiteNamed };
   }
   if (hasSite) return { kind: "site", site: await readSite(file) };
-  throw new UserError({
-    message: "there is no such file, and no cdktf.json beside it.",
+  throw new UserError("not-found", {
+    message: "There is no such file, and no cdktf.json beside it.",
     fix: "Run this in a project's folder, name a site file with --site, or start one with mirrorform init.",
     at: { file },
   });
@@ -76,11 +103,6 @@ function dependsOnUs(packageFile: string): boolean {
     object | undefined
   >;
   return "mirrorform" in { ...dependencies, ...devDependencies };
-}
-
-/** An app prints its site's warnings itself. */
-export function warningsOf(project: Project): readonly Problem[] {
-  return project.kind === "site" ? project.site.warnings : [];
 }
 
 /** Writes the usual `cdktf.out` layout. `only` spares the work on other stages, which an app builds regardless. */
@@ -125,9 +147,9 @@ async function write(project: Project, outdir: string, only?: Stage): Promise<vo
   if (!site || !isSiteNamed) return run();
   const read = await sitesReadBy(run);
   if (read.length > 0 && !read.includes(realpathSync(site.file))) {
-    throw new UserError({
+    throw new UserError("invalid-argument", {
       at: { file: join(cwd, "cdktf.json") },
-      message: `this app loads ${read.join(" and ")}, and not ${site.file}.`,
+      message: `This app loads ${read.join(" and ")}, and not ${site.file}.`,
       fix: 'In main.ts, write loadSite(process.env.MIRRORFORM_SITE ?? "site.yaml").',
     });
   }

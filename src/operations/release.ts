@@ -1,11 +1,7 @@
 // The operations that plan, with what a mirror adds to the engine's: no deployed stage is left behind, or unpinned.
-import { formatProblem, UserError } from "../support/errors";
+import { formatProblem } from "../support/errors";
 import type { EngineEvent, Io } from "../toolkit/plan/events";
-import type { StagePlan } from "../toolkit/plan/model";
-import * as engine from "../toolkit/engine";
-import { type StateLocation, stateLocation } from "../toolkit/engine/aws/settings";
-import * as inspect from "../toolkit/engine/inspect";
-import { loadPlan } from "../toolkit/engine/saved-plan";
+import type * as engine from "../toolkit/engine";
 import type { Target } from "../toolkit/engine/target";
 import { withVariables } from "../toolkit/engine/variables";
 import { readVariables, type VariableOptions } from "../toolkit/terraform/variables";
@@ -31,54 +27,12 @@ interface Steps {
   readonly takesFormer?: boolean;
 }
 
-const DEPLOYING: Steps = { refusesStrays: true, pins: true };
-const DESTROYING: Steps = { takesFormer: true };
+export const DEPLOYING: Steps = { refusesStrays: true, pins: true };
+export const DESTROYING: Steps = { takesFormer: true };
 
 type Work<T> = (target: Target, ledger?: Ledger) => Promise<T>;
 
-export function plan(project: Project, options: ReleaseOptions & engine.PlanOptions): Promise<StagePlan> {
-  // A saved plan is applied as it was made, so this is its only chance of a pin.
-  const steps = options.destroy ? DESTROYING : { ...DEPLOYING, pins: options.out !== undefined };
-  return onStage(project, options, steps, (target) => engine.plan(target, options));
-}
-
-export async function apply(
-  project: Project,
-  options: ReleaseOptions & engine.ApplyOptions,
-): Promise<engine.RunResult> {
-  if (options.plan !== undefined && (options.variables ?? options.varFiles))
-    throw new UserError({
-      message: "a saved plan is applied as it was made.",
-      fix: "Pass the variables to plan instead.",
-    });
-  // A saved plan may come from another checkout, whose new pin this one lacks.
-  const destroys = options.plan !== undefined && loadPlan(options.plan).mode === "destroy";
-  return onStage(project, options, destroys ? DESTROYING : DEPLOYING, noting(engine.apply, options));
-}
-
-export function destroy(
-  project: Project,
-  options: ReleaseOptions & engine.ChangeOptions,
-): Promise<engine.RunResult> {
-  return onStage(project, options, DESTROYING, noting(engine.destroy, options));
-}
-
-/** Also gives where the states now go. */
-export function bootstrap(
-  project: Project,
-  options: ReleaseOptions & engine.ChangeOptions,
-): Promise<engine.RunResult & { readonly location?: StateLocation }> {
-  return onStage(project, options, { refusesStrays: true }, async (target, ledger) => ({
-    ...(await noting(engine.bootstrap, options)(target, ledger)),
-    location: target.state && stateLocation(target.state),
-  }));
-}
-
-export function drift(project: Project, options: ReleaseOptions): Promise<inspect.StageDrift> {
-  return onStage(project, options, {}, (target) => inspect.drift(target, options));
-}
-
-async function onStage<T>(
+export async function onStage<T>(
   project: Project,
   options: ReleaseOptions,
   steps: Steps,
@@ -112,7 +66,7 @@ async function onStage<T>(
 }
 
 /** Runs an operation of the engine, and notes in the ledger what it deployed or destroyed. */
-function noting<Options extends Io>(
+export function noting<Options extends Io>(
   operation: (target: Target, options: Options) => Promise<engine.RunResult>,
   options: Options,
 ): Work<engine.RunResult> {

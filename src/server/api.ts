@@ -3,7 +3,7 @@ import { Readable } from "node:stream";
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { Context } from "hono";
 import { reportFile, type ReportFormat } from "../operations/reports";
-import { onlyInline, SCRIPT, STYLE } from "../toolkit/review/html";
+import { onlyInline, SCRIPT, STYLE } from "../operations/report-shell";
 import type { Checkout } from "./checkout";
 import type { Guarded } from "./guard";
 import { Refusal } from "./refusal";
@@ -21,34 +21,34 @@ export interface Services {
 /** The handlers of everything under `/api/v1`. */
 export function addApi(app: OpenAPIHono<Guarded>, services: Services): void {
   app.openapi(ROUTES.getToken, (c) => c.json(c.var.holder));
-  addReadings(app, services);
+  addReads(app, services);
   addCommands(app, services);
   addRuns(app, services);
 }
 
-function addReadings(app: OpenAPIHono<Guarded>, { checkout }: Services): void {
+function addReads(app: OpenAPIHono<Guarded>, { checkout }: Services): void {
   app.openapi(ROUTES.listStages, async (c) =>
     c.json({ stages: (await checkout.stages()).map((name) => ({ name })) }),
   );
   app.openapi(ROUTES.listStacks, async (c) =>
-    c.json((await checkout.survey(c.req.valid("param").stage)).stacks),
+    c.json((await checkout.snapshot(c.req.valid("param").stage)).stacks),
   );
   app.openapi(ROUTES.listResources, async (c) =>
-    c.json((await checkout.survey(c.req.valid("param").stage)).resources),
+    c.json((await checkout.snapshot(c.req.valid("param").stage)).resources),
   );
   app.openapi(ROUTES.listOutputs, async (c) =>
-    c.json((await checkout.survey(c.req.valid("param").stage)).outputs),
+    c.json((await checkout.snapshot(c.req.valid("param").stage)).outputs),
   );
   app.openapi(ROUTES.listHistory, async (c) => {
-    const { history } = await checkout.survey(c.req.valid("param").stage);
+    const { history } = await checkout.snapshot(c.req.valid("param").stage);
     return c.json({ ...history, runs: history.runs.slice(0, c.req.valid("query").limit) });
   });
 }
 
 function addCommands(app: OpenAPIHono<Guarded>, { checkout, runs }: Services): void {
-  const start = async (c: Context<Guarded>, wish: Omit<RunRequest, "startedBy">): Promise<Response> => {
-    await checkout.require(wish.stage);
-    return c.json(runs.start({ ...wish, startedBy: c.var.holder.name }), 202);
+  const start = async (c: Context<Guarded>, request: Omit<RunRequest, "startedBy">): Promise<Response> => {
+    await checkout.require(request.stage);
+    return c.json(runs.start({ ...request, startedBy: c.var.holder.name }), 202);
   };
   app.openapi(ROUTES.startPlan, (c) =>
     start(c, { operation: "plan", ...c.req.valid("param"), ...c.req.valid("json") }),
@@ -72,7 +72,7 @@ function addRuns(app: OpenAPIHono<Guarded>, { runs, store }: Services): void {
   const streams = new Streams(store, runs);
   const sendReport = (c: Context, id: string, format: ReportFormat): Response => {
     const file = reportFile(store.out(id), format);
-    if (!existsSync(file)) throw new Refusal(404, { message: "this run's report is gone." });
+    if (!existsSync(file)) throw new Refusal(404, "not-found", { message: "This run's report is gone." });
     if (format === "html")
       c.header("Content-Security-Policy", `${onlyInline(STYLE, SCRIPT)}; frame-ancestors 'none'`);
     c.header("Content-Type", `${MEDIA_TYPES[format]}; charset=utf-8`);
@@ -98,12 +98,14 @@ function addRuns(app: OpenAPIHono<Guarded>, { runs, store }: Services): void {
   });
   app.openapi(ROUTES.getReport, (c) => {
     const { id, summary } = runs.get(c.req.valid("param").id);
-    if (!summary) throw new Refusal(404, { message: "this run has made no plan, so it has no report." });
+    if (!summary)
+      throw new Refusal(404, "not-found", { message: "This run has made no plan, so it has no report." });
     return sendReport(c, id, c.req.valid("query").format);
   });
   app.openapi(ROUTES.getDrift, (c) => {
     const { id, drifted } = runs.get(c.req.valid("param").id);
-    if (drifted === undefined) throw new Refusal(404, { message: "this run is no finished drift check." });
+    if (drifted === undefined)
+      throw new Refusal(404, "not-found", { message: "This run is no finished drift check." });
     return sendReport(c, id, "json");
   });
 }

@@ -6,7 +6,7 @@ import { addApi, type Services } from "./api";
 import { guard, type Guarded } from "./guard";
 import { LIMITS } from "./limits";
 import { renderPage } from "./page";
-import { faultOf, problemsOf, Refusal } from "./refusal";
+import { errorBody, forClient, Refusal } from "./refusal";
 import { ROUTES } from "./routes";
 import type { Tokens } from "./tokens";
 
@@ -28,9 +28,9 @@ export function createApp(
     defaultHook(result) {
       if (result.success) return;
       const problems = result.error.issues.map(({ path, message }) => ({
-        message: `${path.join(".") || "the body"}: ${message}.`,
+        message: `${path.join(".") || "The body"}: ${message}.`,
       }));
-      throw new Refusal(400, problems);
+      throw new Refusal(400, "invalid-argument", problems);
     },
   });
   const { html, csp } = renderPage();
@@ -46,7 +46,9 @@ export function createApp(
     bodyLimit({
       maxSize: LIMITS.bodyBytes,
       onError() {
-        throw new Refusal(413, { message: `the body is larger than ${LIMITS.bodyBytes} bytes.` });
+        throw new Refusal(413, "too-large", {
+          message: `The body is larger than ${LIMITS.bodyBytes} bytes.`,
+        });
       },
     }),
   );
@@ -57,19 +59,19 @@ export function createApp(
   app.openapi(ROUTES.getPage, (c) => page(c, 200));
   addApi(app, services);
 
-  app.notFound((c) =>
-    c.json({ error: faultOf([{ message: "there is no such route.", fix: "See /openapi.json." }]) }, 404),
-  );
+  app.notFound(() => {
+    throw new Refusal(404, "not-found", { message: "There is no such route.", fix: "See /openapi.json." });
+  });
   app.onError((error, c) => {
     if (error instanceof HTTPException) {
-      const problem = { message: "the body is not JSON.", fix: "Send an object, as application/json." };
-      return c.json({ error: faultOf([problem]) }, error.status);
+      const problem = { message: "The body is not JSON.", fix: "Send an object, as application/json." };
+      return c.json({ error: errorBody({ code: "invalid-argument", problems: [problem] }) }, error.status);
     }
     const status = error instanceof Refusal ? error.status : 500;
     if (status === 401) c.header("WWW-Authenticate", "Bearer");
     // A browser can't send a token for a page, so the refusal is the page, where the user signs in.
     if (status === 401 && c.req.method === "GET" && c.req.path === "/") return page(c, 401);
-    return c.json({ error: faultOf(problemsOf(error)) }, status);
+    return c.json({ error: errorBody(forClient(error)) }, status);
   });
   return app;
 }

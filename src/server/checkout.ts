@@ -1,21 +1,14 @@
 import pLimit from "p-limit";
-import { UserError } from "../support/errors";
-import { suggest } from "../support/suggest";
 import type { ProjectOptions } from "../operations/project";
-import {
-  type JobOptions,
-  type Order,
-  type Outcome,
-  type Outline,
-  type Results,
-  runJob,
-  type StageSnapshot,
-} from "./jobs";
+import type { ProjectStages } from "../operations/snapshot";
+import { asRefusal } from "../support/errors";
+import { suggest } from "../support/suggest";
+import { type JobOptions, type Order, type Outcome, type Results, runJob, type StageAnswers } from "./jobs";
 import { LIMITS } from "./limits";
 import { Refusal } from "./refusal";
 
 /** Shares one answer, or one failure, among all who ask while it is made or soon after. */
-class Recent<T> {
+class Cache<T> {
   private readonly entries = new Map<string, { readonly answer: Promise<T>; expires: number }>();
 
   get(key: string, make: () => Promise<T>): Promise<T> {
@@ -35,9 +28,9 @@ class Recent<T> {
 /** The project on disk. One child reads it at a time, and its answer serves all clients. */
 export class Checkout {
   private readonly inTurn = pLimit(1);
-  private readonly outlines = new Recent<Outline>();
-  private readonly surveys = new Recent<StageSnapshot>();
-  private known?: Outline;
+  private readonly stageLists = new Cache<ProjectStages>();
+  private readonly snapshots = new Cache<StageAnswers>();
+  private known?: ProjectStages;
   private closed = false;
   private reading?: AbortController;
 
@@ -51,22 +44,30 @@ export class Checkout {
     return this.known?.isApp === false ? LIMITS.parallelRuns : 1;
   }
 
-  async stages(): Promise<readonly string[]> {
-    this.known = await this.outlines.get("", () => this.read("outline"));
-    return this.known.stages;
+  /** An app with no stages has one, which is all of it. */
+  private get names(): readonly string[] {
+    return this.known?.stages.length === 0 ? ["all"] : (this.known?.stages ?? []);
   }
 
-  /** Nothing but the name of a stage gets past this. */
+  async stages(): Promise<readonly string[]> {
+    this.known = await this.stageLists.get("", () => this.read("stages"));
+    return this.names;
+  }
+
+  /** Throws unless the project has a stage of this name. */
   async require(stage: string): Promise<void> {
-    if (this.known?.stages.includes(stage)) return;
+    if (this.names.includes(stage)) return;
     const stages = await this.stages();
     if (!stages.includes(stage))
-      throw new Refusal(404, { message: `there is no stage "${stage}".`, fix: suggest(stage, stages) });
+      throw new Refusal(404, "not-found", {
+        message: `There is no stage "${stage}".`,
+        fix: suggest(stage, stages),
+      });
   }
 
-  async survey(stage: string): Promise<StageSnapshot> {
+  async snapshot(stage: string): Promise<StageAnswers> {
     await this.require(stage);
-    return this.surveys.get(stage, () => this.read("survey", stage));
+    return this.snapshots.get(stage, () => this.read("snapshot", stage));
   }
 
   async run(order: Order, options: JobOptions): Promise<Outcome> {
@@ -74,7 +75,7 @@ export class Checkout {
       return await this.start({ kind: "run", project: this.select(order.stage), order }, options);
     } finally {
       // Stages may share stacks.
-      if (order.operation === "apply" || order.operation === "destroy") this.surveys.clear();
+      if (order.operation === "apply" || order.operation === "destroy") this.snapshots.clear();
     }
   }
 
@@ -85,10 +86,10 @@ export class Checkout {
   }
 
   private select(stage?: string): ProjectOptions {
-    return { ...this.project, stage: this.known?.isWhole ? undefined : stage };
+    return { ...this.project, stage: this.known?.stages.length === 0 ? undefined : stage };
   }
 
-  private read<K extends "outline" | "survey">(kind: K, stage?: string): Promise<Results[K]> {
+  private read<K extends "stages" | "snapshot">(kind: K, stage?: string): Promise<Results[K]> {
     return this.inTurn(async () => {
       const reading = (this.reading = new AbortController());
       if (this.closed) reading.abort();
@@ -96,9 +97,10 @@ export class Checkout {
       try {
         return await this.start({ kind, project: this.select(stage) }, { signal: reading.signal });
       } catch (error) {
-        if (!(error instanceof UserError)) throw error;
-        const why = this.closed ? "the server is stopping." : `reading took over ${LIMITS.readingSeconds} s.`;
-        throw new Refusal(503, reading.signal.aborted ? { message: why } : error.problems);
+        const { code, problems } = asRefusal(error);
+        if (!reading.signal.aborted) throw new Refusal(503, code, problems);
+        if (this.closed) throw new Refusal(503, "busy", { message: "The server is stopping." });
+        throw new Refusal(503, "timed-out", { message: `Reading took over ${LIMITS.readingSeconds} s.` });
       } finally {
         clearTimeout(timer);
       }

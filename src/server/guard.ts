@@ -12,7 +12,10 @@ const OPEN_PATHS = ["/health", "/openapi.json"];
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
 export const noToken = (): Refusal =>
-  new Refusal(401, { message: "this needs a token.", fix: "Send it as Authorization: Bearer TOKEN." });
+  new Refusal(401, "unauthorized", {
+    message: "This needs a token.",
+    fix: "Send it as Authorization: Bearer TOKEN.",
+  });
 
 function parseHost(host: string): URL | undefined {
   return /^[\w.:[\]-]+$/.test(host) && URL.canParse(`http://${host}`) ? new URL(`http://${host}`) : undefined;
@@ -23,7 +26,7 @@ export function guard(tokens: Tokens, hosts: readonly string[]): MiddlewareHandl
   const allowed = hosts.map((host) => {
     const parsed = parseHost(host);
     if (parsed) return parsed;
-    throw new UserError({
+    throw new UserError("invalid-argument", {
       message: `${JSON.stringify(host)} is not a host.`,
       fix: "Write it as in deploy.example.org or deploy.example.org:8443.",
     });
@@ -39,17 +42,20 @@ export function guard(tokens: Tokens, hosts: readonly string[]): MiddlewareHandl
 
     const host = parseHost(c.req.header("host") ?? "");
     if (!host || !names.includes(host.hostname)) {
-      throw new Refusal(403, {
-        message: "the Host header is not a name of this server.",
+      throw new Refusal(403, "unauthorized", {
+        message: "The Host header is not a name of this server.",
         fix: "If it should be, pass it to serve with --allow-host.",
       });
     }
     const origin = c.req.header("origin");
     const own = [host, ...allowed].flatMap((url) => [`http://${url.host}`, `https://${url.host}`]);
     if (origin !== undefined && !own.includes(origin))
-      throw new Refusal(403, { message: "requests from other origins are refused." });
+      throw new Refusal(403, "unauthorized", { message: "Requests from other origins are refused." });
     if (!reads && holder?.role !== "apply")
-      throw new Refusal(403, { message: "this token may only read.", fix: "Use an applying token." });
+      throw new Refusal(403, "unauthorized", {
+        message: "This token may only read.",
+        fix: "Use an applying token.",
+      });
     await next();
   };
 }

@@ -9,7 +9,7 @@ import { Checkout } from "./checkout";
 import { createApp } from "./app";
 import { noToken } from "./guard";
 import { LIMITS } from "./limits";
-import { faultOf, Refusal } from "./refusal";
+import { errorBody, Refusal } from "./refusal";
 import { Runs } from "./runs";
 import { Store } from "./store";
 import type { Tokens } from "./tokens";
@@ -31,6 +31,8 @@ export interface ServerOptions {
 export interface RunningServer {
   readonly url: string;
   readonly isLoopback: boolean;
+  /** Aborts if another server takes the folder of runs, as it may while this one is suspended. Stop it then. */
+  readonly lost: AbortSignal;
   /** Interrupts the runs once and waits for them. Until then their events still flow. */
   stop(): Promise<void>;
 }
@@ -42,7 +44,7 @@ export async function startServer(
 ): Promise<RunningServer> {
   const { tokens, host = "127.0.0.1", port = 0, allowedHosts = [] } = options;
   const name = isIPv6(host) ? `[${host}]` : host;
-  const store = new Store(join(workFolder(), "server"));
+  const store = await Store.open(join(workFolder(), "server"));
   try {
     const runs = new Runs(store, checkout);
     const app = createApp({ checkout, runs, store }, tokens, [name, ...allowedHosts]);
@@ -54,13 +56,14 @@ export async function startServer(
     return {
       url: `http://${name}:${bound.port}`,
       isLoopback: /^(127\.|::1$)/.test(bound.address),
+      lost: store.lost,
       async stop() {
         clearInterval(pruning);
         checkout.close();
         await runs.stop();
-        const impatience = setTimeout(() => server.closeAllConnections(), FLUSH_MS);
+        const deadline = setTimeout(() => server.closeAllConnections(), FLUSH_MS);
         await once(server.close(), "close");
-        clearTimeout(impatience);
+        clearTimeout(deadline);
         store.close();
       },
     };
@@ -74,12 +77,12 @@ export async function startServer(
 function listenerOf(fetch: (request: Request) => unknown, tokens: Tokens): RequestListener {
   return (request, response) => {
     const errorHandler = (): Response => {
-      const { status, problems } = tokens.holderOf(request.headers.authorization)
-        ? new Refusal(400, { message: "the Host header or the path is malformed." })
+      const refusal = tokens.holderOf(request.headers.authorization)
+        ? new Refusal(400, "invalid-argument", { message: "The Host header or the path is malformed." })
         : noToken();
       return Response.json(
-        { error: faultOf(problems) },
-        { status, headers: { "WWW-Authenticate": "Bearer" } },
+        { error: errorBody(refusal) },
+        { status: refusal.status, headers: { "WWW-Authenticate": "Bearer" } },
       );
     };
     void getRequestListener(fetch, { errorHandler })(request, response);
@@ -96,8 +99,8 @@ async function listen(listener: RequestListener, host: string, port: number): Pr
     await once(server.listen(port, host), "listening");
     return server;
   } catch (error) {
-    throw new UserError({
-      message: `can't listen on port ${port} of ${host} (${(error as NodeJS.ErrnoException).code}).`,
+    throw new UserError("invalid-argument", {
+      message: `Can't listen on port ${port} of ${host} (${(error as NodeJS.ErrnoException).code}).`,
       fix: "Choose another with --port or --host.",
     });
   }

@@ -1,19 +1,17 @@
 // Synthesis is slow, synchronous and runs the user's code, so all work on the project is a child process's.
-import { fork } from "node:child_process";
-import { type Problem, UserError } from "../support/errors";
-import { packagePath } from "../support/package";
+import { once } from "node:events";
+import execa from "execa";
 import type { ProjectOptions } from "../operations/project";
+import type { PlainError } from "../operations/results";
+import type { ProjectStages } from "../operations/snapshot";
+import { UserError } from "../support/errors";
+import { packagePath } from "../support/package";
+import { interrupted, signalGroup } from "../support/signals";
 import type { History, Outputs, Progress, Resources, Run, Stacks } from "./schemas";
 import { TOKEN_VARIABLES } from "./tokens";
 
-export interface Outline {
-  readonly stages: readonly string[];
-  readonly isApp: boolean;
-  /** The app has no stages, so its one "stage" is all of it. */
-  readonly isWhole: boolean;
-}
-
-export interface StageSnapshot {
+/** The answers of the routes that read a stage. */
+export interface StageAnswers {
   readonly stacks: Stacks;
   readonly resources: Resources;
   readonly outputs: Outputs;
@@ -30,20 +28,20 @@ export interface Order extends Pick<Run, "operation" | "stage" | "apps"> {
   readonly allowDataLoss?: boolean;
 }
 
-export type Outcome = Pick<Run, "stacks" | "drifted"> & { readonly problems?: readonly Problem[] };
+export type Outcome = Pick<Run, "stacks" | "drifted"> & { readonly error?: PlainError };
 
 export interface Results {
-  outline: Outline;
-  survey: StageSnapshot;
+  stages: ProjectStages;
+  snapshot: StageAnswers;
   run: Outcome;
 }
 
 export type Job = { readonly project: ProjectOptions } & (
-  { readonly kind: "outline" | "survey" } | { readonly kind: "run"; readonly order: Order }
+  { readonly kind: "stages" | "snapshot" } | { readonly kind: "run"; readonly order: Order }
 );
 
 export type Message =
-  { readonly progress: Progress } | { readonly result: unknown } | { readonly problems: readonly Problem[] };
+  { readonly progress: Progress } | { readonly result: unknown } | { readonly error: PlainError };
 
 export interface JobOptions {
   readonly signal: AbortSignal;
@@ -51,39 +49,37 @@ export interface JobOptions {
 }
 
 /** Settles when the child has ended. The signal interrupts a run once, and ends any other job outright. */
-export function runJob<J extends Job>(
+export async function runJob<J extends Job>(
   job: J,
   { signal, onProgress }: JobOptions,
 ): Promise<Results[J["kind"]]> {
-  return new Promise((resolve, reject) => {
-    if (signal.aborted) throw new UserError({ message: "interrupted." });
-    const child = fork(packagePath("dist/src/server/worker.js"), {
-      // Neither the app, nor a provider, nor a provisioner gets the server's tokens.
-      env: { ...process.env, [TOKEN_VARIABLES.apply]: undefined, [TOKEN_VARIABLES.read]: undefined },
-      execArgv: [],
-      stdio: ["ignore", process.stderr.fd, process.stderr.fd, "ipc"],
-      // A group of its own: out of reach of Ctrl-C, and with the app's processes in it.
-      detached: true,
-    });
-    // A child that is gone can't be told anything, and "close" reports that.
-    const tell = (message: Job | "interrupt"): void => void child.send(message, () => undefined);
-    const stop = (): void => {
-      if (job.kind === "run") tell("interrupt");
-      else if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
-        process.kill(-child.pid, "SIGKILL");
-    };
-    signal.addEventListener("abort", stop, { once: true });
+  if (signal.aborted) throw interrupted();
+  const child = execa.node(packagePath("dist/src/server/worker.js"), [], {
+    // Neither the app, nor a provider, nor a provisioner gets the server's tokens.
+    env: { [TOKEN_VARIABLES.apply]: undefined, [TOKEN_VARIABLES.read]: undefined },
+    nodeOptions: [],
+    stdio: ["ignore", process.stderr.fd, process.stderr.fd],
+    // A group of its own: out of reach of Ctrl-C, and with the app's processes in it.
+    detached: true,
+    cleanup: false,
+    reject: false,
+  });
+  // A child that is gone can't be told anything, and "close" reports that.
+  const tell = (message: Job | "interrupt"): void => void child.send(message, () => undefined);
+  const stop = (): void => (job.kind === "run" ? tell("interrupt") : signalGroup(child, "SIGKILL"));
+  signal.addEventListener("abort", stop, { once: true });
 
-    let last: Exclude<Message, { progress: Progress }> | undefined;
-    child.on("message", (message: Message) => {
-      if ("progress" in message) onProgress?.(message.progress);
-      else last = message;
-    });
-    child.on("error", reject).on("close", (status, by) => {
-      signal.removeEventListener("abort", stop);
-      if (last && "result" in last) resolve(last.result as Results[J["kind"]]);
-      else reject(new UserError(last?.problems ?? { message: `the work ended abruptly (${by ?? status}).` }));
-    });
-    tell(job);
+  let last: Exclude<Message, { progress: Progress }> | undefined;
+  void child.on("message", (message: Message) => {
+    if ("progress" in message) onProgress?.(message.progress);
+    else last = message;
+  });
+  tell(job);
+  // execa settles on "exit", which may come before the last message.
+  await once(child, "close").finally(() => signal.removeEventListener("abort", stop));
+  if (last && "result" in last) return last.result as Results[J["kind"]];
+  if (last) throw new UserError(last.error.code, last.error.problems);
+  throw new UserError("internal", {
+    message: `The work ended abruptly (${child.signalCode ?? child.exitCode}).`,
   });
 }

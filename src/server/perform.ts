@@ -1,41 +1,55 @@
-import type { EngineEvent } from "../toolkit/plan/events";
-import { writeAtomic } from "../support/files";
-import { hasChanges, refuses, type StagePlan } from "../toolkit/plan/model";
-import * as operations from "../operations/operations";
+// Does a job in the worker by calling its operation, and turns the result into what the routes give.
+import type { AppOptions, ProjectOptions } from "../operations/project";
 import { reportFile, saveReports } from "../operations/reports";
-import type { Order, Outcome } from "./jobs";
-import type { Drift, PlanSummary, Progress } from "./schemas";
+import { type EngineEvent, failureOf, summarize } from "../operations/results";
+import { listStages, snapshot } from "../operations/snapshot";
+import { writeAtomic } from "../support/files";
+import type { Job, Order, Outcome, Results, StageAnswers } from "./jobs";
+import { LIMITS } from "./limits";
+import type { Drift, Progress } from "./schemas";
 
 type Tell = (progress: Progress) => void;
 
-/** Does a run's operation. A `planned` event is told only when its reports are on disk. */
-export function perform(order: Order, options: operations.StageOptions, tell: Tell): Promise<Outcome> {
-  const run = { plan, drift, apply: change, destroy: change }[order.operation];
-  return run(order, options, tell);
+/** A `planned` event is told only when its reports are on disk. */
+export function perform(job: Job, signal: AbortSignal, tell: Tell): Promise<Results[Job["kind"]]> {
+  if (job.kind !== "run") return job.kind === "stages" ? listStages(job.project) : read(job.project);
+  const onEvent = (event: EngineEvent): unknown => event.type !== "planned" && tell(event);
+  const run = { plan, drift, apply: change, destroy: change }[job.order.operation];
+  return run(job.order, { ...job.project, apps: job.order.apps, signal, onEvent }, tell);
 }
 
-async function plan(
-  { out, destroy, changed }: Order,
-  options: operations.StageOptions,
-  tell: Tell,
-): Promise<Outcome> {
-  const planned = await operations.plan({ ...options, out, destroy, changed, onEvent: butPlanned(tell) });
+async function read(project: ProjectOptions): Promise<StageAnswers> {
+  const { readAt, status, dependencies, resources, outputs, history } = await snapshot({
+    ...project,
+    limit: LIMITS.historyRecords,
+  });
+  const stacks = status.stacks.map((stack) => ({ ...stack, dependencies: dependencies[stack.name] ?? [] }));
+  return {
+    stacks: { ...status, stacks, readAt },
+    resources: { ...resources, readAt },
+    outputs: { ...outputs, readAt },
+    history: { ...history, readAt },
+  };
+}
+
+async function plan({ out, destroy, changed }: Order, options: AppOptions, tell: Tell): Promise<Outcome> {
+  const planned = await (await import("../operations/plan")).plan({ ...options, out, destroy, changed });
   options.signal?.throwIfAborted();
   tell({ type: "planned", summary: summarize(planned) });
   return {};
 }
 
-async function drift({ out }: Order, options: operations.StageOptions, tell: Tell): Promise<Outcome> {
-  const found: Drift = await operations.drift({ ...options, onEvent: butPlanned(tell) });
+async function drift({ out }: Order, options: AppOptions): Promise<Outcome> {
+  const found: Drift = await (await import("../operations/drift")).drift(options);
   writeAtomic(reportFile(out, "json"), JSON.stringify(found), 0o600);
   const problems = found.stacks
     .filter(({ result }) => result === "unchecked")
-    .map(({ name, reason }) => ({ message: `couldn't check ${name}: ${reason}` }));
+    .map(({ name, reason }) => ({ message: `Couldn't check ${name}: ${reason}` }));
   const drifted = found.stacks.some(({ result }) => result === "drifted");
-  return { drifted, problems: problems.length > 0 ? problems : undefined };
+  return { drifted, error: problems.length > 0 ? { code: "terraform-failed", problems } : undefined };
 }
 
-async function change(order: Order, options: operations.StageOptions, tell: Tell): Promise<Outcome> {
+async function change(order: Order, options: AppOptions, tell: Tell): Promise<Outcome> {
   let told = Promise.resolve();
   const onEvent = (event: EngineEvent): void => {
     told = told.then(async () => {
@@ -46,8 +60,11 @@ async function change(order: Order, options: operations.StageOptions, tell: Tell
     // A failure is heard below, and must not end the process under Terraform.
     told.catch(() => undefined);
   };
-  const operate = order.operation === "apply" ? operations.apply : operations.destroy;
-  const { stacks, succeeded } = await operate({
+  const operate =
+    order.operation === "apply"
+      ? (await import("../operations/apply")).apply
+      : (await import("../operations/destroy")).destroy;
+  const result = await operate({
     ...options,
     plan: order.plan,
     allowDataLoss: order.allowDataLoss,
@@ -55,23 +72,5 @@ async function change(order: Order, options: operations.StageOptions, tell: Tell
     // The request was the approval. Nothing changes before the report is kept.
     approve: () => told.then(() => true),
   }).finally(() => told);
-
-  const problems = stacks
-    .filter(({ result }) => result !== "applied" && result !== "unchanged")
-    .map(({ stack, result, reason }) => ({ message: `${stack}: ${result}${reason ? `: ${reason}` : "."}` }));
-  return { stacks, problems: succeeded ? undefined : problems };
-}
-
-function butPlanned(tell: Tell): (event: EngineEvent) => void {
-  return (event) => event.type !== "planned" && tell(event);
-}
-
-function summarize({ mode, stacks, findings, dataAtRisk }: StagePlan): PlanSummary {
-  return {
-    mode,
-    hasChanges: stacks.some(hasChanges),
-    blocked: stacks.filter(({ certainty }) => certainty === "blocked").map(({ name }) => name),
-    refusedBy: [...new Set(findings.filter(refuses).map(({ rule }) => rule))],
-    dataAtRisk: dataAtRisk.map(({ stack, address }) => ({ stack, address })),
-  };
+  return { stacks: result.stacks, error: failureOf(result) };
 }

@@ -1,3 +1,5 @@
+import type { PlainError } from "../operations/results";
+import type { ErrorCode } from "../support/error-codes";
 import { type Problem, UserError } from "../support/errors";
 import type { Failure } from "./schemas";
 
@@ -17,22 +19,26 @@ export const STATUSES = {
 export class Refusal extends UserError {
   constructor(
     readonly status: keyof typeof STATUSES,
+    code: ErrorCode,
     problems: Problem | readonly Problem[],
   ) {
-    super(problems);
+    super(code, problems);
   }
 }
 
-export function faultOf(problems: readonly Problem[]): Failure["error"] {
+/** An error as answers and runs carry it. */
+export function errorBody({ code, problems }: PlainError): Failure["error"] {
   return {
+    code,
     message: problems.map(({ message, fix }) => [message, fix].join(" ").trim()).join("\n"),
     problems,
   };
 }
 
 /** What a client may learn of an error. A bug's details go to the server's log only. */
-export function problemsOf(error: unknown): readonly Problem[] {
-  if (error instanceof UserError) return error.problems;
+export function forClient(error: unknown): PlainError {
+  if (error instanceof UserError) return error;
   console.error(error);
-  return [{ message: "something went wrong in the server.", fix: "Its log says what." }];
+  const problem = { message: "Something went wrong in the server.", fix: "Its log says what." };
+  return { code: "internal", problems: [problem] };
 }

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
+import { describeDataLoss, IN_USE } from "../operations/results";
 import type { Checkout } from "./checkout";
 import type { Order, Outcome } from "./jobs";
 import { LIMITS } from "./limits";
-import { faultOf, problemsOf, Refusal } from "./refusal";
+import { errorBody, forClient, Refusal } from "./refusal";
 import type { ApplyRequest, Progress, Run } from "./schemas";
 import type { Store } from "./store";
 
@@ -33,12 +34,12 @@ export class Runs {
   ) {
     for (const run of store.load()) this.runs.set(run.id, run);
     for (const { id } of this.list().filter(({ endedAt }) => endedAt === undefined)) {
-      store.mend(id);
+      store.trimLog(id);
       const problem = {
-        message: "the server ended before this run did.",
+        message: "The server ended before this run did.",
         fix: "Plan again to see what is left.",
       };
-      this.end(id, "interrupted", { problems: [problem] });
+      this.end(id, "interrupted", { error: { code: "interrupted", problems: [problem] } });
     }
     // A crash may have come between spending a plan and deleting it.
     for (const { id, applicableUntil } of this.list()) if (applicableUntil === undefined) store.dropPlan(id);
@@ -52,7 +53,7 @@ export class Runs {
 
   get(id: string): Run {
     const run = this.runs.get(id);
-    if (!run) throw new Refusal(404, { message: `there is no run ${id}.` });
+    if (!run) throw new Refusal(404, "not-found", { message: `There is no run ${id}.` });
     return run;
   }
 
@@ -60,21 +61,21 @@ export class Runs {
     return this.live.has(id);
   }
 
-  start({ destroy, changed, allowDataLoss, ...wish }: RunRequest): Run {
-    const { operation, stage, apps, planId } = wish;
-    if (this.stopping) throw new Refusal(503, { message: "the server is stopping." });
+  start({ destroy, changed, allowDataLoss, ...request }: RunRequest): Run {
+    const { operation, stage, apps, planId } = request;
+    if (this.stopping) throw new Refusal(503, "busy", { message: "The server is stopping." });
     const rival = this.list().find((run) => this.isLive(run.id) && run.stage === stage && changes(run));
-    if (rival && changes(wish))
-      throw new Refusal(409, {
-        message: `run ${rival.id} is changing ${stage}.`,
+    if (rival && changes(request))
+      throw new Refusal(409, "locked", {
+        message: `Run ${rival.id} is changing ${stage}.`,
         fix: "Wait for it, or cancel it.",
       });
     if ([...this.live.values()].filter(({ done }) => !done).length >= LIMITS.queuedRuns)
-      throw new Refusal(429, { message: `${LIMITS.queuedRuns} runs are queued already.` });
+      throw new Refusal(429, "busy", { message: `${LIMITS.queuedRuns} runs are queued already.` });
 
     const id = randomUUID();
     if (planId !== undefined) this.update(planId, { appliedBy: id, applicableUntil: undefined });
-    this.record({ id, ...wish, status: "queued", createdAt: now() });
+    this.record({ id, ...request, status: "queued", createdAt: now() });
     const folders = { out: this.store.out(id), plan: planId && this.store.out(planId) };
     const order = { operation, stage, apps, destroy, changed, allowDataLoss, ...folders };
     this.live.set(id, { order, controller: new AbortController() });
@@ -86,21 +87,27 @@ export class Runs {
   apply(planId: string, { allowDataLoss, confirm }: ApplyRequest, startedBy: string): Run {
     this.prune();
     const { operation, stage, apps, summary, applicableUntil, appliedBy } = this.get(planId);
-    if (operation !== "plan") throw new Refusal(404, { message: `run ${planId} is not a plan.` });
+    if (operation !== "plan")
+      throw new Refusal(404, "not-found", { message: `Run ${planId} is not a plan.` });
     if (appliedBy !== undefined)
-      throw new Refusal(409, { message: `run ${appliedBy} has taken this plan.`, fix: "Plan again." });
-    if (this.isLive(planId)) throw new Refusal(409, { message: "this plan is still being made." });
+      throw new Refusal(409, "stale-plan", {
+        message: `Run ${appliedBy} has taken this plan.`,
+        fix: "Plan again.",
+      });
+    if (this.isLive(planId)) throw new Refusal(409, "busy", { message: "This plan is still being made." });
     if (!summary || applicableUntil === undefined)
-      throw new Refusal(409, { message: "this plan failed or has expired.", fix: "Plan again." });
+      throw new Refusal(409, "stale-plan", {
+        message: "This plan failed or has expired.",
+        fix: "Plan again.",
+      });
     if (summary.refusedBy.length > 0)
-      throw new Refusal(409, {
-        message: `this plan is refused for its findings: ${summary.refusedBy.join(", ")}.`,
+      throw new Refusal(409, summary.refusedBy.includes(IN_USE) ? "in-use" : "policy-violation", {
+        message: `This plan is refused for its findings: ${summary.refusedBy.join(", ")}.`,
       });
     if (summary.mode === "destroy" || confirm !== undefined) requireConfirmed(stage, confirm);
     if (summary.dataAtRisk.length > 0 && !allowDataLoss) {
-      const names = summary.dataAtRisk.map(({ stack, address }) => `${address} in ${stack}`).join(", ");
-      throw new Refusal(409, {
-        message: `this plan loses the data of ${names}.`,
+      throw new Refusal(409, "data-at-risk", {
+        message: describeDataLoss(summary),
         fix: 'If that data may be lost, send "allowDataLoss": true.',
       });
     }
@@ -109,7 +116,8 @@ export class Runs {
 
   cancel(id: string): Run {
     const { status } = this.get(id);
-    if (!this.isLive(id)) throw new Refusal(409, { message: `this run has ended: it is ${status}.` });
+    if (!this.isLive(id))
+      throw new Refusal(409, "invalid-argument", { message: `This run has ended: it is ${status}.` });
     this.halt(id, "cancelled");
     return this.get(id);
   }
@@ -121,7 +129,7 @@ export class Runs {
     await Promise.all([...this.live.values()].map(async ({ done }) => done));
   }
 
-  /** Lets the oldest plans and runs go. */
+  /** Deletes the plans and runs that are past their limits. */
   prune(): void {
     const saved = this.list().filter(({ applicableUntil }) => applicableUntil !== undefined);
     for (const [index, { id, applicableUntil = "" }] of saved.entries()) {
@@ -159,17 +167,17 @@ export class Runs {
     };
     const outcome = await this.checkout
       .run(order, { signal, onProgress })
-      .catch((error: unknown): Outcome => ({ problems: problemsOf(error) }));
+      .catch((error: unknown): Outcome => ({ error: forClient(error) }));
     // A run that finished in spite of a cancellation has still succeeded.
-    if (!outcome.problems) this.end(id, "succeeded", outcome);
+    if (!outcome.error) this.end(id, "succeeded", outcome);
     else if (signal.aborted) this.end(id, signal.reason as Run["status"], { stacks: outcome.stacks });
     else this.end(id, "failed", outcome);
     this.prune();
     this.advance();
   }
 
-  private end(id: string, status: Run["status"], { problems, ...found }: Outcome = {}): void {
-    const run = { ...this.get(id), ...found, status, endedAt: now(), error: problems && faultOf(problems) };
+  private end(id: string, status: Run["status"], { error, ...found }: Outcome = {}): void {
+    const run = { ...this.get(id), ...found, status, endedAt: now(), error: error && errorBody(error) };
     if (run.operation === "plan" && status === "succeeded")
       run.applicableUntil = new Date(Date.now() + LIMITS.planHours * 3_600_000).toISOString();
     else this.store.dropPlan(run.planId ?? id);
@@ -193,5 +201,8 @@ export class Runs {
 
 export function requireConfirmed(stage: string, confirm: string | undefined): void {
   if (confirm === stage) return;
-  throw new Refusal(400, { message: `"confirm" must name the stage.`, fix: `Send "confirm": "${stage}".` });
+  throw new Refusal(400, "invalid-argument", {
+    message: `"confirm" must name the stage.`,
+    fix: `Send "confirm": "${stage}".`,
+  });
 }

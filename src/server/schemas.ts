@@ -1,6 +1,7 @@
 // What the API takes and gives. The page imports its types from here.
 import { z } from "@hono/zod-openapi";
-import type { EngineEvent } from "../toolkit/plan/events";
+import type { EngineEvent } from "../operations/results";
+import { runRecordSchema } from "../operations/schemas";
 
 const list = <T extends z.ZodType>(item: T): z.ZodReadonly<z.ZodArray<T>> => z.array(item).readonly();
 const Time = z.iso.datetime();
@@ -16,7 +17,11 @@ const Problem = z
   })
   .openapi("Problem");
 
-const Fault = z.object({ message: z.string(), problems: list(Problem) });
+const Fault = z.object({
+  code: z.string().describe("The kind of error, as the manual's table of error codes lists them."),
+  message: z.string(),
+  problems: list(Problem),
+});
 export const Failure = z.object({ error: Fault }).openapi("Failure");
 
 export const Holder = z.object({ role: z.enum(["read", "apply"]), name: z.string() }).openapi("Holder");
@@ -50,44 +55,54 @@ export const Run = z
     planId: z.uuid().optional().describe("On an apply, its plan."),
     stacks: list(z.object({ stack: z.string(), result: Outcome, reason: z.string().optional() })).optional(),
     drifted: z.boolean().optional().describe("Set once a drift check has its result."),
-    error: Fault.optional(),
+    // A stored run may be older than error codes.
+    error: Fault.partial({ code: true }).optional(),
   })
   .openapi("Run");
 
 export const Runs = z.object({ runs: list(Run).describe("Newest first.") });
 export const Stages = z.object({ stages: list(z.object({ name: z.string() })) });
 
-const RunRecord = z
+const RunRecord = runRecordSchema.meta({ id: "RunRecord" });
+
+const Snapshot = z.object({ stage: z.string(), readAt: Time.describe("When the states were read.") });
+
+const TreeSize = z.object({ files: z.number(), bytes: z.number() });
+const MirrorStatus = z
   .object({
-    format: z.int(),
-    stage: z.string(),
-    operation: z.enum(["apply", "destroy", "bootstrap", "unlock"]),
-    startedAt: Time,
-    seconds: z.number(),
-    who: z.object({ user: z.string(), host: z.string(), arn: z.string().optional() }),
-    git: z.object({ commit: z.string(), dirty: z.boolean() }).optional(),
-    result: z.enum(["succeeded", "refused", "failed", "interrupted"]),
-    reason: z.string().optional(),
-    stacks: list(z.object({ name: z.string(), result: Outcome, planned: z.record(z.string(), z.int()) })),
+    name: z.string(),
+    state: z.string().describe("Such as `fresh`, `stale` or `never`, as `mirrorform status` gives it."),
+    running: z.boolean(),
+    lastSuccess: z.number().optional().describe("In Unix seconds, like `nextRun`."),
+    nextRun: z.number().optional(),
+    age: z.number().optional().describe("Seconds since the last success."),
+    limit: z.number().describe("The age past which the mirror is stale."),
+    size: z.string().optional(),
+    loss: z.object({ before: TreeSize, after: TreeSize, prevented: z.boolean() }).optional(),
   })
-  .openapi("RunRecord");
+  .openapi("MirrorStatus");
 
-const Reading = z.object({ stage: z.string(), readAt: Time.describe("When the states were read.") });
-
-export const Stacks = Reading.extend({
+export const Stacks = Snapshot.extend({
   stacks: list(
     z.object({
       name: z.string(),
       dependencies: list(z.string()),
       deployed: z.boolean(),
+      lost: z
+        .literal(true)
+        .optional()
+        .describe("Set when it was deployed, and its state is empty or missing."),
       resources: z.int(),
       lastChange: z.object({ at: Time, run: RunRecord.optional() }).optional(),
       locks: list(z.unknown()).describe("Terraform's locks on the state, as `mirrorform status` gives them."),
     }),
   ),
+  doubts: list(Problem).optional().describe("Why more may be deployed than `stacks` shows."),
+  mirrors: list(MirrorStatus).optional().describe("Set when the project has a site file."),
+  statusUnavailable: z.string().optional().describe("Why every mirror's state is `unavailable`."),
 });
 
-export const Resources = Reading.extend({
+export const Resources = Snapshot.extend({
   notDeployed: list(z.string()),
   resources: list(
     z.object({
@@ -101,12 +116,12 @@ export const Resources = Reading.extend({
   ),
 });
 
-export const Outputs = Reading.extend({
+export const Outputs = Snapshot.extend({
   notDeployed: list(z.string()),
   outputs: z.record(z.string(), z.record(z.string(), Masked)).describe("By stack, then by name."),
 });
 
-export const History = Reading.extend({ runs: list(RunRecord), unreadable: list(z.string()) });
+export const History = Snapshot.extend({ runs: list(RunRecord), unreadable: list(z.string()) });
 
 export const Drift = z.object({
   stage: z.string(),

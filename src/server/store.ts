@@ -2,34 +2,39 @@ import { EventEmitter } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { z } from "@hono/zod-openapi";
-import { formatProblem, UserError } from "../support/errors";
+import { UserError } from "../support/errors";
 import { writeAtomic } from "../support/files";
-import { ABANDONED_SECONDS, tryLock } from "../support/lock";
+import { takeLock } from "../support/lock";
+import { reportWarnings } from "../support/report";
 import { REPORT_FORMATS, reportFile } from "../operations/reports";
 import { Run, type RunEvent } from "./schemas";
 
 const FORMAT = 1;
-const RECORD = z.object({ format: z.literal(FORMAT), run: Run });
+const RUN_FILE = z.object({ format: z.literal(FORMAT), run: Run });
 
 /** The runs on disk, for their owner only: a folder each, with its record, its events, and its plan and reports. */
 export class Store {
   /** Emits a run's id when its log has grown. */
   readonly grown = new EventEmitter().setMaxListeners(0);
-  readonly close: () => void;
-  private readonly root: string;
 
-  constructor(folder: string) {
-    this.root = join(folder, "runs");
-    fs.mkdirSync(this.root, { recursive: true, mode: 0o700 });
+  private constructor(
+    private readonly root: string,
+    /** Aborts if another server takes the folder's lock. */
+    readonly lost: AbortSignal,
+    readonly close: () => void,
+  ) {}
+
+  static async open(folder: string): Promise<Store> {
+    const root = join(folder, "runs");
+    fs.mkdirSync(root, { recursive: true, mode: 0o700 });
     fs.chmodSync(folder, 0o700);
-    const lock = tryLock(folder);
-    if ("holder" in lock) {
-      throw new UserError({
-        message: `another server (process ${lock.holder}) is serving this project.`,
-        fix: `Stop it first. If it is gone, try again in ${ABANDONED_SECONDS} s.`,
-      });
-    }
-    this.close = lock.release;
+    const lost = new AbortController();
+    const lock = await takeLock(folder, { onLost: () => lost.abort() });
+    if ("release" in lock) return new Store(root, lost.signal, lock.release);
+    throw new UserError("locked", {
+      message: `Another server (process ${lock.holder}) is serving this project.`,
+      fix: "Stop it first.",
+    });
   }
 
   /** One event a line. An event's id is its line's number. */
@@ -46,14 +51,12 @@ export class Store {
     const runs = fs.readdirSync(this.root).flatMap((id) => {
       const file = join(this.root, id, "run.json");
       try {
-        const { run } = RECORD.parse(JSON.parse(fs.readFileSync(file, "utf8")));
+        const { run } = RUN_FILE.parse(JSON.parse(fs.readFileSync(file, "utf8")));
         if (run.id === id) return [run];
       } catch {
         // Told below.
       }
-      console.error(
-        formatProblem({ message: "can't read this run, so it is left out.", at: { file } }, "warning"),
-      );
+      reportWarnings([{ message: "Can't read this run, so it is left out.", at: { file } }]);
       return [];
     });
     return runs.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
@@ -70,7 +73,7 @@ export class Store {
   }
 
   /** Cuts off the half line that a crash may have left. No reader was ever sent it. */
-  mend(id: string): void {
+  trimLog(id: string): void {
     const log = this.log(id);
     if (fs.existsSync(log)) fs.truncateSync(log, fs.readFileSync(log).lastIndexOf("\n") + 1);
   }

@@ -21,7 +21,7 @@ export class Streams {
 
   open(id: string, after: number): ReadableStream<Uint8Array> {
     if (this.count >= LIMITS.streams)
-      throw new Refusal(429, { message: `${LIMITS.streams} streams are open already.` });
+      throw new Refusal(429, "busy", { message: `${LIMITS.streams} streams are open already.` });
     const left = new AbortController();
     const frames = this.frames(id, after, left.signal);
     return new ReadableStream(
@@ -43,15 +43,15 @@ export class Streams {
   }
 
   private async *frames(id: string, after: number, left: AbortSignal): AsyncGenerator<string, void> {
-    let stirred = false;
+    let hasNews = false;
     let wake = (): void => undefined;
-    const stir = (): void => {
-      stirred = true;
+    const notify = (): void => {
+      hasNews = true;
       wake();
     };
     this.count++;
-    this.store.grown.on(id, stir);
-    left.addEventListener("abort", stir);
+    this.store.grown.on(id, notify);
+    left.addEventListener("abort", notify);
     let log;
     try {
       // The headers leave with this, even if no event is due.
@@ -63,7 +63,7 @@ export class Streams {
       while (!left.aborted) {
         // Noted before reading, so that what is written during the read is not missed.
         const ended = !this.runs.isLive(id);
-        stirred = false;
+        hasNews = false;
         const { bytesRead } = await log.read(chunk);
         const lines = (partial + decoder.write(chunk.subarray(0, bytesRead))).split("\n");
         partial = lines.pop() ?? "";
@@ -71,7 +71,7 @@ export class Streams {
           .map((line) => (++number > after ? `id: ${number}\ndata: ${line}\n\n` : ""))
           .join("");
         if (text !== "") yield text;
-        if (bytesRead > 0 || stirred) continue;
+        if (bytesRead > 0 || hasNews) continue;
         if (ended) return;
 
         await new Promise<void>((resolve) => {
@@ -81,11 +81,11 @@ export class Streams {
             resolve();
           };
         });
-        if (!stirred) yield ": heartbeat\n\n";
+        if (!hasNews) yield ": heartbeat\n\n";
       }
     } finally {
       this.count--;
-      this.store.grown.off(id, stir);
+      this.store.grown.off(id, notify);
       await log?.close();
     }
   }

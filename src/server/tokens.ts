@@ -1,7 +1,7 @@
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { type Position, UserError } from "../support/errors";
-import { decodeText } from "../mirror/site/read";
+import { decodeText } from "../support/encoding";
 import { Holder } from "./schemas";
 
 export const TOKEN_VARIABLES = { apply: "MIRRORFORM_APPLY_TOKEN", read: "MIRRORFORM_READ_TOKEN" } as const;
@@ -29,9 +29,13 @@ export function loadTokens(env: NodeJS.ProcessEnv, file?: string): Tokens {
   entries.forEach(({ token, at }, index) => {
     const fix = "Make one with: openssl rand -hex 32";
     if (!TOKEN.test(token))
-      throw new UserError({ message: "a token is 20 to 512 letters, digits or any of _.~+/=-.", fix, at });
+      throw new UserError("invalid-argument", {
+        message: "A token is 20 to 512 letters, digits or any of _.~+/=-.",
+        fix,
+        at,
+      });
     if (entries.findIndex((other) => other.token === token) < index)
-      throw new UserError({ message: "this token is given twice.", fix, at });
+      throw new UserError("invalid-argument", { message: "This token is given twice.", fix, at });
   });
 
   const made = entries.length === 0 ? randomBytes(32).toString("base64url") : undefined;
@@ -66,12 +70,20 @@ function fromFile(file: string): Entry[] {
       const role = Holder.shape.role.safeParse(word).data;
       // The line is not quoted, since any word of it may be a token.
       if (!role || token === undefined || rest.length > 0)
-        throw new UserError({ message: "this line is not a role, a token and a name.", fix, at });
+        throw new UserError("invalid-file", {
+          message: "This line is not a role, a token and a name.",
+          fix,
+          at,
+        });
       if (!NAME.test(name))
-        throw new UserError({ message: "a name is up to 100 letters, digits or any of _.@+-.", at });
+        throw new UserError("invalid-file", {
+          message: "A name is up to 100 letters, digits or any of _.@+-.",
+          at,
+        });
       return [{ role, name, token, at }];
     });
-  if (entries.length === 0) throw new UserError({ message: "there is no token here.", fix, at: { file } });
+  if (entries.length === 0)
+    throw new UserError("invalid-file", { message: "There is no token here.", fix, at: { file } });
   return entries;
 }
 
@@ -80,6 +92,9 @@ function readSmall(file: string): Buffer {
     if (statSync(file).size > MAX_FILE_BYTES) throw new Error("it is larger than 64 KiB");
     return readFileSync(file);
   } catch (error) {
-    throw new UserError({ message: `can't read the tokens: ${(error as Error).message}.`, at: { file } });
+    throw new UserError("invalid-file", {
+      message: `Can't read the tokens: ${(error as Error).message}.`,
+      at: { file },
+    });
   }
 }

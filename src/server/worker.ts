@@ -1,8 +1,11 @@
 // The child process that does one job.
-import { type Problem, UserError } from "../support/errors";
+import { UserError } from "../support/errors";
+import { setHints } from "../support/hints";
 import type { Job, Message } from "./jobs";
 import { perform } from "./perform";
-import { outline, survey } from "./survey";
+
+// Advice names the fields of a request's body.
+setHints({ option: (name) => `"${name}"`, turnOn: (name) => `send "${name}": true` });
 
 const controller = new AbortController();
 const interrupt = (): void => controller.abort();
@@ -13,20 +16,14 @@ process.stderr.on("error", () => undefined);
 
 const send = (message: Message): Promise<unknown> => new Promise((sent) => process.send?.(message, sent));
 
-/** The engine's advice names a flag of the command line. */
-function inApiTerms(problem: Problem): Problem {
-  return { ...problem, fix: problem.fix?.replace("pass --allow-data-loss", 'send "allowDataLoss": true') };
-}
-
 async function work(job: Job): Promise<Message> {
   try {
-    if (job.kind !== "run") return { result: await { outline, survey }[job.kind](job.project) };
-    const options = { ...job.project, apps: job.order.apps, signal: controller.signal };
-    return { result: await perform(job.order, options, (progress) => void send({ progress })) };
+    return { result: await perform(job, controller.signal, (progress) => void send({ progress })) };
   } catch (error) {
-    if (error instanceof UserError) return { problems: error.problems.map(inApiTerms) };
+    if (error instanceof UserError) return { error: { code: error.code, problems: error.problems } };
     if (!controller.signal.aborted) console.error(error);
-    return { problems: [{ message: error instanceof Error ? error.message : String(error) }] };
+    const message = error instanceof Error ? error.message : String(error);
+    return { error: { code: "internal", problems: [{ message }] } };
   }
 }
 

@@ -154,7 +154,9 @@ describe("on a terminal", () => {
       ["Name of the site", "campus\n"],
       ["AWS region", "eu-wset-1\n"],
       ["error", "eu-west-1\n"],
-      ["Mirrors", "\nmirror.example.org\n\n"],
+      ["Mirrors", "\n"],
+      ["Domain of production", "mirror.example.org\n"],
+      ["hosted zone", "\n"],
       ["GitHub Actions", "y\n"],
     ]);
     expect(status).toBe(0);

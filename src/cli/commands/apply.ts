@@ -4,20 +4,14 @@ import {
   allowDataLossOption,
   appOption,
   changedOption,
-  jsonOption,
-  siteOption,
-  stageOption,
-  yesOption,
+  stageCommand,
   varFileOption,
   varOption,
+  yesOption,
 } from "../options";
 
 export function register(program: Command): void {
-  program
-    .command("apply")
-    .description("plan a stage, ask, and apply its stacks in dependency order")
-    .addOption(siteOption())
-    .addOption(stageOption())
+  stageCommand(program, "apply", "plan a stage, ask, and apply its stacks in dependency order")
     .addOption(appOption())
     .addOption(changedOption())
     .option("--plan <dir>", "apply what plan --out saved, without asking")
@@ -25,7 +19,6 @@ export function register(program: Command): void {
     .addOption(allowDataLossOption())
     .addOption(varOption())
     .addOption(varFileOption())
-    .addOption(jsonOption())
     .action((flags: ChangeFlags) =>
       change({ ...flags, yes: flags.plan !== undefined || flags.yes }, "apply"),
     );

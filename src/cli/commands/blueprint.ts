@@ -1,15 +1,8 @@
 import type { Command } from "commander";
-import { reportWarnings } from "../../support/report";
-import { jsonOption, siteOption, yesOption } from "../options";
+import { describeUpdate } from "../blueprint-text";
+import { type CommonFlags, jsonOption, optionsOf, siteOption, yesOption } from "../options";
 import { printFailure, printResult } from "../output";
-
-interface Flags {
-  site?: string;
-  ref?: string;
-  allowChanged?: boolean;
-  yes?: boolean;
-  json?: boolean;
-}
+import { confirm } from "../terminal";
 
 export function register(program: Command): void {
   program
@@ -25,34 +18,25 @@ export function register(program: Command): void {
     .action(update);
 }
 
-async function update(flags: Flags): Promise<void> {
-  const [{ planBlueprintUpdate }, { describeUpdate }, { confirm }] = await Promise.all([
-    import("../../operations/blueprint/update"),
-    import("../blueprint-text"),
-    import("../terminal"),
-  ]);
-  const { accept, ...plan } = planBlueprintUpdate(flags);
-  const { current, ...result } = plan;
-  reportWarnings(plan.warnings);
-  if (current) {
-    const isPinned = plan.after.some(({ commit }) => commit);
-    const text = isPinned
-      ? "The blueprints are current."
-      : "Blueprints from a path are read as they are: there is nothing to pin.";
-    printResult(flags, { status: "current", ...result }, text);
-    return;
-  }
-
-  (flags.json ? console.error : console.log)(`${describeUpdate(plan)}\n`);
-  const accepted = await confirm("Accept this update?", flags).catch((error: unknown) => {
-    if (flags.json) printFailure(error, { status: "declined", ...result });
-    throw error;
+async function update(flags: CommonFlags): Promise<void> {
+  const { updateBlueprints } = await import("../../operations/blueprint/update");
+  const { written, ...result } = await updateBlueprints({
+    ...optionsOf(flags),
+    approve(found) {
+      (flags.json ? console.error : console.log)(`${describeUpdate(found)}\n`);
+      return confirm("Accept this update?", flags).catch((error: unknown) => {
+        if (flags.json) printFailure(error, { status: "declined", ...found });
+        throw error;
+      });
+    },
   });
-  if (accepted) {
-    const text = `Commit ${accept().join(" and ")}. "mirrorform plan" shows what this does to a stage.`;
-    printResult(flags, { status: "updated", ...result }, text);
-    return;
-  }
-  process.exitCode = 1;
-  printResult(flags, { status: "declined", ...result }, "Nothing was changed.");
+  const texts = {
+    current: result.after.some(({ commit }) => commit)
+      ? "The blueprints are current."
+      : "Blueprints from a path are read as they are: there is nothing to pin.",
+    updated: `Commit ${written.join(" and ")}. "mirrorform plan" shows what this does to a stage.`,
+    declined: "Nothing was changed.",
+  };
+  printResult(flags, result, texts[result.status]);
+  if (result.status === "declined") process.exitCode = 1;
 }

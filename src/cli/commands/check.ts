@@ -1,13 +1,9 @@
 import type { Command } from "commander";
+import { refuses } from "../../operations/results";
 import { formatProblem } from "../../support/errors";
-import { type Finding, refuses } from "../../toolkit/plan/model";
-import { reportWarnings } from "../../support/report";
 import { plural } from "../../support/wording";
-import { jsonOption, siteOption } from "../options";
+import { type CommonFlags, jsonOption, optionsOf, siteOption } from "../options";
 import { printResult } from "../output";
-import { openProject, type TargetFlags } from "../target";
-
-const isWaived = ({ waiver }: Finding): boolean => waiver?.expired === false;
 
 export function register(program: Command): void {
   program
@@ -16,27 +12,18 @@ export function register(program: Command): void {
     .addOption(siteOption())
     .option("--stage <name>", "only this stage")
     .addOption(jsonOption())
-    .action(async (options: TargetFlags & { json?: boolean }) => {
-      const project = await openProject(options);
-      const { checkProject } = await import("../../operations/check");
-      const { describeFinding } = await import("../../toolkit/policy");
-
-      const verdict = await checkProject(project, options.stage);
-      reportWarnings(verdict.warnings);
-      const { findings, stages: names } = verdict;
-      const warnings = [...(project.site?.warnings ?? []), ...verdict.warnings];
+    .action(async (flags: CommonFlags) => {
+      const { check, describeFinding } = await import("../../operations/check");
+      const result = await check(optionsOf(flags));
+      const { stages, findings, warnings } = result;
       const errors = findings.filter(refuses).length;
-      const waived = findings.filter(isWaived).length;
+      const waived = findings.filter(({ waiver }) => waiver?.expired === false).length;
       const lines = findings.map((each) =>
         formatProblem(describeFinding(each), refuses(each) ? "error" : "warning"),
       );
       const others = plural(findings.length - errors - waived + warnings.length, "warning");
-      const summary = `Checked ${names.join(", ")}: ${plural(errors, "error")}, ${others}, ${waived} waived.`;
-      printResult(
-        options,
-        { ok: errors === 0, stages: names, findings, warnings },
-        [...lines, summary].join("\n"),
-      );
-      if (errors > 0) process.exitCode = 1;
+      const summary = `Checked ${stages.join(", ")}: ${plural(errors, "error")}, ${others}, ${waived} waived.`;
+      printResult(flags, result, [...lines, summary].join("\n"));
+      if (!result.ok) process.exitCode = 1;
     });
 }

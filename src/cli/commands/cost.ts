@@ -1,21 +1,14 @@
 import type { Command } from "commander";
-import { jsonOption, siteOption, stageOption } from "../options";
+import { printableLines } from "../format";
+import { type CommonFlags, optionsOf, stageCommand } from "../options";
 import { printResult } from "../output";
-import { openProject, type TargetFlags } from "../target";
-import { printableLines } from "../text";
 
 export function register(program: Command): void {
-  program
-    .command("cost")
-    .description("estimate what a stage costs a month, offline")
-    .addOption(siteOption())
-    .addOption(stageOption())
-    .addOption(jsonOption())
-    .action(async (flags: TargetFlags & { json?: boolean }) => {
-      const project = await openProject(flags);
-      const { estimateProject } = await import("../../operations/cost");
-      const { renderEstimate } = await import("../../mirror/cost/text");
-      const estimate = await estimateProject(project, flags.stage);
+  stageCommand(program, "cost", "estimate what a stage costs a month, offline").action(
+    async (flags: CommonFlags) => {
+      const { cost, renderEstimate } = await import("../../operations/cost");
+      const estimate = await cost(optionsOf(flags));
       printResult(flags, estimate, printableLines(renderEstimate(estimate)));
-    });
+    },
+  );
 }

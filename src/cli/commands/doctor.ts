@@ -1,10 +1,9 @@
 import type { Command } from "commander";
 import type { Check } from "../../operations/doctor/check";
 import { plural } from "../../support/wording";
-import { jsonOption, siteOption } from "../options";
+import { type CommonFlags, jsonOption, siteOption } from "../options";
 import { printResult } from "../output";
-import type { TargetFlags } from "../target";
-import { paragraphs, table } from "../text";
+import { paragraphs, table } from "../format";
 
 export function register(program: Command): void {
   program
@@ -13,9 +12,8 @@ export function register(program: Command): void {
     .addOption(siteOption())
     .option("--stage <name>", "only this stage")
     .addOption(jsonOption())
-    .action(async (flags: TargetFlags & { json?: boolean }) => {
-      const { doctor } = await import("../../operations/doctor");
-      const { ok, checks } = await doctor(flags);
+    .action(async (flags: CommonFlags) => {
+      const { ok, checks } = await (await import("../../operations/doctor")).doctor(flags);
       printResult(flags, { ok, checks }, render(checks));
       // A call that was given up on may still hold its socket open.
       process.stdout.write("", () => process.exit(ok ? 0 : 1));

@@ -1,17 +1,14 @@
 import type { Command } from "commander";
+import { type AttributeDrift, spelled, type StackDrift, type StageDrift } from "../../operations/results";
 import { UserError } from "../../support/errors";
-import type { AttributeDrift, StackDrift, StageDrift } from "../../toolkit/engine/inspect";
-import { spelled } from "../../toolkit/review/values";
 import { plural, printable } from "../../support/wording";
-import { inspectCommand, type InspectFlags } from "../inspect";
-import { appOption, varFileOption, type VariableFlags, varOption } from "../options";
+import { nothingDeployed, paragraphs, table } from "../format";
+import { appOption, type CommonFlags, stageCommand, varFileOption, varOption } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
-import { openRelease } from "../target";
-import { nothingDeployed, paragraphs, table } from "../text";
 
 export function register(program: Command): void {
-  inspectCommand(program, "drift", "show what was changed outside Terraform")
+  stageCommand(program, "drift", "show what was changed outside Terraform")
     .addOption(appOption())
     .addOption(varOption())
     .addOption(varFileOption())
@@ -19,18 +16,13 @@ export function register(program: Command): void {
     .action(run);
 }
 
-async function run(
-  flags: InspectFlags & VariableFlags & { readonly detailedExitcode?: boolean },
-): Promise<void> {
-  const found = await withProgress(flags, async (io) => {
-    const { release, project, options } = await openRelease(flags);
-    return release.drift(project, { ...options, ...io });
-  });
+async function run(flags: CommonFlags & { readonly detailedExitcode?: boolean }): Promise<void> {
+  const found = await withProgress(flags, (await import("../../operations/drift")).drift);
   printResult(flags, found, render(found));
   const unchecked = found.stacks.filter(({ result }) => result === "unchecked").map(({ name }) => name);
   if (unchecked.length > 0)
-    throw new UserError({
-      message: `couldn't check ${unchecked.join(", ")} for drift.`,
+    throw new UserError("terraform-failed", {
+      message: `Couldn't check ${unchecked.join(", ")} for drift.`,
       fix: "If the reasons above are about AWS, run mirrorform doctor.",
     });
   if (flags.detailedExitcode && found.stacks.some(({ result }) => result === "drifted")) process.exitCode = 2;

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { BindResult } from "../../toolkit/hcl/source";
+import type { BindResult } from "../../operations/hcl-bind";
 import { jsonOption } from "../options";
 import { printResult } from "../output";
 
@@ -27,7 +27,7 @@ export function register(hcl: Command): void {
     .option("--check", "write nothing, and exit 1 unless the file and its pin are current")
     .addOption(jsonOption())
     .action(async (source: string, flags: Flags) => {
-      const { bindModule } = await import("../../toolkit/hcl/source");
+      const { bindModule } = await import("../../operations/hcl-bind");
       const { name: className, out, moduleVersion: version, lock: lockFile, update, check } = flags;
       const result = await bindModule({ source, className, out, version, lockFile, update, check });
       if (result.status === "stale") process.exitCode = 1;

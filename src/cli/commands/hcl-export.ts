@@ -1,10 +1,9 @@
 import type { Command } from "commander";
-import { reportWarnings } from "../../support/report";
-import type { ExportResult, Verdict } from "../../toolkit/hcl/export";
+import type { ExportResult, Verdict } from "../../operations/hcl-export";
 import { plural } from "../../support/wording";
-import { jsonOption, varFileOption, type VariableFlags, variablesIn, varOption } from "../options";
+import { type CommonFlags, jsonOption, varFileOption, varOption } from "../options";
 import { printResult } from "../output";
-import { interruption } from "../terminal";
+import { withProgress } from "../progress";
 
 const indent = (text: string): string => text.replace(/^(?=.)/gm, "  ");
 
@@ -44,24 +43,13 @@ export function register(hcl: Command): void {
     .addOption(varOption())
     .addOption(varFileOption())
     .addOption(jsonOption())
-    .action(
-      async (from: string, options: VariableFlags & { out: string; verify?: boolean; json?: boolean }) => {
-        const { exportHcl, verifyExport } = await import("../../toolkit/hcl/export");
-        const signal = interruption();
-        const result = await exportHcl({ from, out: options.out, signal, ...variablesIn(options) });
-        reportWarnings(result.warnings);
-
-        let verdicts: Verdict[] | undefined;
-        if (options.verify) {
-          console.error(`Planning ${plural(result.stacks.length, "stack")} as JSON and as HCL.`);
-          let done = 0;
-          const onVerdict = ({ stack }: Verdict): void =>
-            console.error(`[${++done}/${result.stacks.length}] ${stack}`);
-          verdicts = await verifyExport(result, { signal, onVerdict, ...variablesIn(options) });
-          if (verdicts.some(({ status }) => status !== "same")) process.exitCode = 1;
-        }
-        const lines = [...describeExport(result), ...(verdicts ?? []).map(describeVerdict)];
-        printResult(options, { ...result, verdicts }, lines.join("\n"));
-      },
-    );
+    .action(async (from: string, flags: CommonFlags & { readonly out: string }) => {
+      const result = await withProgress(
+        { ...flags, from },
+        (await import("../../operations/hcl-export")).hclExport,
+      );
+      const { verdicts = [] } = result;
+      printResult(flags, result, [...describeExport(result), ...verdicts.map(describeVerdict)].join("\n"));
+      if (verdicts.some(({ status }) => status !== "same")) process.exitCode = 1;
+    });
 }

@@ -1,15 +1,16 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { History, RunRecord } from "../../toolkit/engine/inspect";
+import type { History, RunRecord } from "../../operations/results";
 import { duration, printable } from "../../support/wording";
-import { inspect, inspectCommand, type InspectFlags } from "../inspect";
+import { paragraphs, showTime, table } from "../format";
+import { type CommonFlags, stageCommand } from "../options";
 import { printResult } from "../output";
-import { paragraphs, showTime, table } from "../text";
+import { withProgress } from "../progress";
 
 export function register(program: Command): void {
-  inspectCommand(program, "history", "show who ran what, when, and how it ended")
+  stageCommand(program, "history", "show who ran what, when, and how it ended")
     .option("--limit <number>", "how many runs to show (default: 20)", parseLimit)
-    .action(async (flags: InspectFlags & { readonly limit?: number }) => {
-      const found = await inspect(flags, ({ history }, target) => history(target, { limit: flags.limit }));
+    .action(async (flags: CommonFlags) => {
+      const found = await withProgress(flags, (await import("../../operations/history")).history);
       printResult(flags, found, render(found));
     });
 }

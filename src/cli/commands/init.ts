@@ -5,7 +5,7 @@ import type { InitResult } from "../../operations/init";
 import type { Answers } from "../../operations/init/answers";
 import { jsonOption } from "../options";
 import { printResult } from "../output";
-import { withQuestions } from "../terminal";
+import { ask } from "../terminal";
 
 interface Flags extends Partial<Answers> {
   readonly workflow?: boolean;
@@ -37,9 +37,8 @@ export function register(program: Command): void {
 async function run(folder: string, { workflow, branch, yes, json, ...answers }: Flags): Promise<void> {
   const { initProject } = await import("../../operations/init");
   const { quote } = await import("shell-quote");
-  const result = await withQuestions({ yes }, (ask) =>
-    initProject(folder, { answers, workflow, branch, ask }),
-  );
+  const canAsk = !yes && process.stdin.isTTY;
+  const result = await initProject(folder, { answers, workflow, branch, ask: canAsk ? ask : undefined });
   reportWarnings(result.warnings);
   const path = relative(".", folder);
   printResult({ json }, result, describe(result, path && quote(["cd", path])));

@@ -1,17 +1,16 @@
 import type { Command } from "commander";
-import type { StageOutputs } from "../../toolkit/engine/inspect";
-import { spelled } from "../../toolkit/review/values";
+import { spelled, type StageOutputs } from "../../operations/results";
 import { printable } from "../../support/wording";
-import { inspect, inspectCommand, type InspectFlags } from "../inspect";
-import { appOption } from "../options";
+import { notDeployedNote, nothingDeployed, paragraphs, table } from "../format";
+import { appOption, type CommonFlags, stageCommand } from "../options";
 import { printResult } from "../output";
-import { notDeployedNote, nothingDeployed, paragraphs, table } from "../text";
+import { withProgress } from "../progress";
 
 export function register(program: Command): void {
-  inspectCommand(program, "outputs", "show every stack's outputs, with sensitive ones masked")
+  stageCommand(program, "outputs", "show every stack's outputs, with sensitive ones masked")
     .addOption(appOption())
-    .action(async (flags: InspectFlags) => {
-      const found = await inspect(flags, ({ outputs }, target, io) => outputs(target, io));
+    .action(async (flags: CommonFlags) => {
+      const found = await withProgress(flags, (await import("../../operations/outputs")).outputs);
       printResult(flags, found, render(found));
     });
 }

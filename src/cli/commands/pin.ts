@@ -1,18 +1,6 @@
 import type { Command } from "commander";
-import type { PinnedModule } from "../../aws/apps/pins";
-import { UserError } from "../../support/errors";
-import { suggest } from "../../support/suggest";
-import { defaultSiteFile } from "../../operations/project";
-import type { Site } from "../../mirror/site/model";
-import { jsonOption, repeated, siteOption } from "../options";
+import { type CommonFlags, jsonOption, optionsOf, repeated, siteOption } from "../options";
 import { printResult } from "../output";
-
-interface Flags {
-  readonly site?: string;
-  readonly app?: readonly string[];
-  readonly update?: boolean;
-  readonly json?: boolean;
-}
 
 export function register(program: Command): void {
   program
@@ -25,16 +13,9 @@ export function register(program: Command): void {
     .action(run);
 }
 
-async function run(flags: Flags): Promise<void> {
-  const [{ loadSite }, { TunasyncPins }, { pinTunasync }] = await Promise.all([
-    import("../../mirror/site/load"),
-    import("../../mirror/site/pins"),
-    import("../../mirror/tunasync/pin"),
-  ]);
-  const site = loadSite(flags.site ?? defaultSiteFile());
-  const lockFile = new TunasyncPins(site.file).lock.file;
-  const modules = await pinModules(site, lockFile, flags);
-  const { archives, kept } = flags.app ? { archives: [], kept: [] } : await pinTunasync(site, flags);
+async function run(flags: CommonFlags): Promise<void> {
+  const pinned = await (await import("../../operations/pin")).pin(optionsOf(flags));
+  const { lockFile, archives, kept, modules } = pinned;
   const lines = [
     ...modules.flatMap(({ source, version, commit, changes }) => [
       `${version ?? commit}  ${source}`,
@@ -44,21 +25,5 @@ async function run(flags: Flags): Promise<void> {
   ];
   const advice =
     lines.length > 0 ? `Commit ${[lockFile, ...kept].join(" and ")}.` : "No remote module to pin.";
-  printResult(flags, { lockFile, archives, kept, modules }, [...lines, advice].join("\n"));
-}
-
-async function pinModules(
-  site: Site,
-  lockFile: string,
-  { app: named, update }: Flags,
-): Promise<PinnedModule[]> {
-  const all = site.stages.flatMap(({ apps }) => apps);
-  const names = [...new Set(all.map(({ name }) => name))];
-  const stray = named?.find((name) => !names.includes(name));
-  if (stray !== undefined) {
-    const fix = names.length > 0 ? suggest(stray, names) : "Add it under apps in the site file.";
-    throw new UserError({ message: `no stage has an app ${JSON.stringify(stray)}.`, fix });
-  }
-  const { pinApps } = await import("../../aws/apps/pins");
-  return pinApps(lockFile, { all, chosen: all.filter(({ name }) => named?.includes(name) ?? true), update });
+  printResult(flags, pinned, [...lines, advice].join("\n"));
 }

@@ -1,38 +1,28 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { formatProblem, type Problem, UserError } from "../../support/errors";
-import { hasChanges, IN_USE, refuses, type StagePlan } from "../../toolkit/plan/model";
-import { renderReport, REPORT_FORMATS, type ReportFormat, saveReports } from "../../operations/reports";
+import { renderReport, REPORT_FORMATS, type ReportFormat } from "../../operations/reports";
+import { describeDataLoss, refusals, summarize } from "../../operations/results";
+import { formatProblem, UserError } from "../../support/errors";
+import { printableLines } from "../format";
 import {
   appOption,
   changedOption,
-  jsonOption,
-  siteOption,
-  stageOption,
+  type CommonFlags,
+  stageCommand,
   varFileOption,
-  type VariableFlags,
   varOption,
 } from "../options";
 import { printResult, wantsColor } from "../output";
 import { withProgress } from "../progress";
-import { openRelease, type TargetFlags } from "../target";
-import { printableLines } from "../text";
 
-interface Flags extends TargetFlags, VariableFlags {
+interface Flags extends CommonFlags {
   readonly out?: string;
-  readonly destroy?: boolean;
-  readonly changed?: boolean;
   readonly detailedExitcode?: boolean;
   readonly format?: ReportFormat;
   readonly maxCharacters?: number;
-  readonly json?: boolean;
 }
 
 export function register(program: Command): void {
-  program
-    .command("plan")
-    .description("show what applying a stage would change, in one report")
-    .addOption(siteOption())
-    .addOption(stageOption())
+  stageCommand(program, "plan", "show what applying a stage would change, in one report")
     .addOption(appOption())
     .addOption(changedOption())
     .option("--out <dir>", "save the plan for apply --plan, and its report in every format")
@@ -42,7 +32,6 @@ export function register(program: Command): void {
     .option("--max-characters <number>", "shorten the Markdown report to this (default: 65000)", parseLength)
     .addOption(varOption())
     .addOption(varFileOption())
-    .addOption(jsonOption())
     .action(run);
 }
 
@@ -52,54 +41,39 @@ function parseLength(text: string): number {
 }
 
 async function run(flags: Flags): Promise<void> {
-  const { out, destroy, changed, format = flags.json ? "json" : "text" } = flags;
+  const { out, maxCharacters, format = flags.json ? "json" : "text" } = flags;
   if (flags.json && format !== "json")
-    throw new UserError({ message: `--json contradicts --format ${format}.`, fix: "Pass only one of them." });
-  const { maxCharacters } = flags;
+    throw new UserError("invalid-argument", {
+      message: `--json contradicts --format ${format}.`,
+      fix: "Pass only one of them.",
+    });
   if (maxCharacters !== undefined && format !== "markdown")
-    throw new UserError({
+    throw new UserError("invalid-argument", {
       message: "--max-characters shortens only Markdown.",
       fix: "Add --format markdown.",
     });
 
-  const plan = await withProgress(flags, async (io) => {
-    const { release, project, options } = await openRelease(flags);
-    return release.plan(project, { ...options, out, destroy, changed, ...io });
-  });
-  if (out !== undefined) await saveReports(plan, out);
+  const plan = await withProgress(flags, (await import("../../operations/plan")).plan);
   const report = await renderReport(plan, format, { color: wantsColor(process.stdout), maxCharacters });
   printResult({}, undefined, report.trimEnd());
 
   // The report leads with these, but a long one leaves only its end on the screen.
-  if (plan.dataAtRisk.length > 0) console.error(printableLines(formatProblem(dataWarning(plan), "warning")));
-  const problems = obstacles(plan);
-  if (problems.length > 0) throw new UserError(problems);
-
-  const changes = plan.stacks.some(hasChanges);
-  if (out !== undefined) console.error(`Saved the plan and its reports in ${out}.`);
-  if (changes && flags.detailedExitcode) process.exitCode = 2;
-}
-
-function dataWarning({ dataAtRisk, mode }: StagePlan): Problem {
-  const names = dataAtRisk.map(({ stack, address }) => `${address} in ${stack}`).join(", ");
-  return {
-    message: `this plan loses the data of ${names}.`,
-    fix: `mirrorform ${mode} will refuse it without --allow-data-loss.`,
-  };
-}
-
-function obstacles({ stacks, findings }: StagePlan): Problem[] {
-  const blocked = stacks.filter(({ certainty }) => certainty === "blocked").map(({ name }) => name);
-  const rules = [...new Set(findings.filter(refuses).map(({ rule }) => rule))].filter(
-    (rule) => rule !== IN_USE,
-  );
-  return [
-    ...(blocked.length > 0 ? [{ message: `couldn't plan ${blocked.join(", ")}; the report says why.` }] : []),
-    ...(findings.some(({ rule }) => rule === IN_USE)
-      ? [{ message: "this plan deletes what later stacks still use; the report gives the ways on." }]
-      : []),
-    ...(rules.length > 0
-      ? [{ message: `policy refuses this plan: ${rules.join(", ")}.`, fix: "Mend or waive each finding." }]
-      : []),
+  const summary = summarize(plan);
+  if (summary.dataAtRisk.length > 0) {
+    const fix = `mirrorform ${plan.mode} will refuse it without --allow-data-loss.`;
+    console.error(printableLines(formatProblem({ message: describeDataLoss(summary), fix }, "warning")));
+  }
+  const blocked = { message: `Couldn't plan ${summary.blocked.join(", ")}; the report says why.` };
+  const obstacles = [
+    ...(summary.blocked.length > 0 ? [{ code: "terraform-failed", problem: blocked } as const] : []),
+    ...refusals(plan.findings),
   ];
+  if (obstacles[0])
+    throw new UserError(
+      obstacles[0].code,
+      obstacles.map(({ problem }) => problem),
+    );
+
+  if (out !== undefined) console.error(`Saved the plan and its reports in ${out}.`);
+  if (summary.hasChanges && flags.detailedExitcode) process.exitCode = 2;
 }

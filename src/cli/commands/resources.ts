@@ -1,28 +1,28 @@
 import type { Command } from "commander";
-import type { StageResources } from "../../toolkit/engine/inspect";
-import { words } from "../../toolkit/review/values";
+import { type StageResources, words } from "../../operations/results";
 import { plural } from "../../support/wording";
-import { inspect, inspectCommand, type InspectFlags } from "../inspect";
-import { appOption, repeated } from "../options";
+import { notDeployedNote, paragraphs, table } from "../format";
+import { appOption, type CommonFlags, repeated, stackOption, stageCommand } from "../options";
 import { printResult } from "../output";
-import { notDeployedNote, paragraphs, table } from "../text";
+import { withProgress } from "../progress";
 
-interface Flags extends InspectFlags {
+interface Flags extends CommonFlags {
   readonly stack?: string[];
   readonly type?: string[];
   readonly tag?: string[];
 }
 
 export function register(program: Command): void {
-  inspectCommand(program, "resources", "list what is deployed, across a stage's stacks")
+  stageCommand(program, "resources", "list what is deployed, across a stage's stacks")
     .addOption(appOption())
     .argument("[address]", "only addresses like this; * and ? are wildcards")
-    .option("--stack <name>", "only this stack; repeatable", repeated)
+    .addOption(stackOption())
     .option("--type <type>", "only this type, such as 'aws_s3_*'; repeatable", repeated)
     .option("--tag <key[=value]>", "only with this tag; repeat to require several", repeated)
     .action(async (address: string | undefined, flags: Flags) => {
+      const { resources } = await import("../../operations/resources");
       const filters = { address, stacks: flags.stack, types: flags.type, tags: flags.tag };
-      const found = await inspect(flags, ({ resources }, target, io) => resources(target, filters, io));
+      const found = await withProgress({ ...flags, ...filters }, resources);
       printResult(flags, found, render(found));
     });
 }

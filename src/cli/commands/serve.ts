@@ -1,17 +1,15 @@
 import type { Command } from "commander";
-import { formatProblem } from "../../support/errors";
-import { jsonOption, portOption, siteOption } from "../options";
+import { UserError } from "../../support/errors";
+import { reportWarnings } from "../../support/report";
+import { type CommonFlags, jsonOption, optionsOf, portOption, siteOption } from "../options";
 import { printResult } from "../output";
-import { openProject } from "../target";
-import { onInterrupt } from "../terminal";
+import { aborted, onInterrupt } from "../terminal";
 
-interface Flags {
+interface Flags extends CommonFlags {
   readonly port?: number;
   readonly host?: string;
   readonly allowHost?: string[];
   readonly tokenFile?: string;
-  readonly site?: string;
-  readonly json?: boolean;
 }
 
 export function register(program: Command): void {
@@ -29,17 +27,18 @@ export function register(program: Command): void {
 
 async function run(flags: Flags): Promise<void> {
   const { startServer } = await import("../../server");
+  const { openProject } = await import("../../operations/project");
   const { loadTokens } = await import("../../server/tokens");
 
   const { host, port, site, allowHost: allowedHosts } = flags;
   const tokens = loadTokens(process.env, flags.tokenFile);
   // The server leaves its folder behind, so it starts only where there is a project.
-  await openProject({ site });
+  await openProject(optionsOf(flags));
   const server = await startServer({ tokens, host, port, site, allowedHosts });
   const { signal } = onInterrupt((text) => console.error(text));
   if (!server.isLoopback) {
-    const message = "the server speaks plain HTTP, so tokens cross the network in the clear.";
-    console.error(formatProblem({ message, fix: "Put a proxy with TLS in front of it." }, "warning"));
+    const message = "The server speaks plain HTTP, so tokens cross the network in the clear.";
+    reportWarnings([{ message, fix: "Put a proxy with TLS in front of it." }]);
   }
 
   const url = `${server.url}/`;
@@ -49,6 +48,10 @@ async function run(flags: Flags): Promise<void> {
     lines.push("No token is configured, so this link carries one that may apply:", `${url}#token=${token}`);
   printResult(flags, { url, token }, lines.join("\n"));
 
-  await new Promise((told) => signal.addEventListener("abort", told));
+  await Promise.race([signal, server.lost].map(aborted));
   await server.stop();
+  if (server.lost.aborted)
+    throw new UserError("locked", {
+      message: "Another server has taken this project over, so this one has stopped.",
+    });
 }

@@ -1,6 +1,7 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { reportWarnings } from "../../support/report";
-import { jsonOption, siteOption } from "../options";
+import { describeSite } from "../blueprint-text";
+import { type CommonFlags, jsonOption, siteOption } from "../options";
 import { printResult } from "../output";
 
 export function register(program: Command): void {
@@ -8,15 +9,11 @@ export function register(program: Command): void {
     .command("show")
     .description("print the effective site, with the file and line that each value came from")
     .addOption(siteOption())
-    .addOption(new Option("--stage <name>", "only this stage"))
+    .option("--stage <name>", "only this stage")
     .addOption(jsonOption())
-    .action(async (options: { site?: string; stage?: string; json?: boolean }) => {
-      const [{ showSite }, { describeSite }] = await Promise.all([
-        import("../../operations/blueprint/show"),
-        import("../blueprint-text"),
-      ]);
-      const site = showSite(options);
+    .action(async (flags: CommonFlags) => {
+      const site = (await import("../../operations/blueprint/show")).showSite(flags);
       reportWarnings(site.warnings);
-      printResult(options, site, describeSite(site));
+      printResult(flags, site, describeSite(site));
     });
 }

@@ -1,71 +1,60 @@
 import type { Command } from "commander";
-import type { Forgotten } from "../../toolkit/engine/states/forget";
-import type { Move } from "../../toolkit/engine/states/move";
-import type { Push } from "../../toolkit/engine/states/push";
 import { plural } from "../../support/wording";
-import { inspect, inspectCommand, type InspectFlags } from "../inspect";
-import { repeated, yesOption } from "../options";
+import { table } from "../format";
+import { type CommonFlags, stackOption, stageCommand, yesOption } from "../options";
 import { printResult } from "../output";
-import { confirm } from "../terminal";
-import { table } from "../text";
-
-interface Flags extends InspectFlags {
-  readonly stack?: string[];
-  readonly yes?: boolean;
-}
+import { withProgress } from "../progress";
+import { confirmRows } from "../terminal";
 
 export function register(program: Command): void {
-  inspectCommand(program, "move-state", "move the states of stacks whose backend or name has changed")
+  stageCommand(program, "move-state", "move the states of stacks whose backend or name has changed")
     .addOption(yesOption())
     .action(move);
-  inspectCommand(program, "push-state", "store a state that a failed run kept in a file")
+  stageCommand(program, "push-state", "store a state that a failed run kept in a file")
     .argument("[file...]", "rescued states from another machine; those on this one are found")
     .addOption(yesOption())
     .action(push);
-  inspectCommand(
+  stageCommand(
     program,
     "forget-state",
     "go on without a state that is lost, unpushed or in an earlier backend",
   )
-    .option("--stack <name>", "only this stack; repeatable", repeated)
+    .addOption(stackOption())
     .addOption(yesOption())
     .action(forget);
 }
 
-/** Lists what a command would do, and asks. */
-function asking<T>(question: string, row: (each: T) => string[], { yes }: Flags, signal?: AbortSignal) {
-  return (all: readonly T[]): Promise<boolean> => {
-    console.error(table(all.map(row)));
-    return confirm(question, { yes, signal });
-  };
-}
-
-const transfer = (stack: string, resources: number, from: string, to: string): string[] => [
-  stack,
-  plural(resources, "resource"),
-  `${from} -> ${to}`,
-];
-
-async function move(flags: Flags): Promise<void> {
-  const { moveStates } = await import("../../toolkit/engine/states/move");
-  const row = ({ stack, resources, from, to }: Move): string[] => transfer(stack, resources, from, to);
-  const moved = await inspect(flags, (_, target, io) =>
-    moveStates(target, { ...io, approve: asking("Move?", row, flags, io.signal) }),
+async function move(flags: CommonFlags): Promise<void> {
+  const { moveState } = await import("../../operations/move-state");
+  const result = await withProgress(flags, (options) =>
+    moveState({ ...options, approve: (moves) => confirmRows(moves.map(transfer), "Move?", options) }),
   );
-  const lines = moved.map(({ stack, to, kept }) => [
+  const lines = result.moved.map(({ stack, to, kept }) => [
     `The state of ${stack} is in ${to}. The old copy is ${kept}.`,
   ]);
-  printResult(flags, { moved }, table(lines) || "No state needs moving.");
+  printResult(flags, result, table(lines) || "No state needs moving.");
 }
 
-async function push(files: string[], flags: Flags): Promise<void> {
-  const { pushStates } = await import("../../toolkit/engine/states/push");
-  const row = ({ stack, resources, file, to }: Push): string[] => transfer(stack, resources, file, to);
-  const pushed = await inspect(flags, (_, target, io) =>
-    pushStates(target, { ...io, files, approve: asking("Push?", row, flags, io.signal) }),
+async function push(files: string[], flags: CommonFlags): Promise<void> {
+  const { pushState } = await import("../../operations/push-state");
+  const result = await withProgress(flags, (options) =>
+    pushState({
+      ...options,
+      files,
+      approve: (pushes) =>
+        confirmRows(
+          pushes.map((each) => transfer({ ...each, from: each.file })),
+          "Push?",
+          options,
+        ),
+    }),
   );
-  const lines = pushed.map(({ stack, to }) => [`The state of ${stack} is stored in ${to}.`]);
-  printResult(flags, { pushed }, table(lines) || "No rescued state needs pushing.");
+  const lines = result.pushed.map(({ stack, to }) => [`The state of ${stack} is stored in ${to}.`]);
+  printResult(flags, result, table(lines) || "No rescued state needs pushing.");
+}
+
+function transfer(state: { stack: string; resources: number; from: string; to: string }): string[] {
+  return [state.stack, plural(state.resources, "resource"), `${state.from} -> ${state.to}`];
 }
 
 const KINDS = {
@@ -75,13 +64,19 @@ const KINDS = {
   unstored: "never stored",
 };
 
-async function forget(flags: Flags): Promise<void> {
-  const { forgetStates } = await import("../../toolkit/engine/states/forget");
-  const row = ({ stack, kind, address }: Forgotten): string[] => [stack, KINDS[kind], address];
+async function forget(flags: CommonFlags & { readonly stack?: string[] }): Promise<void> {
+  const { forgetState } = await import("../../operations/forget-state");
   const question =
     "What only these states record keeps running, and the next apply makes it again. Forget them?";
-  const forgotten = await inspect(flags, (_, target, io) =>
-    forgetStates(target, { ...io, stacks: flags.stack, approve: asking(question, row, flags, io.signal) }),
+  const { forgotten } = await withProgress(flags, (options) =>
+    forgetState({
+      ...options,
+      stacks: flags.stack,
+      approve(states) {
+        const rows = states.map(({ stack, kind, address }) => [stack, KINDS[kind], address]);
+        return confirmRows(rows, question, options);
+      },
+    }),
   );
   const text = `Forgot ${plural(forgotten.length, "state")}. Nothing was deleted.`;
   printResult(flags, { forgotten }, forgotten.length > 0 ? text : "There is nothing to forget.");

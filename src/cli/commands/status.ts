@@ -1,54 +1,27 @@
 import type { Command } from "commander";
-import { formatProblem, type Problem } from "../../support/errors";
-import type { StackStatus, StageStatus } from "../../toolkit/engine/inspect";
-import type { MirrorsStatus } from "../../operations/mirror/status";
+import { acceptCommand, describeLoss, type StackStatus } from "../../operations/results";
+import type { StageStatus } from "../../operations/status";
+import { formatProblem } from "../../support/errors";
 import { printable } from "../../support/wording";
-import { acceptCommand, describeLoss } from "../../mirror/status/loss";
-import { inspectCommand, type InspectFlags } from "../inspect";
+import { nothingDeployed, paragraphs, showLock, showTime, table } from "../format";
+import { type CommonFlags, stageCommand } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
-import { openProject } from "../target";
-import { nothingDeployed, paragraphs, showLock, showTime, table } from "../text";
 
-/** Only a site has mirrors. */
-type Status = StageStatus & Partial<MirrorsStatus> & { readonly doubts?: readonly Problem[] };
+type MirrorStatus = Required<StageStatus>["mirrors"][number];
 
 export function register(program: Command): void {
-  inspectCommand(
+  stageCommand(
     program,
     "status",
     "show which stacks are deployed, who changed them last, their locks, and how fresh each mirror is",
-  ).action(async (flags: InspectFlags) => {
-    const found = await look(flags);
+  ).action(async (flags: CommonFlags) => {
+    const found = await withProgress(flags, (await import("../../operations/status")).status);
     printResult(flags, found, render(found));
   });
 }
 
-async function look(flags: InspectFlags): Promise<Status> {
-  const { status } = await import("../../toolkit/engine/inspect");
-  const { doubtsAbout } = await import("../../toolkit/engine/states/doubts");
-  const { withTarget } = await import("../../operations/target");
-  const project = await openProject(flags);
-  return withProgress(flags, ({ onEvent, signal }) =>
-    withTarget(
-      project,
-      flags.stage,
-      async (target) => {
-        const found = await status(target, { onEvent, signal });
-        const doubts = await doubtsAbout(target, found, { onEvent, signal });
-        const stacks = { ...found, ...(doubts.length > 0 && { doubts }) };
-        if (!project.site) return stacks;
-        const { accessOf, stageOfSite } = await import("../../operations/mirror/stage");
-        const { mirrorsStatus } = await import("../../operations/mirror/status");
-        const stage = stageOfSite(project, flags.stage);
-        return { ...stacks, ...(await mirrorsStatus(stage, accessOf(stage, target))) };
-      },
-      signal,
-    ),
-  );
-}
-
-function render({ stage, stacks, mirrors = [], statusUnavailable, doubts = [] }: Status): string {
+function render({ stage, stacks, mirrors = [], statusUnavailable, doubts = [] }: StageStatus): string {
   return paragraphs(
     table([["STACK", "STATE", "RESOURCES", "LAST CHANGE", "BY", "LOCK"], ...stacks.map(row)]),
     ...(stacks.some(({ deployed }) => deployed)
@@ -67,7 +40,7 @@ function render({ stage, stacks, mirrors = [], statusUnavailable, doubts = [] }:
   );
 }
 
-function mirrorRow({ name, state, running, age, nextRun, size }: MirrorsStatus["mirrors"][number]): string[] {
+function mirrorRow({ name, state, running, age, nextRun, size }: MirrorStatus): string[] {
   return [
     name,
     running && state !== "syncing" ? `${state} (syncing)` : state,

@@ -1,58 +1,38 @@
 import type { Command } from "commander";
-import { UserError } from "../../support/errors";
-import type { LocalSyncResult } from "../../operations/mirror/local";
-import type { SyncResult } from "../../operations/mirror/sync";
+import { describeLoss, showShrinking, showTreeSize } from "../../operations/results";
+import type { LocalSyncResult, SyncResult } from "../../operations/sync";
 import { printable } from "../../support/wording";
-import { describeLoss, showShrinking, showTreeSize } from "../../mirror/status/loss";
-import { inspectCommand, type InspectFlags } from "../inspect";
+import { type CommonFlags, optionsOf, stageCommand } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
-import { openProject } from "../target";
+import { endingSignal } from "../terminal";
 
-interface Flags extends InspectFlags {
-  readonly force?: boolean;
+interface Flags extends CommonFlags {
   readonly allowDataLoss?: boolean;
   readonly root?: string;
-  readonly dryRun?: boolean;
 }
 
 export function register(program: Command): void {
-  inspectCommand(program, "sync", "sync a mirror now, in its stage or into a folder on this machine")
+  stageCommand(program, "sync", "sync a mirror now, in its stage or into a folder on this machine")
     .argument("<mirror>", "its name in the site file")
     .option("--force", "also when the job is paused or disabled, or its worker has no free slot")
     .option("--allow-data-loss", "accept, this once, that the mirror becomes a third smaller or more")
     .option("--root <dir>", "run the job here, into <dir>/<mirror>/; needs no account")
     .option("--dry-run", "with --root: change nothing, and say what would happen")
-    .action((mirror: string, flags: Flags) =>
-      flags.root === undefined ? runInStage(mirror, flags) : runHere(mirror, flags.root, flags),
-    );
+    .action(run);
 }
 
-async function runInStage(mirror: string, flags: Flags): Promise<void> {
-  if (flags.dryRun)
-    throw new UserError({
-      message: "a stage's worker makes no dry run.",
-      fix: "Add --root DIR to make one here.",
-    });
-  const { accessOf, mirrorOfSite, stageOfSite } = await import("../../operations/mirror/stage");
-  const { syncMirror } = await import("../../operations/mirror/sync");
-  const { withTarget } = await import("../../operations/target");
-
-  const project = await openProject(flags);
-  const stage = stageOfSite(project, flags.stage);
-  mirrorOfSite(project, mirror, stage.name);
-  const { force, allowDataLoss } = flags;
-  const result = await withProgress(flags, ({ onEvent, signal }) =>
-    withTarget(
-      project,
-      stage.name,
-      (target) =>
-        syncMirror(stage, accessOf(stage, target), mirror, { force, allowDataLoss, onEvent, signal }),
-      signal,
-    ),
-  );
-  printResult(flags, result, printable(render(result, flags)));
-  if (result.outcome === "refused") process.exitCode = 1;
+async function run(mirror: string, flags: Flags): Promise<void> {
+  const { sync, localAcceptCommand } = await import("../../operations/sync");
+  const asked = { ...flags, mirror, onLog: (text: Buffer) => process.stderr.write(text) };
+  // A job on this machine is ended by its wrapper, so we stay until it has been.
+  const result = await (flags.root === undefined
+    ? withProgress(asked, sync)
+    : sync({ ...optionsOf(asked), signal: endingSignal() }));
+  const text =
+    "tree" in result ? `${mirror} ${renderLocal(result, localAcceptCommand(asked))}` : render(result, flags);
+  printResult(flags, result, printable(text));
+  if (["refused", "shrunk", "failed"].includes(result.outcome)) process.exitCode = 1;
 }
 
 function render({ mirror, outcome, reason, accepted }: SyncResult, { allowDataLoss }: Flags): string {
@@ -62,45 +42,6 @@ function render({ mirror, outcome, reason, accepted }: SyncResult, { allowDataLo
   return allowDataLoss && outcome !== "refused"
     ? `${first} No loss has been reported, so none was accepted.`
     : first;
-}
-
-async function runHere(name: string, root: string, flags: Flags): Promise<void> {
-  if (flags.force)
-    throw new UserError({
-      message: "--force is for a stage's worker, and does nothing with --root.",
-      fix: "Remove it. To accept a smaller tree, pass --allow-data-loss.",
-    });
-  const { commandLine } = await import("../../mirror/tunasync/jobs/words");
-  const { syncLocally } = await import("../../operations/mirror/local");
-  const { mirrorOfSite } = await import("../../operations/mirror/stage");
-  const { ENDING_SIGNALS } = await import("../../sandbox/command");
-
-  const { stage, mirror } = mirrorOfSite(await openProject(flags), name, flags.stage);
-  const given = (["site", "stage"] as const).flatMap((flag) =>
-    flags[flag] ? [`--${flag}`, flags[flag]] : [],
-  );
-  const acceptCommand = commandLine([
-    "mirrorform",
-    "sync",
-    name,
-    ...given,
-    "--root",
-    root,
-    "--allow-data-loss",
-  ]);
-  // The wrapper ends the job, so we stay until it has.
-  const interrupt = new AbortController();
-  for (const signal of ENDING_SIGNALS) process.on(signal, () => interrupt.abort());
-  const result = await syncLocally(stage, mirror, {
-    root,
-    dryRun: flags.dryRun,
-    allowDataLoss: flags.allowDataLoss,
-    acceptCommand,
-    onLog: (text) => process.stderr.write(text),
-    signal: interrupt.signal,
-  });
-  printResult(flags, result, printable(`${name} ${renderLocal(result, acceptCommand)}`));
-  if (result.outcome !== "synced" && result.outcome !== "would-sync") process.exitCode = 1;
 }
 
 function renderLocal(result: LocalSyncResult, acceptCommand: string): string {

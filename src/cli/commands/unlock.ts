@@ -1,39 +1,38 @@
 import type { Command } from "commander";
-import type { Lock, UnlockResult } from "../../toolkit/engine/inspect";
+import type { UnlockResult } from "../../operations/results";
 import { printable } from "../../support/wording";
-import { inspect, inspectCommand, type InspectFlags } from "../inspect";
-import { repeated, yesOption } from "../options";
+import { paragraphs, showLock, table } from "../format";
+import { type CommonFlags, stackOption, stageCommand, yesOption } from "../options";
 import { printResult } from "../output";
-import { confirm } from "../terminal";
-import { paragraphs, showLock, table } from "../text";
-
-interface Flags extends InspectFlags {
-  readonly stack?: string[];
-  readonly yes?: boolean;
-}
+import { withProgress } from "../progress";
+import { confirmRows } from "../terminal";
 
 const KINDS = { dynamodb: "DynamoDB", s3: ".tflock", local: "local" };
 
 export function register(program: Command): void {
-  inspectCommand(
+  stageCommand(
     program,
     "unlock",
     "release the locks of a killed run, and list what it left outside the state",
   )
-    .option("--stack <name>", "only this stack; repeatable", repeated)
+    .addOption(stackOption())
     .addOption(yesOption())
     .action(run);
 }
 
-async function run(flags: Flags): Promise<void> {
-  const result = await inspect(flags, ({ unlock }, target, io) => {
-    const approve = (locks: readonly Lock[]): Promise<boolean> => {
-      console.error(table(locks.map((lock) => [lock.stack, KINDS[lock.kind], showLock(lock)])));
-      const question = "Releasing the lock of a run that is still alive can corrupt its state. Release?";
-      return confirm(question, { yes: flags.yes, signal: io.signal });
-    };
-    return unlock(target, { approve, stacks: flags.stack, ...io });
-  });
+async function run(flags: CommonFlags & { readonly stack?: string[] }): Promise<void> {
+  const { unlock } = await import("../../operations/unlock");
+  const question = "Releasing the lock of a run that is still alive can corrupt its state. Release?";
+  const result = await withProgress(flags, (options) =>
+    unlock({
+      ...options,
+      stacks: flags.stack,
+      approve(locks) {
+        const rows = locks.map((lock) => [lock.stack, KINDS[lock.kind], showLock(lock)]);
+        return confirmRows(rows, question, options);
+      },
+    }),
+  );
   printResult(flags, result, render(result));
 }
 

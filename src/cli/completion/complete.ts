@@ -1,5 +1,5 @@
 import type { Argument, Command, Option } from "commander";
-import { catalogueNames, type NameKind, namesInSite } from "./names";
+import { catalogueNames, type NameKind, namesInSite } from "../../operations/completion";
 
 interface Word {
   readonly word: string;
@@ -10,7 +10,7 @@ interface Word {
 export type Offer = "files" | "folders" | readonly Word[];
 
 /** Where a command line has got to. */
-interface Place {
+interface Cursor {
   readonly command: Command;
   readonly operands: readonly string[];
   /** The options given so far, by name. */
@@ -32,7 +32,7 @@ export async function complete(program: Command, words: readonly string[], curre
   return typeof offer === "string" ? offer : offer.filter(({ word }) => word.startsWith(typed));
 }
 
-function walk(program: Command, words: readonly string[]): Place {
+function walk(program: Command, words: readonly string[]): Cursor {
   let command = program;
   let awaiting: Option | undefined;
   const operands: string[] = [];
@@ -53,15 +53,15 @@ function walk(program: Command, words: readonly string[]): Place {
   return { command, operands, values, awaiting };
 }
 
-async function offerAt(place: Place, typed: string): Promise<Offer> {
-  const { command, operands, awaiting } = place;
-  if (awaiting) return valuesOf(awaiting, /<(.*)>/.exec(awaiting.flags)?.[1], place, typed);
+async function offerAt(cursor: Cursor, typed: string): Promise<Offer> {
+  const { command, operands, awaiting } = cursor;
+  if (awaiting) return valuesOf(awaiting, /<(.*)>/.exec(awaiting.flags)?.[1], cursor, typed);
 
   const help = command.createHelp();
   const expected = command.registeredArguments;
   const argument = expected[operands.length] ?? expected.find(({ variadic }) => variadic);
   if (!typed.startsWith("-")) {
-    if (argument) return valuesOf(argument, argument.name(), place, typed);
+    if (argument) return valuesOf(argument, argument.name(), cursor, typed);
     if (command.commands.length > 0)
       return help
         .visibleCommands(command)
@@ -78,7 +78,7 @@ const IN_SITE: Readonly<Record<string, NameKind>> = { stage: "stages", app: "app
 async function valuesOf(
   subject: Option | Argument,
   placeholder: string | undefined,
-  { values }: Place,
+  { values }: Cursor,
   typed: string,
 ): Promise<Offer> {
   if (placeholder === "file") return "files";

@@ -7,6 +7,8 @@ import { resolveSite } from "../../mirror/site/load";
 import { selectStage } from "../../mirror/site/stages";
 import { type ProjectOptions, siteFileOf } from "../project";
 
+export type { Setting };
+
 /** One file of a chain. Only a blueprint from git has more than a name. */
 export interface BlueprintFile {
   /** As errors and origins name it. */

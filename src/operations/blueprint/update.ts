@@ -19,7 +19,7 @@ import { formatGit } from "../../support/sources/address";
 import { fetchGitSync } from "../../support/sources/git-sync";
 import { changedFiles } from "../../support/sources/tree";
 import { type BlueprintFile, describeLink } from "./show";
-import { type ProjectOptions, siteFileOf } from "../project";
+import { type ProjectOptions, siteFileOf, type StageOptions, warn } from "../project";
 
 export interface BlueprintUpdateOptions extends Omit<ProjectOptions, "stage"> {
   /** Another tag, branch or commit, which accepting writes into the site file. */
@@ -29,8 +29,6 @@ export interface BlueprintUpdateOptions extends Omit<ProjectOptions, "stage"> {
 }
 
 export interface BlueprintUpdate {
-  /** Nothing is left to write. */
-  readonly current: boolean;
   readonly before: readonly BlueprintFile[];
   readonly after: readonly BlueprintFile[];
   readonly changes: readonly Change[];
@@ -38,17 +36,38 @@ export interface BlueprintUpdate {
   /** What differs in the repositories, since scripts, plugins and modules are no values of the site. */
   readonly files: readonly string[];
   readonly warnings: readonly Problem[];
+}
+
+interface PlannedUpdate extends BlueprintUpdate {
+  /** Nothing is left to write. */
+  readonly current: boolean;
   /** Writes the pins, and the ref if one was given. Returns the files that it wrote. */
   readonly accept: () => string[];
 }
 
+export interface BlueprintUpdateResult extends BlueprintUpdate {
+  readonly status: "current" | "updated" | "declined";
+  /** The files to commit. */
+  readonly written: readonly string[];
+}
+
+/** Fetches the blueprints afresh, and pins them if `approve` accepts what changes in the site. */
+export async function updateBlueprints(
+  options: BlueprintUpdateOptions & StageOptions & { approve(update: BlueprintUpdate): Promise<boolean> },
+): Promise<BlueprintUpdateResult> {
+  const { current, accept, ...update } = planBlueprintUpdate(options);
+  warn(options, update.warnings);
+  const status = current ? "current" : (await options.approve(update)) ? "updated" : "declined";
+  return { status, ...update, written: status === "updated" ? accept() : [] };
+}
+
 /** Resolves the blueprints' refs afresh, and throws unless the site is valid on them. Only the cache is written. */
-export function planBlueprintUpdate(options: BlueprintUpdateOptions = {}): BlueprintUpdate {
+export function planBlueprintUpdate(options: BlueprintUpdateOptions = {}): PlannedUpdate {
   const file = siteFileOf(options);
   const text = readText(file);
   const extension = extensionOf(readDraft(file, text).root);
   if (!extension)
-    throw new UserError({
+    throw new UserError("not-found", {
       message: "The site has no blueprint.",
       fix: 'Name one under "extends:".',
       at: { file },
@@ -81,7 +100,7 @@ export function planBlueprintUpdate(options: BlueprintUpdateOptions = {}): Bluep
     warnings,
     accept() {
       if (!readFileSync(file).equals(bytes))
-        throw new UserError({
+        throw new UserError("stale-plan", {
           message: "The file has changed meanwhile.",
           fix: "Run the update again.",
           at: { file },
@@ -105,7 +124,7 @@ function afresh(pins: BlueprintPins, allowChanged: boolean): Fetch {
     const pin = allowChanged ? undefined : pins.find(source);
     if (pin?.commit === fetched.commit && pin.hash !== fetched.hash) throw pins.mismatch(pin, fetched.hash);
     if (!pin || !fetched.isTag || pin.commit === fetched.commit) return fetched;
-    throw new UserError({
+    throw new UserError("not-pinned", {
       message: `The tag of ${source} has moved: it was pinned at ${pin.commit}, and is now ${fetched.commit}.`,
       fix: "Ask the blueprint's owners why. To review it as it is now, pass --allow-changed.",
     });

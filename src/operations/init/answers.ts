@@ -124,7 +124,10 @@ export function renderSite(answers: Answers): string {
 export function siteOf(answers: Answers): Promise<Site> {
   return withScratch((scratch) => {
     if (!answers.domain && (answers.zone || answers.iamCertificateId))
-      throw new UserError({ message: "a zone or a certificate needs a domain.", fix: "Add --domain." });
+      throw new UserError("invalid-argument", {
+        message: "A zone or a certificate needs a domain.",
+        fix: "Add --domain.",
+      });
     const file = join(scratch, "site.yaml");
     writeFileSync(file, renderSite(answers));
     try {
@@ -133,7 +136,7 @@ export function siteOf(answers: Answers): Promise<Site> {
       if (!(error instanceof UserError)) throw error;
       // Both stages meet the same mistake.
       const problems = new Map(error.problems.map(({ message, fix }) => [message, { message, fix }]));
-      throw new UserError([...problems.values()]);
+      throw new UserError("invalid-argument", [...problems.values()]);
     }
   });
 }

@@ -39,7 +39,11 @@ const shown = (path: string): string => relative(".", path);
 export async function initProject(directory: string, options: InitOptions): Promise<InitResult> {
   const folder = existsSync(directory) ? realpathSync(directory) : resolve(directory);
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false)
-    throw new UserError({ message: "this is a file.", fix: "Name a folder.", at: { file: directory } });
+    throw new UserError("invalid-argument", {
+      message: "This is a file.",
+      fix: "Name a folder.",
+      at: { file: directory },
+    });
   const [siteFile, packageFile] = [join(folder, "site.yaml"), join(folder, "package.json")];
   const origin = originOfPackage(folder);
   const completed = isTaken(packageFile) ? completedPackageFile(shown(packageFile), origin) : undefined;
@@ -61,7 +65,7 @@ export async function initProject(directory: string, options: InitOptions): Prom
   const unused = answers ? [] : Object.values<string | undefined>(options.answers).filter(Boolean);
   if (unused.length > 0)
     warnings.push({
-      message: "it is kept as it is, so the flags that describe a site were not used.",
+      message: "It is kept as it is, so the flags that describe a site were not used.",
       at: { file: shown(siteFile) },
     });
   if (workflow) {
@@ -93,7 +97,7 @@ async function wantsWorkflow(ask?: Ask): Promise<boolean> {
   const answer = await ask?.("Release by pull request, with GitHub Actions?", "no", (text) =>
     /^(y|yes|n|no)$/i.test(text)
       ? Promise.resolve()
-      : Promise.reject(new UserError({ message: "answer yes or no." })),
+      : Promise.reject(new UserError("invalid-argument", { message: "Answer yes or no." })),
   );
   return /^y/i.test(answer ?? "");
 }
@@ -120,13 +124,13 @@ function difference(file: string, wanted: string): Problem[] {
     const bare = (pattern: string): string => pattern.replace(/^\/|\/$/g, "");
     const missing = lines(wanted).filter((pattern) => !present.map(bare).includes(bare(pattern)));
     return missing.length > 0
-      ? [{ message: "it is kept as it is.", fix: `Add ${missing.join(" ")} to it.`, at }]
+      ? [{ message: "It is kept as it is.", fix: `Add ${missing.join(" ")} to it.`, at }]
       : [];
   }
   if (present.join("\n") === lines(wanted).join("\n")) return [];
   return [
     {
-      message: "it is kept, and differs from what init writes.",
+      message: "It is kept, and differs from what init writes.",
       fix: "For a new one, move it away and run this again.",
       at,
     },

@@ -36,7 +36,7 @@ export function newPackageFile(name: string, origin: string): string {
 export function completedPackageFile(file: string, origin: string): string {
   const manifest = readJson(file);
   for (const node of [manifest, ...SECTIONS.map((section) => manifest.get(section))])
-    if (node && node.type !== "object") throw node.error("this is not an object.", "Write it as { ... }.");
+    if (node && node.type !== "object") throw node.error("This is not an object.", "Write it as { ... }.");
 
   const [, mark = "", original = ""] = /^(\uFEFF?)([^]*)$/.exec(readFileSync(file, "utf8")) ?? [];
   const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? "  ";

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { UserError } from "../../support/errors";
+import { sha256 } from "../../support/hash";
 import type { Site, Stage } from "../../mirror/site/model";
 import { partitionOf } from "../../toolkit/partition";
 import { GROUPS } from "../../sandbox/toolchain/groups";
@@ -99,7 +99,7 @@ function roleExpression(stage: Stage, purpose: "plan" | "apply"): string {
 function rolePrefix({ site, name }: Stage): string {
   const prefix = `${site}-${name}`;
   if (prefix.length <= MAX_ROLE_PREFIX) return prefix;
-  const hash = createHash("sha256").update(prefix).digest("hex").slice(0, 8);
+  const hash = sha256(prefix, "hex").slice(0, 8);
   return `${prefix.slice(0, MAX_ROLE_PREFIX - hash.length)}${hash}`;
 }
 
@@ -107,8 +107,8 @@ const slashed = (from: string, to: string): string => relative(from, to).replace
 
 function quoted(what: string, text: string): string {
   if (PLAIN.test(text)) return `"${text}"`;
-  throw new UserError({
-    message: `a workflow can't name the ${what} ${JSON.stringify(text)}.`,
+  throw new UserError("unsupported", {
+    message: `A workflow can't name the ${what} ${JSON.stringify(text)}.`,
     fix: "Use only letters, digits and _ . @ / - in it.",
   });
 }

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { renderToString } from "preact-render-to-string";
 import { packagePath } from "../../support/package";
-import { onlyInline, SCRIPT, STYLE } from "../../toolkit/review/html";
+import { onlyInline, SCRIPT, STYLE } from "../../operations/report-shell";
 import { APP_STYLE } from "./style";
 
 /** The server's one page. It holds no data, so anyone may have it: its script asks the API with a token. */

@@ -1,4 +1,4 @@
-import { table } from "../../../../src/cli/text";
+import { table } from "../../../../src/cli/format";
 import { recordRun } from "../../../../src/toolkit/engine/aws";
 import {
   drift,

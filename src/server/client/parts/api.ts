@@ -38,7 +38,7 @@ async function explain(response: Response): Promise<string> {
   return inWords(error);
 }
 
-export function inWords({ message, problems }: Failure["error"]): string {
+export function inWords({ message, problems }: Omit<Failure["error"], "code">): string {
   const lines = problems.map(({ at, message: text, fix }) =>
     [at && `${[at.file, at.line].filter(Boolean).join(":")}:`, text, fix].filter(Boolean).join(" "),
   );

@@ -1,8 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { describeCounts } from "../../../toolkit/review/counts";
-import type { Review } from "../../../toolkit/review/model";
+import { describeCounts, type Review } from "../../../operations/report-parts";
 import { plural } from "../../../support/wording";
 import type { ApplyRequest, Run } from "../../schemas";
 import { post } from "./api";

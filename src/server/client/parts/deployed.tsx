@@ -1,8 +1,6 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
-import { stackAnchor } from "../../../toolkit/review/html/anchors";
-import { Drawing } from "../../../toolkit/review/html/drawing";
-import type { DrawnStack } from "../../../toolkit/review/html/layout";
+import { stackAnchor, Drawing, type DrawnStack } from "../../../operations/report-parts";
 import { plural, printable } from "../../../support/wording";
 import type { Outputs, Resources, Stacks } from "../../schemas";
 import { showValue, Time } from "./pieces";

@@ -1,8 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Value } from "../../../toolkit/plan/model";
-import { words } from "../../../toolkit/review/values";
+import { type Value, words } from "../../../operations/results";
 import { duration, printable } from "../../../support/wording";
 
 export const showValue = (value: unknown): string => printable(words(value as Value));

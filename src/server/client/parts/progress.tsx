@@ -1,8 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
-import { markOf, MARKS } from "../../../toolkit/review/marks";
+import { markOf, MARKS } from "../../../operations/report-parts";
+import { DOING } from "../../../operations/results";
 import { printable } from "../../../support/wording";
-import { DOING } from "../../../toolkit/plan/wording";
 import { Alert, Elapsed, Tag } from "./pieces";
 import type { StackLine, Step, Timeline } from "./timeline";
 

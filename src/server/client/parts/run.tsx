@@ -1,8 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { Report } from "../../../toolkit/review/html/report";
-import type { Review } from "../../../toolkit/review/model";
+import { Report, type Review } from "../../../operations/report-parts";
 import type { Drift, Run } from "../../schemas";
 import { follow, inWords, isOver, post } from "./api";
 import { Approval } from "./approval";

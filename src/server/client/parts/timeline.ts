@@ -1,6 +1,5 @@
-import type { Action } from "../../../toolkit/plan/model";
+import { type Action, PHASES } from "../../../operations/results";
 import { plural } from "../../../support/wording";
-import { PHASES } from "../../../toolkit/plan/wording";
 import type { RunEvent } from "../../schemas";
 
 interface Span {

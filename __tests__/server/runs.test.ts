@@ -55,6 +55,16 @@ describe("applying", () => {
     expect(await status(`plans/${(await client.json("stages/dev/plans", {})).id}/apply`, {})).toBe(409);
   });
 
+  test.each([
+    [{ refusedBy: ["rule"] }, "policy-violation"],
+    [{ refusedBy: ["in-use"] }, "in-use"],
+    [{ dataAtRisk: [{ stack: "dev-a", address: "a.b" }] }, "data-at-risk"],
+  ])("a plan with %j is refused with the code %s", async (summary, code) => {
+    const { client, planned } = await serve();
+    const refused = await client.send(`plans/${(await planned(summary)).id}/apply`, {});
+    expect((await refused.json()).error.code).toBe(code);
+  });
+
   test("a destroy must name its stage, and a stage has one changing run", async () => {
     const { planned, status } = await serve();
     const { id } = await planned();
@@ -124,11 +134,11 @@ describe("the queue", () => {
     const run = await client.json("stages/dev/destroy", { confirm: "dev" });
     const job = await jobOf(run);
     await Promise.all(Array.from({ length: 50 }, () => client.json("stages/dev/stacks")));
-    expect(readings.map(({ kind }) => kind)).toEqual(["outline", "survey"]);
+    expect(readings.map(({ kind }) => kind)).toEqual(["stages", "snapshot"]);
     job.finish({});
     await client.ended(run.id);
     await client.json("stages/dev/stacks");
-    expect(readings.map(({ kind }) => kind)).toEqual(["outline", "survey", "survey"]);
+    expect(readings.map(({ kind }) => kind)).toEqual(["stages", "snapshot", "snapshot"]);
   });
 });
 
@@ -136,7 +146,7 @@ describe("what is kept", () => {
   test("a plan outlives a restart, in files for their owner only", async () => {
     const first = await serve();
     const { id } = await first.planned();
-    await expect(serve({ folder: first.folder })).rejects.toThrow("another server");
+    await expect(serve({ folder: first.folder })).rejects.toThrow("Another server");
     await first.stop();
 
     const { status, folder } = await serve({ folder: first.folder });
@@ -165,6 +175,22 @@ describe("what is kept", () => {
     expect((await client.json("runs")).runs).toHaveLength(1);
     expect(warn).toHaveBeenCalledWith(expect.stringContaining(record));
     expect(existsSync(record)).toBe(true);
+  });
+
+  test("a failed run keeps its error's code, and one that was stored without a code still opens", async () => {
+    const first = await serve();
+    const run = await first.client.json("stages/dev/drift", {});
+    (await first.jobOf(run)).finish({ error: { code: "locked", problems: [{ message: "It is locked." }] } });
+    expect((await first.client.ended(run.id)).error).toMatchObject({ code: "locked" });
+    await first.stop();
+
+    const record = join(first.folder, "server/runs", run.id, "run.json");
+    writeFileSync(record, readFileSync(record, "utf8").replace('"code":"locked",', ""));
+    const { client } = await serve({ folder: first.folder });
+    expect((await client.json(`runs/${run.id}`)).error).toEqual({
+      message: "It is locked.",
+      problems: [{ message: "It is locked." }],
+    });
   });
 
   test("old plans and runs go", async () => {

@@ -1,17 +1,17 @@
 import { homedir } from "node:os";
-import { UserError } from "../../support/errors";
-import { defaultSiteFile } from "../../operations/project";
+import { UserError } from "../support/errors";
+import { defaultSiteFile } from "./project";
 
 export type NameKind = "stages" | "apps" | "mirrors";
 
 /** Every valid name is like this, and no shell reads anything into one. */
 const PLAIN = /^\w[\w.-]*$/;
 
-/** From the file as it is written, so that a mistake elsewhere in it doesn't matter. No code of the project runs. */
+/** Lists names from the file as it is written, so that a mistake elsewhere in it doesn't matter. No code of the project runs. */
 export async function namesInSite(kind: NameKind, file = defaultSiteFile()): Promise<string[]> {
-  const { readDraft } = await import("../../mirror/site/layer");
-  const { inheritOffline } = await import("../../mirror/site/offline");
-  const { entries, find } = await import("../../mirror/site/tree");
+  const { readDraft } = await import("../mirror/site/layer");
+  const { inheritOffline } = await import("../mirror/site/offline");
+  const { entries, find } = await import("../mirror/site/tree");
   try {
     const draft = readDraft(file.replace(/^~(?=\/)/, homedir));
     const { root } = inheritOffline(draft) ?? draft;
@@ -22,9 +22,9 @@ export async function namesInSite(kind: NameKind, file = defaultSiteFile()): Pro
   }
 }
 
-/** Continues a list with commas. */
+/** Lists the catalogue's names, each after the comma-separated names typed so far. */
 export async function catalogueNames(typed: string): Promise<string[]> {
-  const { CATALOGUE } = await import("../../mirror/kinds/catalogue");
+  const { CATALOGUE } = await import("../mirror/kinds/catalogue");
   const earlier = /^([\w.-]+,)*/.exec(typed)?.[0] ?? "";
   return [...CATALOGUE.keys()].map((name) => earlier + name);
 }

@@ -1,5 +1,5 @@
 // Pieces of what commands print.
-import type { Lock } from "../toolkit/engine/inspect";
+import type { Lock } from "../operations/results";
 import { printable } from "../support/wording";
 
 /** For text of several lines, such as Terraform's messages, which quote users' text. */

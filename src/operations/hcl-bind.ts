@@ -1,0 +1,1 @@
+export { type BindOptions, bindModule, type BindResult } from "../toolkit/hcl/source";
