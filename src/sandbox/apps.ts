@@ -1,5 +1,5 @@
 import { loadModule } from "../aws/apps/module";
-import { UserError } from "../support/errors";
+import { asRefusal } from "../support/errors";
 import type { Site } from "../mirror/site/model";
 
 const REGISTRY = /^registry\.(terraform\.io|opentofu\.org)\//;
@@ -16,7 +16,7 @@ export async function providersOfApps(site: Site): Promise<string[]> {
       }
     } catch (error) {
       // The command inside the sandbox reports it, and may be the one that mends it.
-      if (!(error instanceof UserError)) throw error;
+      asRefusal(error);
     }
   }
   return [...sources];

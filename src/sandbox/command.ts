@@ -1,8 +1,8 @@
-import { spawn, type ChildProcess, type StdioOptions } from "node:child_process";
-import { once } from "node:events";
 import { constants } from "node:os";
+import execa from "execa";
 import { UserError } from "../support/errors";
-import { ENDING_SIGNALS } from "../support/signals";
+import { EXECA, startError, whenClosed } from "../support/processes";
+import { ENDING_SIGNALS, signalGroup } from "../support/signals";
 import type { Environment } from "./environment";
 
 export { ENDING_SIGNALS };
@@ -25,40 +25,35 @@ export async function runCommand(
   { env, onOutput }: CommandOptions,
 ): Promise<number> {
   const sharesTerminal = !onOutput && process.stdin.isTTY;
-  const stdio: StdioOptions = onOutput ? ["ignore", "pipe", "pipe"] : "inherit";
+  const child = execa(program, args, {
+    ...EXECA,
+    ...(!onOutput && { stdin: "inherit", stdout: "inherit", stderr: "inherit" }),
+    env,
+    extendEnv: false,
+    buffer: false,
+    detached: !sharesTerminal,
+  });
   const passOn = (signal: NodeJS.Signals): void => {
     if (!sharesTerminal) signalGroup(child, signal);
-    else if (signal !== "SIGINT" && signal !== "SIGQUIT") child.kill(signal);
+    else if (signal !== "SIGINT" && signal !== "SIGQUIT")
+      child.kill(signal, { forceKillAfterTimeout: false });
   };
-  const child = spawn(program, args, { env, stdio, detached: !sharesTerminal });
   for (const signal of ENDING_SIGNALS) process.on(signal, passOn);
   for (const stream of [child.stdout, child.stderr]) if (stream) onOutput?.(stream);
-
-  try {
-    const [status, signal] = (await once(child, "close")) as [number, NodeJS.Signals | null];
-    return signal ? 128 + constants.signals[signal] : status;
-  } catch (error) {
-    const isMissing = (error as NodeJS.ErrnoException).code === "ENOENT";
-    throw new UserError(
-      isMissing
-        ? {
-            message: `there is no command "${program}".`,
-            fix: "Check its name, and pass each argument separately.",
-          }
-        : {
-            message: `"${program}" can't be run (${(error as Error).message}).`,
-            fix: "Is it an executable file?",
-          },
-    );
-  } finally {
+  const result = await whenClosed(child).finally(() => {
     for (const signal of ENDING_SIGNALS) process.off(signal, passOn);
-  }
-}
+  });
 
-function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  try {
-    if (pid) process.kill(-pid, signal);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
-  }
+  const error = startError(result);
+  if (!error)
+    return result.signal ? 128 + constants.signals[result.signal as NodeJS.Signals] : result.exitCode;
+  throw new UserError(
+    "missing-program",
+    error.code === "ENOENT"
+      ? {
+          message: `There is no command "${program}".`,
+          fix: "Check its name, and pass each argument separately.",
+        }
+      : { message: `"${program}" can't be run (${error.message}).`, fix: "Is it an executable file?" },
+  );
 }

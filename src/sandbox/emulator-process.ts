@@ -1,7 +1,9 @@
-import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import execa from "execa";
 import { UserError } from "../support/errors";
 import { packagePath } from "../support/package";
+import { EXECA, startError, whenClosed } from "../support/processes";
 import type { Environment } from "./environment";
 
 export const SANDBOX_ACCOUNT = "123456789012";
@@ -32,33 +34,36 @@ export async function startEmulator(options: EmulatorOptions, env: Environment):
   ];
   // -E: the user's PYTHONPATH is for another Python. Detached: a signal to the whole process group must leave
   // Terraform somewhere to save its state. The emulator ends when its input closes, so it can't outlive us.
-  const child = spawn("python", ["-B", "-E", packagePath("src/sandbox/emulator"), ...flags], {
+  const child = execa("python", ["-B", "-E", packagePath("src/sandbox/emulator"), ...flags], {
+    ...EXECA,
     env,
+    extendEnv: false,
+    stdin: "pipe",
+    buffer: false,
     detached: true,
   });
   let complaints = "";
   const collect = (chunk: Buffer): void => void (complaints += chunk.toString());
-  child.stderr.on("data", collect);
-  child.on("error", (error) => (complaints += error.message));
-  const closed = new Promise<void>((resolve) => child.on("close", () => resolve()));
+  child.stderr?.on("data", collect);
+  const closed = whenClosed(child);
 
-  for await (const line of createInterface(child.stdout)) {
+  for await (const line of createInterface(child.stdout as Readable)) {
     const url = /^listening on (\S+)$/.exec(line)?.[1];
     if (!url) continue;
-    child.stdout.resume();
+    child.stdout?.resume();
     // From here on it speaks only of calls that it can't answer, which the user should see.
-    child.stderr.off("data", collect).on("data", (chunk: Buffer) => process.stderr.write(chunk));
+    child.stderr?.off("data", collect).on("data", (chunk: Buffer) => process.stderr.write(chunk));
     return {
       url,
-      stop() {
-        child.stdin.destroy();
-        return closed;
+      async stop() {
+        child.stdin?.destroy();
+        await closed;
       },
     };
   }
-  await closed;
-  throw new UserError({
-    message: `the emulator did not start: ${complaints.trim()}.`,
+  const reason = startError(await closed)?.message ?? complaints.trim();
+  throw new UserError("program-failed", {
+    message: `The emulator did not start: ${reason}.`,
     fix: complaints.includes("cannot listen") ? "Choose another port, or none to get a free one." : undefined,
   });
 }

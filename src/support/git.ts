@@ -1,6 +1,6 @@
 // Questions to the git repository that a project may lie in.
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+import execa from "execa";
+import { EXECA } from "./processes";
 
 interface GitOptions {
   readonly cwd?: string;
@@ -8,11 +8,9 @@ interface GitOptions {
 }
 
 /** What git prints. Empty if it fails, as it does outside a repository. */
-export function askGit(args: readonly string[], options: GitOptions): Promise<string> {
-  return promisify(execFile)("git", args, options).then(
-    ({ stdout }) => stdout.trim(),
-    () => "",
-  );
+export async function askGit(args: readonly string[], options: GitOptions): Promise<string> {
+  const { failed, stdout } = await execa("git", args, { ...EXECA, ...options });
+  return failed ? "" : stdout.trim();
 }
 
 /** The commit that all clones of a repository begin with. Empty in a shallow clone, which begins with another. */

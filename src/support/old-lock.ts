@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatProblem, UserError } from "./errors";
-import { birthOf, isRunning, processNamespace } from "./processes";
+import { birthOf, isRunning, processNamespace } from "./old-processes";
 
 const PREFIX = ".mirrorform-lock-";
 const HEARTBEAT_MS = 5000;

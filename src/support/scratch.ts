@@ -1,10 +1,12 @@
-import { createHash } from "node:crypto";
-import { lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+// Temporary folders. Each is named after its process, so that a later run can remove those of a killed one.
+import { existsSync, lstatSync, mkdtempSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
-import { processNamespace } from "./processes";
+import { sha256 } from "./hash";
 
 const NAME = /^mirrorform-(\d+)\.([0-9a-f]{6})-\w{6}$/;
+const PID_NAMESPACE = "/proc/self/ns/pid";
 
 /** A temporary folder that some process of this user made. */
 export interface Scratch {
@@ -13,10 +15,23 @@ export interface Scratch {
   readonly pid?: number;
 }
 
-const machine = (): string =>
-  createHash("sha256").update(`${hostname()} ${processNamespace()}`).digest("hex").slice(0, 6);
+/** A tag for where process ids count. Containers may share a host name and a folder, yet number processes apart. */
+function machine(): string {
+  const namespace = existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE).replace(/\D/g, "") : "";
+  return sha256(`${hostname()} ${namespace}`).slice(0, 6);
+}
 
-/** Makes a folder that only this user can read. It is named after this process, in case that is killed. */
+/** Whether a process has this id. A zombie does not count: a container without an init never reaps one. */
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, "utf8"));
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== "ESRCH";
+  }
+}
+
+/** Makes a folder that only this user can read. */
 export function makeScratch(parent = tmpdir()): string {
   return realpathSync(mkdtempSync(join(parent, `mirrorform-${process.pid}.${machine()}-`)));
 }

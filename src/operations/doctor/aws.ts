@@ -5,12 +5,15 @@ const SECONDS = 20;
 const UNREACHABLE =
   "Check the network, and AWS_ENDPOINT_URL if it is set: it may name a sandbox that has ended.";
 
-/** Runs calls to AWS in bounded time. `fix` mends a refusal, as opposed to a network that is down. */
-export async function inTime<T>(what: string, fix: string, calls: () => Promise<T>): Promise<T> {
+/** Runs calls to AWS with a timeout. `fix` is the advice for a refusal, as opposed to a network that is down. */
+export async function callAws<T>(what: string, fix: string, calls: () => Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   // A race and not an abort signal, which the SDK doesn't hand to its sources of credentials.
   const late = new Promise<never>((_, reject) => {
-    const error = new UserError({ message: `Can't ${what}: no answer in ${SECONDS} s.`, fix: UNREACHABLE });
+    const error = new UserError("timed-out", {
+      message: `Can't ${what}: no answer in ${SECONDS} s.`,
+      fix: UNREACHABLE,
+    });
     timer = setTimeout(() => reject(error), SECONDS * 1000);
   });
   try {
@@ -19,7 +22,7 @@ export async function inTime<T>(what: string, fix: string, calls: () => Promise<
     if (error instanceof UserError) throw error;
     const { name, message, code = "" } = error as NodeJS.ErrnoException;
     const [reason] = (message || code || name).split("\n");
-    throw new UserError({
+    throw new UserError("aws-failed", {
       message: `Can't ${what}: ${reason?.replace(/\.?$/, ".")}`,
       fix: /^E[A-Z_]+$/.test(code) ? UNREACHABLE : fix,
     });

@@ -37,7 +37,7 @@ export async function check(
 export const hasFailed = (checks: readonly Check[]): boolean =>
   checks.some(({ result }) => result === "failed");
 
-/** For what fails, but may not be wanted here. */
+/** Turns failures into warnings, for what the user may not need. */
 export function asWarnings(checks: readonly Check[]): Check[] {
   return checks.map((each) => (each.result === "failed" ? { ...each, result: "warning" } : each));
 }

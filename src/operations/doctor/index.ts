@@ -20,7 +20,7 @@ export async function doctor(options: Omit<ProjectOptions, "cwd">): Promise<Doct
   return { ok: !hasFailed(checks), checks };
 }
 
-/** Stages often lie in several accounts. While the credentials reach one, the others are merely out of reach. */
+/** Checks each stage. They often lie in several accounts, so if the credentials reach one, the rest only warn. */
 async function checkStages(stages: readonly Stage[]): Promise<Check[]> {
   const found = await Promise.all(stages.map(checkStage));
   const reachesOne = found.some(({ access }) => !hasFailed(access));
@@ -30,7 +30,7 @@ async function checkStages(stages: readonly Stage[]): Promise<Check[]> {
   ]);
 }
 
-/** No stage needs the credentials yet. */
+/** Checks the credentials, and only warns, since no stage needs them yet. */
 async function checkWithoutStage(): Promise<Check[]> {
   const region = process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION || "us-east-1";
   return asWarnings(await check("credentials", () => checkCredentials(region)));

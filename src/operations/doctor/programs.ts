@@ -1,13 +1,13 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, resolve } from "node:path";
+import { askGit } from "../../support/git";
 import { readJson } from "../../support/json";
 import { packagePath } from "../../support/package";
 import { isOlder } from "../../support/versions";
 import { INSTALL_TERRAFORM, terraformProgram } from "../../toolkit/terraform/run";
 import { requireTerraform } from "../../toolkit/terraform/version";
-import { surveyTools } from "../../sandbox/toolchain/tools";
+import { toolStatus } from "../../sandbox/toolchain/tools";
 import { type Check, check, failed, ok, type Verdict, warning } from "./check";
 
 /** The first with `fetch --no-write-fetch-head`. */
@@ -51,9 +51,9 @@ function installedVersion(name: string, manifest: string): string | undefined {
   return file && readJson(file).get("version")?.string;
 }
 
-function git(): Verdict {
-  const { output } = spawnSync("git", ["--version"], { encoding: "utf8", timeout: 10_000 });
-  const version = /\d+\.\d+\.\d+/.exec(String(output))?.[0];
+async function git(): Promise<Verdict> {
+  const printed = await askGit(["--version"], { timeout: 10_000 });
+  const version = /\d+\.\d+\.\d+/.exec(printed)?.[0];
   if (version && !isOlder(version, OLDEST_GIT)) return ok(version);
   return warning(
     version ? `${version} is too old.` : "It was not found.",
@@ -62,7 +62,7 @@ function git(): Verdict {
 }
 
 function sandbox(): Verdict {
-  const { absent, installer, missing } = surveyTools(["terraform", "emulator"]);
+  const { absent, installer, missing } = toolStatus(["terraform", "emulator"]);
   if (missing.length > 0) {
     return warning(
       `It lacks ${missing.join(" and ")}.`,

@@ -7,7 +7,7 @@ import { inheritOffline } from "../../mirror/site/offline";
 import { selectStage } from "../../mirror/site/stages";
 import { type Check, check, ok, skipped, verdictOf } from "./check";
 
-/** Gives the stages to look at too, which are none unless the site loads. */
+/** Checks the site file, and returns the stages to check next: none unless it loads. */
 export async function checkSite({
   site: named,
   stage,

@@ -5,7 +5,7 @@ import { inspectLocation } from "../../toolkit/engine/backend";
 import { homeRegion } from "../deployed/account";
 import type { Stage } from "../../mirror/site/model";
 import { roleOf } from "../../mirror/site/role";
-import { inTime } from "./aws";
+import { callAws } from "./aws";
 import { type Check, check, failed, ok, skipped, type Verdict, warning } from "./check";
 import { checkZone } from "./zone";
 
@@ -17,11 +17,11 @@ const whoAmI = async (access: Access): Promise<{ Account?: string; Arn?: string 
   (await sts(access)).getCallerIdentity({});
 
 export async function checkCredentials(region: string): Promise<Verdict> {
-  const { Arn } = await inTime("sign in to AWS", SIGN_IN, () => whoAmI({ region }));
+  const { Arn } = await callAws("sign in to AWS", SIGN_IN, () => whoAmI({ region }));
   return ok(String(Arn));
 }
 
-/** `access` is the way into the stage's account, and `contents` what is found there. */
+/** Checks a stage. `access` is the way into the stage's account, and `contents` what is found there. */
 export async function checkStage(stage: Stage): Promise<{ access: Check[]; contents: Check[] }> {
   const { region, domain } = stage;
   const role = roleOf(stage);
@@ -46,12 +46,12 @@ export async function checkStage(stage: Stage): Promise<{ access: Check[]; conte
 
 async function checkRole(role: string, access: Access): Promise<Verdict> {
   const fix = "Check that the role exists and trusts you, and that you are allowed sts:AssumeRole on it.";
-  await inTime(`assume ${role}`, fix, () => whoAmI(access));
+  await callAws(`assume ${role}`, fix, () => whoAmI(access));
   return ok(role);
 }
 
 async function checkAccount({ name, account }: Stage, access: Access): Promise<Verdict> {
-  const { Account } = await inTime("sign in to AWS", SIGN_IN, () => whoAmI(access));
+  const { Account } = await callAws("sign in to AWS", SIGN_IN, () => whoAmI(access));
   if (Account === account) return ok(account);
   return failed(
     `The credentials are of ${Account}, and the stage is in ${account}.`,
@@ -63,7 +63,7 @@ async function checkState(stage: Stage, access: Access): Promise<Verdict> {
   const bucket = bucketName(stage, "state");
   const table = lockTableName(stage);
   const key = stateKey(stage, "state");
-  const home = await inTime(`look up ${bucket}`, "Allow s3:GetBucketLocation.", () =>
+  const home = await callAws(`look up ${bucket}`, "Allow s3:GetBucketLocation.", () =>
     homeRegion({ ...stage, access }),
   );
   if (home !== undefined && home !== stage.region)
@@ -71,7 +71,7 @@ async function checkState(stage: Stage, access: Access): Promise<Verdict> {
       `The stage lives in ${home}, and can't move to ${stage.region}.`,
       `Put "region: ${home}" back, or give the stage another name.`,
     );
-  const { hasBucket, hasTable, isReady } = await inTime(
+  const { hasBucket, hasTable, isReady } = await callAws(
     `look up ${bucket}`,
     "Allow s3:ListBucket, s3:GetObject and dynamodb:DescribeTable.",
     () => inspectLocation({ ...access, type: "s3", bucket, key, dynamodb_table: table }),

@@ -2,17 +2,17 @@ import type { ResourceRecordSet, Route53 } from "@aws-sdk/client-route-53";
 import { route53 } from "../../toolkit/engine/aws/clients";
 import type { Access } from "../../toolkit/engine/aws/settings";
 import type { Stage } from "../../mirror/site/model";
-import { inTime } from "./aws";
+import { callAws } from "./aws";
 import { failed, ok, type Verdict } from "./check";
 
 type Domain = NonNullable<Stage["domain"]>;
 
 const isNamed = (name: string) => (found: { Name?: string }) => found.Name?.toLowerCase() === `${name}.`;
 
-/** Asks Route 53 alone. Whether the registrar points at the zone is for the user to compare. */
+/** Checks the hosted zone, in Route 53 alone. Whether the registrar points at the zone is for the user to compare. */
 export function checkZone(domain: Domain, access: Access): Promise<Verdict> {
   const fix = "Allow route53:ListHostedZonesByName and route53:ListResourceRecordSets.";
-  return inTime(`look up the zone ${domain.zone}`, fix, async () => examine(await route53(access), domain));
+  return callAws(`look up the zone ${domain.zone}`, fix, async () => examine(await route53(access), domain));
 }
 
 async function examine(client: Route53, { name, zone }: Domain): Promise<Verdict> {
@@ -33,19 +33,19 @@ async function examine(client: Route53, { name, zone }: Domain): Promise<Verdict
     );
   }
 
-  const recordsAt = async (place: string): Promise<ResourceRecordSet[]> => {
-    const listed = await client.listResourceRecordSets({ HostedZoneId: id, StartRecordName: place });
-    return listed.ResourceRecordSets?.filter(isNamed(place)) ?? [];
+  const recordsAt = async (host: string): Promise<ResourceRecordSet[]> => {
+    const listed = await client.listResourceRecordSets({ HostedZoneId: id, StartRecordName: host });
+    return listed.ResourceRecordSets?.filter(isNamed(host)) ?? [];
   };
-  for (const place of namesBelow(zone, name)) {
-    if ((await recordsAt(place)).some(({ Type }) => Type === "NS")) {
+  for (const host of namesBelow(zone, name)) {
+    if ((await recordsAt(host)).some(({ Type }) => Type === "NS")) {
       return failed(
-        `${zone} delegates ${place} to other name servers, so nobody would see its records for ${name}.`,
-        `Set domain.zone to ${place}, if this account hosts that zone.`,
+        `${zone} delegates ${host} to other name servers, so nobody would see its records for ${name}.`,
+        `Set domain.zone to ${host}, if this account hosts that zone.`,
       );
     }
   }
-  const taken = (await recordsAt(name)).find(isInTheWay);
+  const taken = (await recordsAt(name)).find(isConflicting);
   if (taken) {
     return failed(
       `${name} has a record of type ${taken.Type} already, which a deploy does not overwrite.`,
@@ -62,15 +62,10 @@ function namesBelow(zone: string, name: string): string[] {
   return name.length > zone.length ? [...namesBelow(zone, name.slice(name.indexOf(".") + 1)), name] : [];
 }
 
-/** An alias of CloudFront is taken for the stage's own. */
-function isInTheWay({
-  Type = "",
-  AliasTarget,
-}: {
-  Type?: string;
-  AliasTarget?: { DNSName?: string };
-}): boolean {
+/** Whether a record would block the deploy. An alias of CloudFront is taken for the stage's own. */
+function isConflicting({ Type, AliasTarget }: ResourceRecordSet): boolean {
   return (
-    ["A", "AAAA", "CNAME"].includes(Type) && !/\.cloudfront\.(net|cn)\.?$/.test(AliasTarget?.DNSName ?? "")
+    ["A", "AAAA", "CNAME"].includes(Type ?? "") &&
+    !/\.cloudfront\.(net|cn)\.?$/.test(AliasTarget?.DNSName ?? "")
   );
 }

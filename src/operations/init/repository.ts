@@ -1,6 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import execa from "execa";
+import { EXECA } from "../../support/processes";
 
 export interface Repository {
   /** The project's own folder, while it is in no repository. */
@@ -15,8 +16,8 @@ export function repositoryOf(folder: string): Repository {
   const root = rootAbove(folder);
   if (root === undefined) return { root: folder, branch: "main" };
   const git = (...args: string[]): string | undefined => {
-    const { status, stdout } = spawnSync("git", args, { cwd: root, encoding: "utf8" });
-    return status === 0 ? stdout.trim() : undefined;
+    const { failed, stdout } = execa.sync("git", args, { ...EXECA, cwd: root });
+    return failed ? undefined : stdout.trim();
   };
   const branch =
     git("symbolic-ref", "refs/remotes/origin/HEAD")?.replace("refs/remotes/origin/", "") ??

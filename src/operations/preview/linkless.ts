@@ -1,6 +1,7 @@
-import { spawnSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import execa from "execa";
+import { EXECA } from "../../support/processes";
 import { LINKLESS_MOUNT_OPTIONS } from "../../mirror/hosts/layout";
 
 export interface LinklessMount {
@@ -30,6 +31,6 @@ export function linklessMount(
   mkdirSync(path, { recursive: true });
   const rights = process.getuid?.() === 0 ? [] : ["--map-current-user", "--keep-caps"];
   const args = [...rights, "--mount", "sh", "-c", SCRIPT, "sh", root, path];
-  const { status } = spawnSync("unshare", [...args, "true"], { env, stdio: "ignore" });
-  return status === 0 ? { path, launcher: ["unshare", ...args] } : undefined;
+  const { failed } = execa.sync("unshare", [...args, "true"], { ...EXECA, env });
+  return failed ? undefined : { path, launcher: ["unshare", ...args] };
 }

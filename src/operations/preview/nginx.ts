@@ -1,9 +1,9 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import execa from "execa";
 import { UserError } from "../../support/errors";
+import { EXECA, startError } from "../../support/processes";
 
 const START_MILLISECONDS = 30_000;
 
@@ -24,22 +24,23 @@ export async function startNginx(
 ): Promise<Nginx> {
   const flags = ["-e", "stderr", "-c", join(folder, "nginx.conf"), ...sameUser()];
   const [program = "", ...args] = [...launcher, "nginx", ...flags];
-  const nginx = spawn(program, args, { env, stdio: ["ignore", "ignore", "pipe"] });
-  await once(nginx, "spawn");
+  const nginx = execa(program, args, { ...EXECA, env, stdout: "ignore", buffer: false });
 
   let log = "";
   let isUp = false;
-  nginx.stderr.setEncoding("utf8").on("data", (text: string) => {
+  nginx.stderr?.setEncoding("utf8").on("data", (text: string) => {
     if (isUp) onLog?.(text);
     else log += text;
   });
-  const ended = once(nginx, "exit").then(([status]) => {
+  const ended = nginx.then((result) => {
+    log += startError(result)?.message ?? "";
     // Workers that outlive a killed master would keep the pipe, and so this process, open.
-    if (nginx.signalCode) nginx.stderr.destroy();
-    return status === 0 || nginx.killed;
+    if (result.signal) nginx.stderr?.destroy();
+    return !result.failed || nginx.killed;
   });
   const stop = async (): Promise<void> => {
-    nginx.kill();
+    // Killed outright, it would leave its workers running.
+    nginx.kill("SIGTERM", { forceKillAfterTimeout: false });
     await ended;
   };
 
@@ -49,14 +50,14 @@ export async function startNginx(
     await setTimeout(20);
     if (nginx.exitCode === null && nginx.signalCode === null && Date.now() < deadline) continue;
     await stop();
-    throw new UserError({ message: `nginx did not start.\n${log.trim()}` });
+    throw new UserError("program-failed", { message: `nginx did not start.\n${log.trim()}` });
   }
   isUp = true;
   return { ended, stop };
 }
 
-/** Root's nginx would serve as nobody, who cannot read a private folder. */
+/** The flags that keep nginx running as this user. Root's nginx would serve as nobody, who cannot read a private folder. */
 function sameUser(): string[] {
   if (process.getuid?.() !== 0) return [];
-  return ["-g", `user root ${execFileSync("id", ["-gn", "root"], { encoding: "utf8" }).trim()};`];
+  return ["-g", `user root ${execa.sync("id", ["-gn", "root"]).stdout};`];
 }

@@ -2,6 +2,7 @@ import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, rmSync, wr
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../support/errors";
+import { hints } from "../../support/hints";
 import { renderNginx } from "../../mirror/nginx/config";
 import { PORTAL_PATHS, renderPortal } from "../../mirror/portal";
 import type { Site, Stage } from "../../mirror/site/model";
@@ -99,9 +100,9 @@ function readableFolder(path: string): string {
     const { code } = error as NodeJS.ErrnoException;
     const fault =
       code === "ENOENT" ? "does not exist" : code === "ENOTDIR" ? "is not a folder" : "cannot be read";
-    throw new UserError({
+    throw new UserError("invalid-argument", {
       message: `The root ${JSON.stringify(path)} ${fault}.`,
-      fix: "Give --root a folder that holds a folder for each mirror.",
+      fix: `Give ${hints().option("root")} a folder that holds a folder for each mirror.`,
     });
   }
 }

@@ -1,11 +1,11 @@
-import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync } from "node:fs";
 import { rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { promisify } from "node:util";
+import execa from "execa";
 import { cachePath } from "../../support/cache";
 import { UserError } from "../../support/errors";
+import { sha256 } from "../../support/hash";
+import { EXECA, startError } from "../../support/processes";
 import { GROUPS, type Group, type GroupName } from "./groups";
 import { findProgram, writeLauncher } from "../../support/programs";
 import { writeProviderMirror } from "./providers";
@@ -20,14 +20,16 @@ export function findInstaller(): string | undefined {
   );
 }
 
-/** Exists only once the group is complete, and then holds `bin/` and any `mirror/`. New pins get a new one. */
+/** A group's folder in the cache, named after its pins. It exists only once it is complete, with `bin/` and any `mirror/`. */
 export function groupFolder(name: GroupName): string {
   const { packages, programs } = GROUPS[name];
   const pins = JSON.stringify([packages, programs, process.platform, process.arch]);
-  return cachePath("tools", `${name}-${createHash("sha256").update(pins).digest("hex").slice(0, 8)}`);
+  return cachePath("tools", `${name}-${sha256(pins).slice(0, 8)}`);
 }
 
 /**
+ * Installs a group into the cache.
+ *
  * A conda prefix can't be moved, so each attempt has a folder of its own, published by one symbolic link.
  * That needs no lock: an interrupted attempt is never seen, and of two at once the first to finish wins.
  */
@@ -55,15 +57,13 @@ export async function install(name: GroupName, installer: string): Promise<void>
 
 async function createPrefix(installer: string, prefix: string, packages: readonly string[]): Promise<void> {
   const options = ["--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
-  try {
-    await promisify(execFile)(installer, ["create", ...options, ...packages], { maxBuffer: Infinity });
-  } catch (error) {
-    const { stderr, message } = error as Error & { stderr?: string };
-    throw new UserError({
-      message: `${basename(installer)} could not install ${packages.join(" ")}:\n${(stderr || message).trim()}\n`,
-      fix: "Run this again, or set MIRRORFORM_TOOLS=path to use the programs on PATH.",
-    });
-  }
+  const result = await execa(installer, ["create", ...options, ...packages], EXECA);
+  if (!result.failed) return;
+  const reason = startError(result)?.message ?? (result.stderr || result.stdout).trim();
+  throw new UserError("program-failed", {
+    message: `${basename(installer)} could not install ${packages.join(" ")}:\n${reason}\n`,
+    fix: "Run this again, or set MIRRORFORM_TOOLS=path to use the programs on PATH.",
+  });
 }
 
 function locate(program: string, prefix: string): string {

@@ -1,10 +1,11 @@
-import { spawnSync } from "node:child_process";
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import execa from "execa";
 import { cachePath } from "../../support/cache";
 import { UserError } from "../../support/errors";
 import { writeAtomic } from "../../support/files";
+import { sha256 } from "../../support/hash";
+import { EXECA } from "../../support/processes";
 import { GROUPS, PROVIDER_GROUPS, type Group, type GroupName } from "./groups";
 import { findInstaller, groupFolder, install } from "./install";
 import { findProgram } from "../../support/programs";
@@ -18,7 +19,7 @@ const NO_TELEMETRY = { CHECKPOINT_DISABLE: "1", DISABLE_VERSION_CHECK: "true" };
 const isPathOnly = (): boolean => process.env.MIRRORFORM_TOOLS === "path";
 const isCached = (name: GroupName): boolean => !isPathOnly() && existsSync(groupFolder(name));
 
-export interface Survey {
+interface ToolStatus {
   /** The groups that the cache lacks. */
   readonly absent: readonly GroupName[];
   readonly installer?: string;
@@ -26,7 +27,8 @@ export interface Survey {
   readonly missing: readonly string[];
 }
 
-export function surveyTools(groups: readonly GroupName[]): Survey {
+/** Says what `ensureTools` would have to install, or could not. */
+export function toolStatus(groups: readonly GroupName[]): ToolStatus {
   const absent = groups.filter((name) => !isCached(name));
   const installer = isPathOnly() ? undefined : findInstaller();
   return {
@@ -43,7 +45,7 @@ export async function ensureTools(
 ): Promise<ToolEnvironment> {
   const needsProviders = wanted.includes("terraform") || wanted.includes("opentofu");
   const groups = [...new Set<GroupName>(needsProviders ? [...wanted, "providers"] : wanted)];
-  const { absent, installer, missing } = surveyTools(groups);
+  const { absent, installer, missing } = toolStatus(groups);
   if (installer) {
     for (const name of absent) {
       report(`Installing ${GROUPS[name].packages.join(" ")} into ${cachePath("tools")}`);
@@ -70,7 +72,7 @@ export async function ensureTools(
 
 function refuseMissing(missing: readonly string[]): void {
   if (missing.length === 0) return;
-  throw new UserError({
+  throw new UserError("missing-program", {
     message: `These programs are needed and are not on PATH: ${missing.join(", ")}.`,
     fix: "Install them, or install micromamba, mamba or conda, through which mirrorform gets them itself.",
   });
@@ -78,7 +80,7 @@ function refuseMissing(missing: readonly string[]): void {
 
 function missingFromPath({ programs, probe, byHand }: Group): string[] {
   const missing = programs.filter((program) => !findProgram(program));
-  const works = missing.length === 0 && (!probe || spawnSync(probe[0], probe.slice(1)).status === 0);
+  const works = missing.length === 0 && (!probe || !execa.sync(probe[0], probe.slice(1), EXECA).failed);
   if (works) return [];
   return byHand ? [byHand] : missing;
 }
@@ -91,10 +93,7 @@ function writeCliConfig(): string {
   if (!isCached("providers")) mkdirSync(downloads, { recursive: true });
   const text = isCached("providers") ? mirrorConfig(mirrors) : downloadConfig(downloads);
   // Named after its content, so that no other run changes it under this one.
-  const file = cachePath(
-    "terraform-cli",
-    `${createHash("sha256").update(text).digest("hex").slice(0, 12)}.tfrc`,
-  );
+  const file = cachePath("terraform-cli", `${sha256(text).slice(0, 12)}.tfrc`);
   writeAtomic(file, text);
   return file;
 }

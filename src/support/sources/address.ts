@@ -27,7 +27,7 @@ export function parseGit(source: string, malformed: (source: string) => UserErro
   // `depth` is dropped: Terraform cannot make a shallow clone of a commit.
   const unknown = [...parameters.keys()].find((name) => name !== "ref" && name !== "depth");
   if (unknown !== undefined) {
-    throw new UserError({
+    throw new UserError("invalid-argument", {
       message: `A git source takes the parameters "ref" and "depth", and not ${JSON.stringify(unknown)}.`,
       fix: unknown === "sshkey" ? "Give the key to ssh-agent instead." : undefined,
     });
@@ -51,7 +51,9 @@ export function splitSource(source: string): { base: string; subfolder: string; 
 export function inside(subfolder: string): string {
   const path = posix.join(".", subfolder).replace(/\/$/, "");
   if (path.split(/[/\\]/).includes("..")) {
-    throw new UserError({ message: `The subfolder ${JSON.stringify(subfolder)} leaves the repository.` });
+    throw new UserError("invalid-argument", {
+      message: `The subfolder ${JSON.stringify(subfolder)} leaves the repository.`,
+    });
   }
   return path === "." ? "" : path;
 }

@@ -11,7 +11,7 @@ import { type SourceFile, storeTree, type Tree } from "./tree";
 export async function fetchArchive(url: URL): Promise<Tree> {
   const origin = displayUrl(url);
   const { ok, status, body } = await download(url);
-  if (!ok) throw new UserError({ message: `${origin} answered with status ${status}.` });
+  if (!ok) throw new UserError("fetch-failed", { message: `${origin} answered with status ${status}.` });
   return storeTree(unpack(body, origin), origin);
 }
 
@@ -34,7 +34,7 @@ function unpack(archive: Buffer, origin: string): SourceFile[] {
   } catch (error) {
     if (error instanceof UserError) throw error;
     if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(origin);
-    throw new UserError({ message: `${origin} is not a whole zip, tar or tar.gz archive.` });
+    throw new UserError("fetch-failed", { message: `${origin} is not a whole zip, tar or tar.gz archive.` });
   }
 }
 

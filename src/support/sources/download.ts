@@ -38,7 +38,7 @@ export async function download(
     if (signal.aborted) throw tooSlow(origin);
     // Only the cause is quoted: the error itself may repeat a header.
     const reason = (error as { cause?: Error }).cause?.message ?? "the URL or its credentials are malformed";
-    throw new UserError({ message: `Could not download ${origin}: ${reason}.` });
+    throw new UserError("fetch-failed", { message: `Could not download ${origin}: ${reason}.` });
   }
 }
 

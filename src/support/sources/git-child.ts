@@ -5,7 +5,9 @@ import { fetchGit } from "./git";
 
 const { url, ref } = JSON.parse(readFileSync(0, "utf8")) as { url: string; ref?: string };
 void fetchGit(url, ref)
-  .catch((error: unknown) => ({
-    problems: error instanceof UserError ? error.problems : [{ message: String(error) }],
-  }))
+  .catch((error: unknown) =>
+    error instanceof UserError
+      ? { code: error.code, problems: error.problems }
+      : { code: "fetch-failed", problems: [{ message: String(error) }] },
+  )
   .then((answer) => process.stdout.write(JSON.stringify(answer)));

@@ -1,7 +1,9 @@
-import { spawn } from "node:child_process";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import execa from "execa";
 import { UserError } from "../errors";
+import { EXECA, startError } from "../processes";
+import { signalGroup } from "../signals";
 import { displayUrl, withoutCredentials } from "./credentials";
 import { MAX_BYTES, MAX_SECONDS, tooLarge, tooSlow } from "./limits";
 
@@ -10,9 +12,6 @@ export interface Repository {
   readonly folder: string;
   readonly url: string;
 }
-
-/** git ran and said no, as opposed to being stopped at a limit. */
-export class GitRefusal extends UserError {}
 
 // The user's own configuration stays in force, for credential helpers, proxies and insteadOf.
 const SETTINGS = ["core.hooksPath=/dev/null", "fetch.unpackLimit=1", "gc.auto=0", "maintenance.auto=false"];
@@ -41,62 +40,53 @@ function downloadedBytes(folder: string): number {
   );
 }
 
-/** Runs git within the limits of time and size, and returns its standard output. */
-export function git({ folder, url }: Repository, args: readonly string[], input = ""): Promise<Buffer> {
+/** Runs git within the limits of time and size, and returns its standard output. `fetch-failed` means that git said no. */
+export async function git({ folder, url }: Repository, args: readonly string[], input = ""): Promise<Buffer> {
   const origin = displayUrl(url);
   const settings = SETTINGS.flatMap((setting) => ["-c", setting]);
-  // A session of its own has no terminal, so that ssh cannot prompt either.
-  const child = spawn("git", [...settings, `--git-dir=${folder}`, ...args], {
+  const child = execa("git", [...settings, `--git-dir=${folder}`, ...args], {
+    ...EXECA,
     env: environment(),
+    extendEnv: false,
+    stdin: input ? "pipe" : "ignore",
+    input: input || undefined,
+    encoding: null,
+    maxBuffer: MAX_BYTES,
+    // A session of its own has no terminal, so that ssh cannot prompt either.
     detached: true,
   });
 
-  return new Promise((resolve, reject) => {
-    const output: Buffer[] = [];
-    let size = 0;
-    let complaint = "";
-    let stopped: UserError | undefined;
-
-    const stop = (reason: UserError): void => {
-      stopped ??= reason;
-      try {
-        if (child.pid) process.kill(-child.pid, "SIGKILL");
-      } catch {
-        // It has ended already.
-      }
-    };
-    const interrupt = (): void => {
-      stop(new UserError({ message: `Fetching ${origin} was interrupted.` }));
-    };
-    const deadline = Date.now() + MAX_SECONDS * 1000;
-    const watch = setInterval(() => {
-      if (Date.now() > deadline) stop(tooSlow(origin));
-      else if (downloadedBytes(folder) > MAX_BYTES) stop(tooLarge(origin));
-    }, 200);
-    process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
-
-    child.stdout.on("data", (chunk: Buffer) => {
-      size += chunk.length;
-      if (size > MAX_BYTES) stop(tooLarge(origin));
-      else output.push(chunk);
-    });
-    child.stderr.on("data", (chunk: Buffer) => (complaint = (complaint + chunk.toString()).slice(0, 4000)));
-    // If git ends before reading its input, the exit status tells why.
-    child.stdin.on("error", () => undefined).end(input);
-    child.on("error", ({ message }) => {
-      stopped = new UserError({
-        message: `git did not start (${message}).`,
-        fix: "Install it, or put it on PATH.",
-      });
-    });
-    child.on("close", (status) => {
-      clearInterval(watch);
-      process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
-      if (stopped) reject(stopped);
-      else if (status === 0) resolve(Buffer.concat(output));
-      else reject(new GitRefusal({ message: `git could not read ${origin}: ${reasonIn(complaint)}` }));
-    });
+  // execa's own timeout would leave git's helpers running.
+  let stopped: UserError | undefined;
+  const stop = (reason: UserError): void => {
+    stopped ??= reason;
+    signalGroup(child, "SIGKILL");
+  };
+  const interrupt = (): void =>
+    stop(new UserError("interrupted", { message: `Fetching ${origin} was interrupted.` }));
+  const deadline = Date.now() + MAX_SECONDS * 1000;
+  const watch = setInterval(() => {
+    if (Date.now() > deadline) stop(tooSlow(origin));
+    else if (downloadedBytes(folder) > MAX_BYTES) stop(tooLarge(origin));
+  }, 200);
+  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+  const result = await child.finally(() => {
+    clearInterval(watch);
+    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
   });
+
+  if (result instanceof Error && result.name === "MaxBufferError") stop(tooLarge(origin));
+  if (stopped) throw stopped;
+  if (!result.failed) return result.stdout;
+  const error = startError(result);
+  if (error) {
+    throw new UserError("missing-program", {
+      message: `git did not start (${error.message}).`,
+      fix: "Install it, or put it on PATH.",
+    });
+  }
+  const reason = reasonIn(result.stderr.toString("utf8", 0, 4000));
+  throw new UserError("fetch-failed", { message: `git could not read ${origin}: ${reason}` });
 }
 
 function reasonIn(complaint: string): string {

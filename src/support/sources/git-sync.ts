@@ -1,29 +1,35 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import type Execa from "execa";
 import { cachePath } from "../cache";
-import { type Problem, UserError } from "../errors";
-import { writeAtomic } from "../files";
+import { UserError } from "../errors";
+import { readIfExists, writeAtomic } from "../files";
 import { packagePath } from "../package";
+import { EXECA } from "../processes";
+import { displayUrl } from "./credentials";
 import type { Commit } from "./git";
-import { MAX_BYTES } from "./limits";
 
 /** `fetchGit` for a caller that cannot wait for a promise. A child process does the waiting. */
 export function fetchGitSync(url: string, ref?: string): Commit {
-  const output = execFileSync(process.execPath, [packagePath("dist/src/support/sources/git-child.js")], {
-    input: JSON.stringify({ url, ref }),
-    env: process.env,
-    encoding: "utf8",
-    maxBuffer: MAX_BYTES,
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most runs fetch nothing, and import() is asynchronous.
+  const execa = require("execa") as typeof Execa;
+  const child = packagePath("dist/src/support/sources/git-child.js");
+  const input = JSON.stringify({ url, ref });
+  const { failed, stdout } = execa.sync(process.execPath, [child], {
+    ...EXECA,
+    input,
+    stdin: "pipe",
+    stderr: "inherit",
   });
-  const answer = JSON.parse(output) as Commit | { problems: Problem[] };
-  if ("problems" in answer) throw new UserError(answer.problems);
+  if (failed)
+    throw new UserError("fetch-failed", { message: `Fetching ${displayUrl(url)} ended with no result.` });
+  const answer = JSON.parse(stdout) as Commit | Pick<UserError, "code" | "problems">;
+  if ("problems" in answer) throw new UserError(answer.code, answer.problems);
   writeAtomic(recordOf(answer.commit), answer.hash);
   return answer;
 }
 
 /** The hash that a commit's content had when this machine fetched it. */
 export function fetchedHash(commit: string): string | undefined {
-  return existsSync(recordOf(commit)) ? readFileSync(recordOf(commit), "utf8") : undefined;
+  return readIfExists(recordOf(commit));
 }
 
 function recordOf(commit: string): string {

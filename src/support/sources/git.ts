@@ -2,7 +2,7 @@ import { UserError } from "../errors";
 import { withScratch } from "../scratch";
 import { suggest } from "../suggest";
 import { displayUrl } from "./credentials";
-import { git, GitRefusal, type Repository } from "./git-process";
+import { git, type Repository } from "./git-process";
 import { checkFileCount } from "./limits";
 import { type SourceFile, storeTree, type Tree } from "./tree";
 
@@ -43,7 +43,7 @@ async function fetchRef(repository: Repository, refs: Map<string, string>, ref: 
   if (commit) return commit;
 
   const names = [...refs.keys()].flatMap((name) => /^refs\/(?:tags|heads)\/([^^]+)$/.exec(name)?.[1] ?? []);
-  throw new UserError({
+  throw new UserError("not-found", {
     message: `${displayUrl(repository.url)} has no tag, branch or commit ${JSON.stringify(ref)}.`,
     fix: names.length > 0 ? suggest(ref, names.reverse()) : "The repository is empty.",
   });
@@ -59,7 +59,7 @@ async function listRefs(repository: Repository): Promise<Map<string, string>> {
 async function fetchObject(repository: Repository, id: string): Promise<string | undefined> {
   const attempt = (args: string[]): Promise<Buffer | undefined> =>
     git(repository, args).catch((error: unknown) => {
-      if (error instanceof GitRefusal) return undefined;
+      if (error instanceof UserError && error.code === "fetch-failed") return undefined;
       throw error;
     });
   const direct =

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
+import type { ErrorCode } from "../error-codes";
 import { UserError } from "../errors";
 import { rewrite, writeAtomic } from "../files";
 import { type JsonNode, readJson } from "../json";
+import { isObject } from "../objects";
 
 export const LOCK_FILE = "mirrorform.lock.json";
 const FORMAT_VERSION = 1;
@@ -9,9 +11,7 @@ const RESTORE = "Restore the lock file from version control, or delete it to pin
 
 type Table = Readonly<Record<string, unknown>>;
 
-export function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export { isObject as isTable };
 
 /** Pins in named sections. Each kind of source owns one section and leaves the others as they are. */
 export class LockFile {
@@ -21,7 +21,7 @@ export class LockFile {
   section<Entry>(name: string, faultIn: (entry: Table) => string | undefined): Map<string, Entry> {
     const entries = Object.entries(this.readSection(this.read(), name));
     for (const [key, entry] of entries) {
-      if (!isTable(entry)) throw this.error([name, key], `The entry "${key}" must be an object.`);
+      if (!isObject(entry)) throw this.error([name, key], `The entry "${key}" must be an object.`);
       const field = faultIn(entry);
       if (field) throw this.error([name, key, field], `The entry "${key}" has no valid "${field}".`);
     }
@@ -37,13 +37,18 @@ export class LockFile {
   }
 
   /** An error that points at a value, or at the nearest thing around it that exists. */
-  error(path: readonly string[], message: string, fix = RESTORE): UserError {
+  error(
+    path: readonly string[],
+    message: string,
+    fix = RESTORE,
+    code: ErrorCode = "invalid-file",
+  ): UserError {
     let nearest = this.parse();
     for (const key of path) {
       if (!nearest?.get(key)) break;
       nearest = nearest.get(key);
     }
-    return new UserError({ message, fix, at: { file: this.file, line: nearest?.at.line } });
+    return new UserError(code, { message, fix, at: { file: this.file, line: nearest?.at.line } });
   }
 
   /** Nothing when there is no file yet. */
@@ -53,6 +58,7 @@ export class LockFile {
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       throw new UserError(
+        error.code,
         error.problems.map(({ message, at }) => ({
           message,
           fix: RESTORE,
@@ -65,24 +71,24 @@ export class LockFile {
   private read(): Table {
     const root = this.parse();
     const document: unknown = root ? JSON.parse(root.raw) : { formatVersion: FORMAT_VERSION };
-    if (isTable(document) && document.formatVersion === FORMAT_VERSION) return document;
-    const version = isTable(document) ? document.formatVersion : undefined;
+    if (isObject(document) && document.formatVersion === FORMAT_VERSION) return document;
+    const version = isObject(document) ? document.formatVersion : undefined;
     if (typeof version === "number" && version > FORMAT_VERSION) {
       const message = `The lock file has format ${version}, and this mirrorform reads format ${FORMAT_VERSION}.`;
-      throw this.error(["formatVersion"], message, "Upgrade mirrorform.");
+      throw this.error(["formatVersion"], message, "Upgrade mirrorform.", "newer-format");
     }
     throw this.error(["formatVersion"], 'The lock file has no valid "formatVersion".');
   }
 
   private readSection(document: Table, name: string): Table {
     const section = document[name] ?? {};
-    if (!isTable(section)) throw this.error([name], `The section "${name}" must be an object.`);
+    if (!isObject(section)) throw this.error([name], `The section "${name}" must be an object.`);
     return section;
   }
 }
 
 function format(document: Table): string {
   const sorted = (_: string, value: unknown): unknown =>
-    isTable(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+    isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return `${JSON.stringify(document, sorted, 2)}\n`;
 }

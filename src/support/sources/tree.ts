@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname, join, posix, relative, sep } from "node:path";
 import { cachePath } from "../cache";
 import { UserError } from "../errors";
+import { sha256 } from "../hash";
 
 export interface SourceFile {
   /** Relative, with forward slashes. */
@@ -23,10 +23,10 @@ export interface Tree {
 export const HASH_PATTERN = /^sha256:[0-9a-f]{64}$/;
 
 export function hashContent(content: string | Buffer): string {
-  return `sha256:${createHash("sha256").update(content).digest("hex")}`;
+  return `sha256:${sha256(content)}`;
 }
 
-/** Covers paths and bytes, and not modes or times, so that every machine agrees. */
+/** Hashes paths and bytes, and not modes or times, so that every machine agrees. */
 function hashFiles(files: readonly SourceFile[]): string {
   const lines = files.map(({ path, isLink, content }) =>
     JSON.stringify([path, isLink, hashContent(content)]),
@@ -64,7 +64,9 @@ export function storeTree(fetched: readonly SourceFile[], origin: string): Tree 
     path.split(/[/\\]/).some((part) => ["", ".", ".."].includes(part)),
   );
   if (stray) {
-    throw new UserError({ message: `${origin} holds the unsafe path ${JSON.stringify(stray.path)}.` });
+    throw new UserError("fetch-failed", {
+      message: `${origin} holds the unsafe path ${JSON.stringify(stray.path)}.`,
+    });
   }
   const files = fetched.filter((file) => !leadsOut(file));
   const hash = hashFiles(files);

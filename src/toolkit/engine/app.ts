@@ -1,8 +1,9 @@
-import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
+import execa from "execa";
 import { UserError } from "../../support/errors";
 import { type JsonNode, readJson } from "../../support/json";
+import { EXECA } from "../../support/processes";
 import { MANIFEST_FILE } from "../terraform/manifest";
 import { readAnnotations } from "./annotations";
 
@@ -19,10 +20,13 @@ export interface AppOptions {
 export async function runApp({ cwd, outdir, env }: AppOptions): Promise<void> {
   const file = join(cwd, "cdktf.json");
   if (!existsSync(file))
-    throw new UserError({ message: `${file} is missing.`, fix: "Run this in the folder of a CDKTF app." });
+    throw new UserError("not-found", {
+      message: `${file} is missing.`,
+      fix: "Run this in the folder of a CDKTF app.",
+    });
   const settings = readJson(file);
   const command = settings.get("app")?.string;
-  if (!command) throw settings.error('there is no "app".', "Set it to the command that runs the app.");
+  if (!command) throw settings.error('There is no "app".', "Set it to the command that runs the app.");
 
   const out = resolve(cwd, outdir);
   const manifest = join(out, MANIFEST_FILE);
@@ -30,22 +34,20 @@ export async function runApp({ cwd, outdir, env }: AppOptions): Promise<void> {
   // Or an app that writes nothing would pass with the stacks of an earlier run.
   rmSync(manifest, { force: true });
 
-  const child = spawn(command, {
+  const { failed, all: printed = "" } = await execa(command, {
+    ...EXECA,
     cwd,
     shell: true,
-    stdio: ["ignore", "pipe", "pipe"],
+    all: true,
     env: { ...environmentOf(settings, cwd), ...env, CDKTF_OUTDIR: out },
+    extendEnv: false,
   });
-  let printed = "";
-  for (const stream of [child.stdout, child.stderr])
-    stream.setEncoding("utf8").on("data", (text: string) => (printed += text));
-  const status = await new Promise((done, fail) => child.on("error", fail).on("close", done));
-
-  if (status !== 0) throw new UserError({ message: `the app (${command}) failed:\n${printed.trim()}` });
+  if (failed)
+    throw new UserError("synth-failed", { message: `The app (${command}) failed:\n${printed.trim()}` });
   process.stderr.write(printed);
   if (!existsSync(manifest)) {
-    throw new UserError({
-      message: `the app (${command}) wrote no stacks to ${out}.`,
+    throw new UserError("synth-failed", {
+      message: `The app (${command}) wrote no stacks to ${out}.`,
       fix: "Let it call app.synth(), and give its App no outdir.",
     });
   }
@@ -79,5 +81,5 @@ function reportAnnotations(outdir: string): void {
   }));
   for (const { level, message } of all) if (level !== "error") console.error(`${level}: ${message}`);
   const errors = all.filter(({ level }) => level === "error").map(({ message }) => ({ message }));
-  if (errors.length > 0) throw new UserError(errors);
+  if (errors.length > 0) throw new UserError("synth-failed", errors);
 }

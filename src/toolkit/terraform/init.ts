@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { cachePath } from "../../support/cache";
+import { sha256 } from "../../support/hash";
 import { withLock } from "../../support/lock";
 import { type RunOptions, terraform } from "./run";
 import { LOCK_FILE } from "./schema";
@@ -11,8 +11,8 @@ export const INIT = ["init", "-no-color", "-lock=false"];
 /** Initializes a scratch folder through a plugin cache, so that each provider is downloaded once. */
 export async function initWithCache(run: RunOptions): Promise<void> {
   // Another CLI configuration may install other files under the same provider's name.
-  const source = createHash("sha256").update(process.env.TF_CLI_CONFIG_FILE ?? "");
-  const cache = process.env.TF_PLUGIN_CACHE_DIR || cachePath("plugins", source.digest("hex").slice(0, 12));
+  const source = sha256(process.env.TF_CLI_CONFIG_FILE ?? "").slice(0, 12);
+  const cache = process.env.TF_PLUGIN_CACHE_DIR || cachePath("plugins", source);
   const env = {
     ...run.env,
     TF_PLUGIN_CACHE_DIR: cache,

@@ -1,6 +1,8 @@
-import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
+import execa from "execa";
 import { UserError } from "../../support/errors";
+import { EXECA, startError } from "../../support/processes";
+import { interrupted } from "../../support/signals";
 import { OLDEST_TERRAFORM } from "../../support/versions";
 
 export interface RunOptions {
@@ -39,47 +41,49 @@ export async function terraform(args: readonly string[], options: RunOptions): P
 /** The standard output of a command that has ended. It throws if the command failed. */
 export function outputOf(args: readonly string[], { succeeded, stdout, stderr }: Outcome): string {
   if (!succeeded)
-    throw new UserError({ message: `${terraformProgram()} ${args[0]} failed:\n${stderr.trim()}` });
+    throw new UserError("terraform-failed", {
+      message: `${terraformProgram()} ${args[0]} failed:\n${stderr.trim()}`,
+    });
   return stdout;
 }
 
-/** Runs a command whose failure is a result too. */
-export function attempt(args: readonly string[], { cwd, signal, env, onLine }: RunOptions): Promise<Outcome> {
-  const program = terraformProgram();
-  return new Promise((resolve, reject) => {
-    if (signal?.aborted) throw new UserError({ message: "interrupted." });
-    const child = spawn(program, args, {
-      cwd,
-      // Starting a large provider is mostly garbage collection.
-      env: {
-        GOGC: "400",
-        ...process.env,
-        ...env,
-        TF_IN_AUTOMATION: "1",
-        TF_INPUT: "0",
-        CHECKPOINT_DISABLE: "1",
-      },
-      stdio: ["ignore", "pipe", "pipe"],
-      // Out of the terminal's process group: a second interrupt would make Terraform quit without saving.
-      detached: true,
-    });
-    const interrupt = (): boolean => child.kill("SIGINT");
-    signal?.addEventListener("abort", interrupt, { once: true });
-
-    let stdout = "";
-    let stderr = "";
-    child.stdout.setEncoding("utf8").on("data", (text: string) => (stdout += text));
-    if (onLine) createInterface({ input: child.stdout }).on("line", onLine);
-    child.stderr.setEncoding("utf8").on("data", (text: string) => (stderr += text));
-    child.on("error", (error) => reject(cannotStart(error)));
-    child.on("close", (code) => {
-      signal?.removeEventListener("abort", interrupt);
-      resolve({ succeeded: code === 0, stdout, stderr });
-    });
+/** Runs a command and returns its outcome, also when it fails. */
+export async function attempt(
+  args: readonly string[],
+  { cwd, signal, env, onLine }: RunOptions,
+): Promise<Outcome> {
+  if (signal?.aborted) throw interrupted();
+  const child = execa(terraformProgram(), args, {
+    ...EXECA,
+    cwd,
+    // Starting a large provider is mostly garbage collection.
+    env: {
+      GOGC: "400",
+      ...process.env,
+      ...env,
+      TF_IN_AUTOMATION: "1",
+      TF_INPUT: "0",
+      CHECKPOINT_DISABLE: "1",
+    },
+    // Out of the terminal's process group: a second interrupt would make Terraform quit without saving.
+    detached: true,
   });
+  const interrupt = (): boolean => child.kill("SIGINT");
+  signal?.addEventListener("abort", interrupt, { once: true });
+  if (onLine && child.stdout) createInterface(child.stdout).on("line", onLine);
+  const result = await child;
+  signal?.removeEventListener("abort", interrupt);
+  requireStarted(result);
+  return { succeeded: !result.failed, stdout: result.stdout, stderr: result.stderr };
 }
 
-export function cannotStart({ code, message }: NodeJS.ErrnoException): UserError {
-  const why = code === "ENOENT" ? "it was not found" : message;
-  return new UserError({ message: `can't run ${terraformProgram()}: ${why}.`, fix: INSTALL_TERRAFORM });
+/** Throws if Terraform did not start at all. */
+export function requireStarted(result: execa.ExecaReturnValue): void {
+  const error = startError(result);
+  if (!error) return;
+  const why = error.code === "ENOENT" ? "it was not found" : error.message;
+  throw new UserError("missing-program", {
+    message: `Can't run ${terraformProgram()}: ${why}.`,
+    fix: INSTALL_TERRAFORM,
+  });
 }

@@ -1,6 +1,8 @@
-import { spawn } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import execa from "execa";
+import { UserError } from "../../../support/errors";
+import { EXECA, startError, whenClosed } from "../../../support/processes";
 import { rsyncArguments } from "../../../mirror/tunasync/jobs/rsync-arguments";
 import type { Table } from "../../../mirror/tunasync/jobs/job";
 import type { Mirror } from "../../../mirror/site/model";
@@ -97,35 +99,33 @@ export class Attempt {
     ];
   }
 
-  private start(words: string[], variables: object, signal?: AbortSignal): Promise<number | null> {
+  private async start(words: string[], variables: object, signal?: AbortSignal): Promise<number | null> {
     const { programs, config, tree, logFile, onLog } = this.options;
-    if (signal?.aborted) return Promise.resolve(null);
-    const child = spawn(programs.python, ["-EsB", ...words], {
+    if (signal?.aborted) return null;
+    const child = execa(programs.python, ["-EsB", ...words], {
+      ...EXECA,
       cwd: tree,
-      env: {
-        ...process.env,
-        PATH: programs.path,
-        ...variables,
-        MIRRORFORM_MOUNTS: "",
-        MIRRORFORM_SCRATCH: config,
-      },
-      stdio: ["ignore", "pipe", "pipe"],
+      env: { PATH: programs.path, ...variables, MIRRORFORM_MOUNTS: "", MIRRORFORM_SCRATCH: config },
+      buffer: false,
     });
-    const stop = (): void => void child.kill();
+    const log = (text: Buffer): void => {
+      onLog?.(text);
+      try {
+        appendFileSync(logFile, text);
+      } catch {
+        // On a full disk the job fails by itself, and says why.
+      }
+    };
+    for (const stream of [child.stdout, child.stderr]) stream?.on("data", log);
+    // The wrapper ends its own children, so it must not be killed outright.
+    const stop = (): void => child.kill("SIGTERM", { forceKillAfterTimeout: false });
     signal?.addEventListener("abort", stop);
-    return new Promise<number | null>((resolve, reject) => {
-      const log = (text: Buffer): void => {
-        onLog?.(text);
-        try {
-          appendFileSync(logFile, text);
-        } catch {
-          // On a full disk the job fails by itself, and says why.
-        }
-      };
-      child.stdout.on("data", log);
-      child.stderr.on("data", log);
-      child.on("error", reject).on("close", resolve);
-    }).finally(() => signal?.removeEventListener("abort", stop));
+    const result = await whenClosed(child);
+    signal?.removeEventListener("abort", stop);
+    const error = startError(result);
+    if (error)
+      throw new UserError("program-failed", { message: `The job did not start (${error.message}).` });
+    return child.exitCode;
   }
 }
 

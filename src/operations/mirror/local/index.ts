@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../../support/errors";
-import { writeAtomic } from "../../../support/files";
+import { readIfExists, writeAtomic } from "../../../support/files";
+import { hints } from "../../../support/hints";
 import { withScratch } from "../../../support/scratch";
 import { wrapperFiles } from "../../../mirror/tunasync/jobs";
 import { guardFolders, renderJob } from "../../../mirror/tunasync/jobs/job";
@@ -68,17 +69,17 @@ export async function syncLocally(
   const isCommand = mirror.method === "command";
 
   if (tree.isForeign && !options.allowDataLoss) {
-    if (isCommand) throw notOurs(job, "its command could delete them");
+    if (isCommand) throw foreignFilesError(job, "its command could delete them");
     const {
       before,
       deleted,
       resized = 0,
     } = await run({ ...job, dryRun: true, allowDataLoss: true, onLog: undefined });
     if (!before || deleted === undefined)
-      throw notOurs(job, "the upstream could not be listed to compare them");
+      throw foreignFilesError(job, "the upstream could not be listed to compare them");
     const lost = deleted + resized;
     if (lost > 0 && 3 * lost >= before.files)
-      throw notOurs(job, `the sync would delete or overwrite ${lost} of the ${before.files}`);
+      throw foreignFilesError(job, `the sync would delete or overwrite ${lost} of the ${before.files}`);
   }
   if (dryRun && isCommand)
     return {
@@ -91,10 +92,10 @@ export async function syncLocally(
   return { ...subject, outcome, reason, before, after, added, updated, deleted };
 }
 
-function notOurs({ tree, acceptCommand }: Job, danger: string): UserError {
-  return new UserError({
+function foreignFilesError({ tree, acceptCommand }: Job, danger: string): UserError {
+  return new UserError("would-overwrite", {
     message: `${JSON.stringify(tree.path)} holds files that mirrorform did not put there, and ${danger}. Nothing was changed.`,
-    fix: `Give --root another folder or, if those files may go, run: ${acceptCommand}`,
+    fix: `Give ${hints().option("root")} another folder or, if those files may go, run: ${acceptCommand}`,
   });
 }
 
@@ -107,7 +108,7 @@ function run(job: Job): Promise<Verdict & Findings> {
       ? AbortSignal.timeout(Math.min(mirror.timeout * 1000, LONGEST_TIMER))
       : undefined;
     const code = await attempt.runJob(AbortSignal.any([signal, limit].filter((each) => each !== undefined)));
-    const findings = existsSync(report) ? (JSON.parse(readFileSync(report, "utf8")) as Findings) : {};
+    const findings = JSON.parse(readIfExists(report) ?? "{}") as Findings;
 
     const judge = async (): Promise<Verdict> => {
       const failed = (reason: string): Verdict => ({ outcome: "failed", reason });

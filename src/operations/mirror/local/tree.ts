@@ -1,16 +1,8 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../../support/errors";
-import { writeAtomic } from "../../../support/files";
+import { readIfExists, writeAtomic } from "../../../support/files";
+import { hints } from "../../../support/hints";
 
 /** A mirror's folder below a root on this machine, and what is kept about it in the root's `.mirrorform/sync/`. */
 export class LocalTree {
@@ -22,7 +14,11 @@ export class LocalTree {
   private readonly claimFile: string;
 
   constructor(root: string, name: string) {
-    if (root === "") throw new UserError({ message: "--root is empty.", fix: "Name a folder." });
+    if (root === "")
+      throw new UserError("invalid-argument", {
+        message: `${hints().option("root")} is empty.`,
+        fix: "Name a folder.",
+      });
     this.root = resolve(root);
     this.path = join(this.root, name);
     this.tools = join(this.root, ".mirrorform", "sync");
@@ -37,9 +33,7 @@ export class LocalTree {
 
   /** Whether an earlier sync made or took over this very folder. */
   get isClaimed(): boolean {
-    return (
-      this.exists && existsSync(this.claimFile) && readFileSync(this.claimFile, "utf8") === this.identity()
-    );
+    return this.exists && readIfExists(this.claimFile) === this.identity();
   }
 
   /** Whether it holds files that no sync put there. */
@@ -63,20 +57,20 @@ export class LocalTree {
   }
 
   private check(): void {
-    const fix = "Give --root another folder.";
+    const fix = `Give ${hints().option("root")} another folder.`;
     let nearest = this.root;
     while (!existsSync(nearest)) nearest = dirname(nearest);
     try {
       // The dot makes a plain file fail too.
       accessSync(`${nearest}/.`, constants.R_OK | constants.W_OK | constants.X_OK);
     } catch {
-      throw new UserError({
+      throw new UserError("invalid-argument", {
         message: `${JSON.stringify(nearest)} is not a folder that you can write to.`,
         fix,
       });
     }
     if (lstatSync(this.path, { throwIfNoEntry: false })?.isDirectory() === false)
-      throw new UserError({
+      throw new UserError("invalid-argument", {
         message: `${JSON.stringify(this.path)} is a file or a link, not a folder.`,
         fix,
       });

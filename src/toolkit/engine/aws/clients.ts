@@ -6,7 +6,9 @@ import type { Route53 } from "@aws-sdk/client-route-53";
 import type { S3 } from "@aws-sdk/client-s3";
 import type { STS, STSClientConfig } from "@aws-sdk/client-sts";
 import { UserError } from "../../../support/errors";
-import { type Access, blocks, isExpression, type Role } from "./settings";
+import { hints } from "../../../support/hints";
+import { interrupted } from "../../../support/signals";
+import { type Access, blocks, isExpression } from "./settings";
 
 // The SDK warns that its future releases will drop Node 20. Ours is pinned, so users have nothing to act on.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= "true";
@@ -16,86 +18,78 @@ type Config = Pick<STSClientConfig, "region" | "profile" | "credentials"> & { en
 export async function s3(access: Access): Promise<S3> {
   const { S3 } = await import("@aws-sdk/client-s3");
   return new S3({
-    ...configure(access, "s3"),
+    ...(await configure(access, "s3")),
     forcePathStyle: access.use_path_style ?? access.s3_use_path_style,
   });
 }
 
 export async function dynamodb(access: Access): Promise<DynamoDB> {
   const { DynamoDB } = await import("@aws-sdk/client-dynamodb");
-  return new DynamoDB(configure(access, "dynamodb"));
+  return new DynamoDB(await configure(access, "dynamodb"));
 }
 
 export async function autoScaling(access: Access): Promise<AutoScaling> {
   const { AutoScaling } = await import("@aws-sdk/client-auto-scaling");
-  return new AutoScaling(configure(access, "autoscaling"));
+  return new AutoScaling(await configure(access, "autoscaling"));
 }
 
 export async function cloudFront(access: Access): Promise<CloudFront> {
   const { CloudFront } = await import("@aws-sdk/client-cloudfront");
-  return new CloudFront(configure(access, "cloudfront"));
+  return new CloudFront(await configure(access, "cloudfront"));
 }
 
 export async function route53(access: Access): Promise<Route53> {
   const { Route53 } = await import("@aws-sdk/client-route-53");
-  return new Route53(configure(access, "route53"));
+  return new Route53(await configure(access, "route53"));
 }
 
 export async function sts(access: Access): Promise<STS> {
   const { STS } = await import("@aws-sdk/client-sts");
-  return new STS(configure(access, "sts"));
+  return new STS(await configure(access, "sts"));
 }
 
 export async function tagging(access: Access): Promise<ResourceGroupsTaggingAPI> {
   const { ResourceGroupsTaggingAPI } = await import("@aws-sdk/client-resource-groups-tagging-api");
-  return new ResourceGroupsTaggingAPI(configure(access, "resourcegroupstaggingapi"));
+  return new ResourceGroupsTaggingAPI(await configure(access, "resourcegroupstaggingapi"));
 }
 
-function configure(access: Access, service: string): Config {
+async function configure(access: Access, service: string): Promise<Config> {
   const { region, profile, access_key, secret_key, token, assume_role, endpoints } = access;
   // Falling back on the environment's credentials could mean acting in another account.
   if (
     isExpression([region, profile, access_key, secret_key, token, assume_role, endpoints]) ||
     access.assume_role_with_web_identity
   ) {
-    throw new UserError({
-      message: "only Terraform can work out how this stack reaches AWS.",
+    throw new UserError("unsupported", {
+      message: "Only Terraform can work out how this stack reaches AWS.",
       fix: "Give its region, profile and assume_role as plain values, and a web identity through the environment.",
     });
   }
-  const roles = blocks(assume_role).filter(({ role_arn }) => role_arn);
-  const role = roles.pop();
-  const keys =
+  const configOf = (name: string): Config => ({
+    region: region ?? process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION,
+    profile,
+    endpoint: blocks(endpoints).find((each) => each[name])?.[name],
+  });
+  let credentials: Config["credentials"] =
     access_key && secret_key
       ? { accessKeyId: access_key, secretAccessKey: secret_key, sessionToken: token }
       : undefined;
-  return {
-    region: region ?? process.env.AWS_REGION ?? process.env.AWS_DEFAULT_REGION,
-    profile,
-    endpoint: blocks(endpoints).find((each) => each[service])?.[service],
-    credentials: role ? assuming(role, { ...access, assume_role: roles }) : keys,
-  };
-}
-
-function assuming(
-  { role_arn, session_name = "mirrorform", external_id }: Role,
-  as: Access,
-): Config["credentials"] {
-  return async () => {
-    const request = { RoleArn: role_arn, RoleSessionName: session_name, ExternalId: external_id };
-    const { Credentials: granted } = await (await sts(as)).assumeRole(request);
-    return {
-      accessKeyId: granted?.AccessKeyId ?? "",
-      secretAccessKey: granted?.SecretAccessKey ?? "",
-      sessionToken: granted?.SessionToken,
-      expiration: granted?.Expiration,
-    };
-  };
+  for (const { role_arn, session_name = "mirrorform", external_id } of blocks(assume_role)) {
+    if (!role_arn) continue;
+    const { fromNodeProviderChain, fromTemporaryCredentials } = await import("@aws-sdk/credential-providers");
+    credentials = fromTemporaryCredentials({
+      // Left to itself it would prefer the environment's keys to the profile's.
+      masterCredentials: credentials ?? fromNodeProviderChain({ profile }),
+      params: { RoleArn: role_arn, RoleSessionName: session_name, ExternalId: external_id },
+      clientConfig: configOf("sts"),
+    });
+  }
+  return { ...configOf(service), credentials };
 }
 
 const ABSENT = ["NotFound", "NoSuchKey", "NoSuchBucket", "ResourceNotFoundException"];
 
-/** Runs calls to AWS. Gives nothing when their subject doesn't exist, and says `can't <what>` for any other failure. */
+/** Runs calls to AWS. Gives nothing when their subject doesn't exist, and says `Can't <what>` for any other failure. */
 export async function ask<T>(what: string, calls: () => Promise<T>): Promise<T | undefined> {
   try {
     return await calls();
@@ -103,10 +97,10 @@ export async function ask<T>(what: string, calls: () => Promise<T>): Promise<T |
     if (error instanceof UserError) throw error;
     const { name, message, code } = error as NodeJS.ErrnoException;
     if (ABSENT.includes(name)) return undefined;
-    if (name === "AbortError") throw new UserError({ message: "interrupted." });
-    throw new UserError({
-      message: `can't ${what} (${name}: ${message || code}).`,
-      fix: "Run mirrorform doctor to check your AWS credentials. If it finds nothing, they may not allow this.",
+    if (name === "AbortError") throw interrupted();
+    throw new UserError("aws-failed", {
+      message: `Can't ${what} (${name}: ${message || code}).`,
+      fix: `Run ${hints().command("doctor")} to check your AWS credentials. If it finds nothing, they may not allow this.`,
     });
   }
 }

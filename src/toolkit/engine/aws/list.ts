@@ -6,13 +6,10 @@ export async function listObjects(backend: S3Location, Prefix: string): Promise<
   const Bucket = backend.bucket;
   const names: string[] = [];
   await ask(`list s3://${Bucket}/${Prefix}`, async () => {
-    const client = await s3(backend);
-    let ContinuationToken: string | undefined;
-    do {
-      const page = await client.listObjectsV2({ Bucket, Prefix, Delimiter: "/", ContinuationToken });
-      names.push(...(page.Contents ?? []).map(({ Key = "" }) => Key.slice(Prefix.length)));
-      ContinuationToken = page.NextContinuationToken;
-    } while (ContinuationToken);
+    const { paginateListObjectsV2 } = await import("@aws-sdk/client-s3");
+    const pages = paginateListObjectsV2({ client: await s3(backend) }, { Bucket, Prefix, Delimiter: "/" });
+    for await (const { Contents = [] } of pages)
+      names.push(...Contents.map(({ Key = "" }) => Key.slice(Prefix.length)));
   });
   return names;
 }

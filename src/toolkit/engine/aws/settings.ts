@@ -6,13 +6,13 @@ import { backendOf, readConfiguration } from "../configuration";
 
 type Blocks<T> = T | readonly T[];
 
-export interface Role {
+interface Role {
   readonly role_arn?: string;
   readonly session_name?: string;
   readonly external_id?: string;
 }
 
-/** How to reach AWS, in the words that the S3 backend and the provider share. */
+/** How to reach AWS, in the arguments that the S3 backend and the provider share. */
 export interface Access {
   readonly region?: string;
   readonly profile?: string;
@@ -105,7 +105,9 @@ export function accessTo(stack: SynthesizedStack, { address, before, after }: Ch
   const chosen =
     identities.size > 1 ? candidates.filter((each) => each.region === own) : candidates.slice(0, 1);
   if (identities.size > 1 && chosen.length !== 1)
-    throw new UserError({ message: `can't tell which AWS provider of ${stack.name} manages ${address}.` });
+    throw new UserError("unsupported", {
+      message: `Can't tell which AWS provider of ${stack.name} manages ${address}.`,
+    });
   return { ...chosen[0], ...(own && { region: own }) };
 }
 

@@ -1,5 +1,5 @@
-// The process that stays with a Terraform that writes a state. It reads Terraform's output, so that Terraform
-// never meets a closed pipe, and it saves what is left afterwards, whether or not mirrorform is still there.
+// The supervisor: the parent process of a Terraform that writes a state. It reads Terraform's output, so that
+// Terraform never meets a closed pipe, and saves what is left afterwards, whether or not mirrorform still runs.
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../../support/errors";
@@ -10,6 +10,7 @@ import { noteApplying, noteStored } from "./notes";
 import { endJob, erroredState, type Job, keepResults, rescue, storeJob } from "./job";
 import { removeScratchOf } from "./recovery";
 
+/** What the supervisor is told to run. */
 export interface Order {
   readonly args: readonly string[];
   readonly env: RunOptions["env"];
@@ -43,7 +44,7 @@ async function supervise({ args, env, job, stack }: Order): Promise<Ending> {
   const outcome = await attempt(args, run).catch(asFailure);
 
   const unstored = outcome.succeeded ? undefined : (dumpedState(outcome) ?? erroredState(job));
-  const rescued = unstored ? await rescueAtLast(job, unstored, key) : undefined;
+  const rescued = unstored ? await rescueWithRetries(job, unstored, key) : undefined;
   if (stack && !rescued) await noteStored(stack, warn);
   try {
     keepResults(job);
@@ -60,8 +61,8 @@ function asFailure(error: unknown): Outcome {
   return { succeeded: false, stdout: "", stderr: problems.map(({ message }) => message).join(" ") };
 }
 
-/** The state may be nowhere but in this process, so it waits for as long as every disk is full. */
-async function rescueAtLast(job: Job, text: string, key?: string): Promise<string> {
+/** Saves a state, trying for as long as every disk is full, since this process may hold the only copy. */
+async function rescueWithRetries(job: Job, text: string, key?: string): Promise<string> {
   for (let isFirst = true; ; isFirst = false) {
     const file = rescue(job, text, key);
     if (file) return file;
@@ -79,7 +80,7 @@ process.on("message", (order: Order | "interrupt") => {
     .catch(asFailure)
     .then((ending) => send({ ending }))
     .then(() => {
-      if (!process.connected) removeScratchOf(parent);
+      if (!process.connected) removeScratchOf(parent, [dirname(order.job.root)]);
       process.exit();
     });
 });

@@ -1,9 +1,11 @@
 // Runs the Terraform commands that write a state, in such a way that they can finish if this process is killed.
-import { fork } from "node:child_process";
+import execa from "execa";
 import { UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { packagePath } from "../../../support/package";
+import { whenClosed } from "../../../support/processes";
+import { interrupted } from "../../../support/signals";
 import { APPLY, progressReader } from "../../terraform/apply";
 import { outputOf, type RunOptions } from "../../terraform/run";
 import { takeSnapshot } from "../file-changes";
@@ -48,41 +50,33 @@ function jobIn({ root, cwd }: Workspace, stack: SynthesizedStack): Job {
   return { root, cwd, shelter: shelterOf(stack), startedAt: new Date().toISOString() };
 }
 
-function supervise(
+async function supervise(
   order: Order,
   { signal, onLine, onEvent }: Io & Pick<RunOptions, "onLine"> = {},
 ): Promise<Ending> {
-  return new Promise((resolve, reject) => {
-    if (signal?.aborted) throw new UserError({ message: "interrupted." });
-    const child = fork(packagePath("dist/src/toolkit/engine/supervisor/child.js"), {
-      env: process.env,
-      execArgv: [],
-      // It holds none of our streams, and is out of reach of a signal to our process group.
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-      detached: true,
-    });
-    // A child that is gone can't be told anything, and "close" reports that.
-    const tell = (message: Order | "interrupt"): boolean => child.send(message, () => undefined);
-    const interrupt = (): boolean => tell("interrupt");
-    signal?.addEventListener("abort", interrupt, { once: true });
-    tell(order);
-
-    let ending: Ending | undefined;
-    child.on("message", (report: Report) => {
-      if ("line" in report) onLine?.(report.line);
-      else if ("warning" in report)
-        onEvent?.({
-          type: "message",
-          level: "warning",
-          stack: order.job.shelter.stack,
-          text: report.warning,
-        });
-      else ending = report.ending;
-    });
-    child.on("error", reject).on("close", () => {
-      signal?.removeEventListener("abort", interrupt);
-      if (ending) resolve(ending);
-      else reject(new UserError({ message: "the process that watched over Terraform was killed." }));
-    });
+  if (signal?.aborted) throw interrupted();
+  const child = execa(process.execPath, [packagePath("dist/src/toolkit/engine/supervisor/child.js")], {
+    reject: false,
+    // It holds none of our streams, and is out of reach of a signal to our process group.
+    stdio: ["ignore", "ignore", "ignore", "ipc"],
+    detached: true,
   });
+  // A child that is gone can't be told anything, and "close" reports that.
+  const tell = (message: Order | "interrupt"): boolean => child.send(message, () => undefined);
+  const interrupt = (): boolean => tell("interrupt");
+  signal?.addEventListener("abort", interrupt, { once: true });
+  tell(order);
+
+  const { stack } = order.job.shelter;
+  let ending: Ending | undefined;
+  child.on("message", (report: Report) => {
+    if ("line" in report) onLine?.(report.line);
+    else if ("warning" in report)
+      onEvent?.({ type: "message", level: "warning", stack, text: report.warning });
+    else ending = report.ending;
+  });
+  await whenClosed(child);
+  signal?.removeEventListener("abort", interrupt);
+  if (ending) return ending;
+  throw new UserError("interrupted", { message: "The process that watched over Terraform was killed." });
 }

@@ -1,13 +1,14 @@
 // What must be saved from a workspace once Terraform has applied there, by whichever process is left to do it.
-import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { writeAtomic } from "../../../support/files";
-import { birthOf, hasEnded } from "../../../support/processes";
+import { readIfExists, writeAtomic } from "../../../support/files";
+import { isRunning } from "../../../support/scratch";
 import type { Snapshot } from "../file-changes";
 import { type Destinations, keepWrittenFiles } from "../kept-files";
 import { rescuedName, SEALED, type Shelter, writeToFirst } from "../states/rescued";
 import { seal } from "../states/sealed";
 import { JOB_FILE } from "../workspace";
+import { announcePresence, isPresent } from "./presence";
 
 const FORMAT = 1;
 
@@ -26,12 +27,14 @@ export interface Job {
 /** A job as it lies in its workspace, from before Terraform starts until all is saved. */
 export interface StoredJob extends Job {
   readonly format: number;
+  /** The supervisor's process. */
   readonly pid: number;
-  readonly birth: string;
 }
 
+/** Makes this process the job's supervisor, and keeps the workspace from being removed. */
 export function storeJob(job: Job): void {
-  const stored: StoredJob = { ...job, format: FORMAT, pid: process.pid, birth: birthOf(process.pid) };
+  announcePresence(job.root);
+  const stored: StoredJob = { ...job, format: FORMAT, pid: process.pid };
   writeAtomic(join(job.root, JOB_FILE), JSON.stringify(stored), 0o600);
 }
 
@@ -44,7 +47,8 @@ export function readJob(root: string): StoredJob | undefined {
   }
 }
 
-export const isSupervised = ({ pid, birth }: StoredJob): boolean => !hasEnded(pid, birth);
+/** Whether the job's supervisor still runs. A job of an earlier release has no pipe, and only its process id tells. */
+export const isSupervised = ({ root, pid }: StoredJob): boolean => isPresent(root) ?? isRunning(pid);
 
 /** Lets the workspace be removed. */
 export function endJob({ root }: Job): void {
@@ -53,8 +57,7 @@ export function endJob({ root }: Job): void {
 
 /** The `errored.tfstate` that Terraform left, if it did. */
 export function erroredState({ cwd }: Job): string | undefined {
-  const file = join(cwd, "errored.tfstate");
-  return existsSync(file) ? readFileSync(file, "utf8") : undefined;
+  return readIfExists(join(cwd, "errored.tfstate"));
 }
 
 /** Keeps a state that Terraform couldn't store, at worst in the workspace. Nothing when no disk takes it. */
@@ -73,8 +76,7 @@ export function rescue(job: Job, text: string, key?: string): string | undefined
 
 /** Copies out a first bootstrap's state and the files that the apply wrote. It throws if a disk won't take them. */
 export function keepResults({ root, cwd, files, bootstrapState }: Job): void {
-  const state = join(cwd, "terraform.tfstate");
-  const text = bootstrapState && existsSync(state) && readFileSync(state, "utf8");
+  const text = bootstrapState && readIfExists(join(cwd, "terraform.tfstate"));
   if (text && !writeToFirst([dirname(bootstrapState)], basename(bootstrapState), text))
     throw new Error(`${bootstrapState} can't be written`);
   if (files) keepWrittenFiles(root, cwd, files.before, files.to);

@@ -1,4 +1,4 @@
-// What a run that was killed leaves in the temporary folder.
+// Saves or removes what a killed run left in the temporary folder.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -6,8 +6,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { hasEnded } from "../../../support/processes";
-import { listScratch, type Scratch } from "../../../support/scratch";
+import { isRunning, listScratch, type Scratch } from "../../../support/scratch";
+import { interrupted } from "../../../support/signals";
 import { findRescued, shelterOf, writeToFirst } from "../states/rescued";
 import { JOB_FILE, workspacesFolder } from "../workspace";
 import { endJob, erroredState, isSupervised, keepResults, readJob, rescue, type StoredJob } from "./job";
@@ -15,8 +15,9 @@ import { noteKilled } from "./notes";
 
 const POLL_MS = 100;
 
-const allScratch = (): Scratch[] => [...new Set([workspacesFolder(), tmpdir()])].flatMap(listScratch);
-const isOrphan = ({ pid }: Scratch): boolean => pid !== undefined && hasEnded(pid);
+const allScratch = (parents: readonly string[]): Scratch[] =>
+  [...new Set([...parents, tmpdir()])].flatMap(listScratch);
+const isOrphan = ({ pid }: Scratch): boolean => pid !== undefined && !isRunning(pid);
 
 /**
  * Finishes what killed runs of these stacks began, and removes all else that killed runs left, since it holds
@@ -35,12 +36,9 @@ export async function recoverKilledRuns(stacks: readonly SynthesizedStack[], io:
         io.onEvent?.({ type: "message", level: "warning", stack: stack.name, text }),
       );
   }
-  for (const pid of new Set(
-    allScratch()
-      .filter(isOrphan)
-      .map((scratch) => scratch.pid),
-  ))
-    removeScratchOf(pid);
+  const parents = stacks.map(workspacesFolder);
+  const orphans = allScratch(parents).filter(isOrphan);
+  for (const pid of new Set(orphans.map((scratch) => scratch.pid))) removeScratchOf(pid, parents);
   return staying;
 }
 
@@ -52,7 +50,7 @@ export async function waitForApplies(stacks: readonly SynthesizedStack[], io: Io
 function jobsOf(
   stacks: readonly SynthesizedStack[],
 ): { scratch: Scratch; job: StoredJob; stack: SynthesizedStack }[] {
-  return allScratch().flatMap((scratch) => {
+  return allScratch(stacks.map(workspacesFolder)).flatMap((scratch) => {
     const job = readJob(scratch.folder);
     const stack = job && stacks.find((each) => shelterOf(each).tag === job.shelter.tag);
     return job && stack ? { scratch, job, stack } : [];
@@ -64,12 +62,12 @@ async function waitFor(job: StoredJob, { signal, onEvent }: Io): Promise<void> {
   const text = `Waiting for the Terraform of an earlier run to save its state (process ${job.pid}).`;
   onEvent?.({ type: "message", level: "info", stack: job.shelter.stack, text });
   while (isSupervised(job)) {
-    if (signal?.aborted) throw new UserError({ message: "interrupted." });
+    if (signal?.aborted) throw interrupted();
     await sleep(POLL_MS);
   }
 }
 
-/** Whether all is out of the workspace now. */
+/** Saves what a job left in its workspace, and returns whether all is out of it. */
 function finish(job: StoredJob): boolean {
   const { root, shelter } = job;
   const unstored = erroredState(job);
@@ -81,8 +79,8 @@ function finish(job: StoredJob): boolean {
   try {
     keepResults(job);
   } catch (error) {
-    throw new UserError({
-      message: `what an earlier apply of ${shelter.stack} wrote is still in ${job.cwd}: ${(error as Error).message}.`,
+    throw new UserError("state-unsaved", {
+      message: `What an earlier apply of ${shelter.stack} wrote is still in ${job.cwd}: ${(error as Error).message}.`,
       fix: `Make room for it, or copy it out yourself and delete ${root}.`,
     });
   }
@@ -91,8 +89,8 @@ function finish(job: StoredJob): boolean {
 }
 
 /** Removes the scratch folders of a process that has ended, but none that is still needed. */
-export function removeScratchOf(pid: number | undefined): void {
-  const folders = allScratch().flatMap((scratch) =>
+export function removeScratchOf(pid: number | undefined, parents: readonly string[]): void {
+  const folders = allScratch(parents).flatMap((scratch) =>
     scratch.pid === pid && isOrphan(scratch) ? scratch.folder : [],
   );
   const jobs = folders.flatMap((folder) => readJob(folder) ?? []);
