@@ -67,7 +67,7 @@ describe("a command's end", () => {
 
   test("is a clear error when there is no such program", async () => {
     await expect(runCommand(["cdktf deploy"], options)).rejects.toThrow(
-      'there is no command "cdktf deploy".',
+      'There is no command "cdktf deploy".',
     );
   });
 });
