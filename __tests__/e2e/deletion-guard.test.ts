@@ -4,6 +4,7 @@ import { Subnet } from "@cdktf/provider-aws/lib/subnet";
 import { Vpc } from "@cdktf/provider-aws/lib/vpc";
 import { TerraformIterator } from "cdktf";
 import { FileSystem, loadSite, PrivateBucket, StageStack, synthesize } from "../../src";
+import { sandboxIsolation } from "../../src/sandbox/folder";
 import { selectTarget } from "../../src/toolkit/engine/target";
 import { apply } from "../../src/toolkit/engine";
 import { startSandbox } from "../../src/sandbox/sandbox";
@@ -105,7 +106,10 @@ test("mirrorform names the file system and not its guard, and --allow-data-loss 
   Object.assign(process.env, sandbox.env);
   try {
     const options = { approve: async () => true, allowDataLoss: true };
-    const { succeeded, plan } = await apply(selectTarget(out), options);
+    const { succeeded, plan } = await apply(
+      selectTarget(out, undefined, { isolation: sandboxIsolation() }),
+      options,
+    );
     expect(plan.dataAtRisk.map(({ address }) => address)).toEqual([
       "module.files.aws_efs_file_system.this[0]",
     ]);

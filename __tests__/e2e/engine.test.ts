@@ -2,13 +2,14 @@ import { cpSync, existsSync, readFileSync, statSync, symlinkSync, writeFileSync 
 import { join } from "node:path";
 import { CreateTableCommand } from "@aws-sdk/client-dynamodb";
 import { CreateBucketCommand } from "@aws-sdk/client-s3";
+import { sha256 } from "../../src/support/hash";
 import { packagePath } from "../../src/support/package";
 import { hasChanges } from "../../src/toolkit/plan/model";
 import { apply, bootstrap, destroy, plan } from "../../src/toolkit/engine";
 import { runApp } from "../../src/toolkit/engine/app";
-import { sha256 } from "../../src/toolkit/engine/configuration";
 import { locks, unlock } from "../../src/toolkit/engine/inspect";
 import { selectTarget } from "../../src/toolkit/engine/target";
+import { sandboxIsolation } from "../../src/sandbox/folder";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { approve, appWith, certaintiesOf, from, resultsOf, running } from "../toolkit/engine/support";
 import { clients } from "../helpers/aws";
@@ -364,7 +365,7 @@ describe("in the sandbox", () => {
     const site = async () => {
       await aws.s3.send(new CreateBucketCommand({ Bucket: bucket }));
       app.edit({});
-      const target = selectTarget(app.folder, "dev", app.folder);
+      const target = selectTarget(app.folder, "dev", { origin: app.folder, isolation: sandboxIsolation() });
       return { ...target, stateFolder: { stacks: target.stacks, abandoned: [] } };
     };
     await apply(await site(), { approve });

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256 } from "../../src/toolkit/engine/configuration";
+import { sha256 } from "../../src/support/hash";
 import { groupFolder } from "../../src/sandbox/toolchain/install";
 import { mirrorConfig } from "../../src/sandbox/toolchain/providers";
 import { projectOf } from "../toolkit/engine/project";

@@ -1,5 +1,4 @@
-// The operations that plan, with what a mirror adds to the engine's: no deployed stage is left behind, or unpinned.
-import { formatProblem } from "../support/errors";
+// What a mirror adds to the engine's operations: no deployed stage is left behind, or unpinned.
 import type { EngineEvent, Io } from "../toolkit/plan/events";
 import type * as engine from "../toolkit/engine";
 import type { Target } from "../toolkit/engine/target";
@@ -9,14 +8,9 @@ import { findFormerStage, withFormerTarget } from "./deployed/former";
 import { Ledger } from "./deployed/ledger";
 import { fullName, stageOf } from "./deployed/stage";
 import { pinForRelease } from "./pin";
-import type { Project } from "./project";
+import { type AppOptions, type Project, warn } from "./project";
 import { onlyApps, withTarget } from "./target";
 import { checkVariableFiles } from "./variables";
-
-export interface ReleaseOptions extends Io, VariableOptions {
-  readonly stage?: string;
-  readonly apps?: readonly string[];
-}
 
 interface Steps {
   /** Refuses while another stage of the site is left running. */
@@ -32,9 +26,10 @@ export const DESTROYING: Steps = { takesFormer: true };
 
 type Work<T> = (target: Target, ledger?: Ledger) => Promise<T>;
 
+/** Runs `work` on the stage that the options name, with its variables, after the `steps`. */
 export async function onStage<T>(
   project: Project,
-  options: ReleaseOptions,
+  options: AppOptions & VariableOptions,
   steps: Steps,
   work: Work<T>,
 ): Promise<T> {
@@ -50,8 +45,7 @@ export async function onStage<T>(
 
   const run = async (whole: Target): Promise<T> => {
     const target = onlyApps(withVariables(whole, variables), options.apps);
-    for (const warning of await checkVariableFiles(target, variables))
-      options.onEvent?.({ type: "message", level: "warning", text: formatProblem(warning, "warning") });
+    warn(options, checkVariableFiles(target, variables));
     const stage = stageOf(target.state);
     if (!site || !stage) return work(target);
     const ledger = new Ledger(project, site, stage, options);

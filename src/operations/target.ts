@@ -6,12 +6,13 @@ import { suggest } from "../support/suggest";
 import { constructWarnings } from "../toolkit/engine/annotations";
 import { narrow } from "../toolkit/engine/selection";
 import { selectTarget, type Target } from "../toolkit/engine/target";
-import { planValidator } from "../toolkit/policy";
 import { series } from "../support/wording";
+import { validateStagePlan } from "../mirror/policy";
 import type { Stage } from "../mirror/site/model";
 import { MIRROR_STACKS } from "../mirror/site/names";
 import { selectStage } from "../mirror/site/stages";
-import { fullName } from "./deployed/stage";
+import { sandboxIsolation } from "../sandbox/folder";
+import { fullName, stateFolderOf } from "./deployed/stage";
 import { type Project, withSynthesized } from "./project";
 
 /** Synthesizes one stage, for as long as `work` takes. The signal ends a wait for another command's synthesis. */
@@ -26,11 +27,10 @@ export async function withTarget<T>(
     const all = readManifest(outdir, origin);
     if (stage && project.kind === "app" && project.isSiteNamed) requireStage(project.cwd, stage, all);
     return work({
-      ...selectTarget(outdir, stage?.name ?? name, origin),
-      stateFolder: stage && { stacks: all, abandoned: stage.abandoned },
+      ...selectTarget(outdir, stage?.name ?? name, { origin, isolation: sandboxIsolation() }),
+      stateFolder: stage && stateFolderOf(all, stage.abandoned),
       validate: async (stacks, isWhole) => [
-        // A waiver that seems idle may be meant for a stack that was left out.
-        ...(await planValidator(stage)(stacks)).filter(({ rule }) => isWhole || rule !== "idle-waiver"),
+        ...(await validateStagePlan(stacks, isWhole, stage)),
         ...constructWarnings(outdir, stacks),
       ],
     });
@@ -38,12 +38,12 @@ export async function withTarget<T>(
   return withSynthesized(project, stage, onStage, signal);
 }
 
-/** An app that has nothing to do with the named site would have its own stacks deployed in that site's place. */
+/** Throws unless the app builds the named site, since its own stacks would be deployed in that site's place. */
 function requireStage(cwd: string, stage: Stage, stacks: readonly SynthesizedStack[]): void {
   if (stacks.some(({ name }) => name === stackName(stage, "state"))) return;
-  throw new UserError({
+  throw new UserError("not-found", {
     at: { file: join(cwd, "cdktf.json") },
-    message: `this app doesn't build ${fullName(stage)}.`,
+    message: `This app doesn't build ${fullName(stage)}.`,
     fix: "Call addStage in its main.ts, or keep the site file in a folder outside this project and run mirrorform there.",
   });
 }
@@ -60,8 +60,8 @@ export function onlyApps(target: Target, apps: readonly string[] = []): Target {
   );
   const stray = apps.find((app) => !choices.has(app));
   if (stray !== undefined) {
-    throw new UserError({
-      message: `the stage ${stage} has no app ${JSON.stringify(stray)}.`,
+    throw new UserError("not-found", {
+      message: `The stage ${stage} has no app ${JSON.stringify(stray)}.`,
       fix: choices.size > 0 ? suggest(stray, [...choices.keys()]) : "Add it under apps in the site file.",
     });
   }

@@ -1,3 +1,4 @@
+import { setHints } from "../../../src/support/hints";
 import { dataAtRisk, refuseUnsafe } from "../../../src/toolkit/engine/guard";
 import { appWith } from "./support";
 
@@ -34,4 +35,25 @@ test("the refusal names the file system and the attribute, not the terraform_dat
     "aws_efs_file_system.this[0], which holds data, because encrypted would",
   );
   expect(() => refuseUnsafe(plan, true)).not.toThrow();
+});
+
+describe("a refusal", () => {
+  const loss = { stack: "files", address: "aws_s3_bucket.it", action: "delete", forcedBy: [] };
+  const finding = (rule) => ({ rule, level: "error", stack: "files", address: "a.b", message: "No." });
+  afterEach(() => setHints({}));
+
+  test.each([
+    ["data-at-risk", [loss], [finding("imdsv2")]],
+    ["in-use", [], [finding("in-use")]],
+    ["policy-violation", [], [finding("imdsv2")]],
+  ])("has the code %s", (code, dataAtRisk, findings) => {
+    expect(() => refuseUnsafe({ dataAtRisk, findings })).toThrow(expect.objectContaining({ code }));
+  });
+
+  test("says how to allow the loss in the front end's words", () => {
+    const refuse = () => refuseUnsafe({ dataAtRisk: [loss], findings: [] });
+    expect(refuse).toThrow("If that data may be lost, set allowDataLoss: true.");
+    setHints({ turnOn: (name) => `tick ${name}` });
+    expect(refuse).toThrow("If that data may be lost, tick allowDataLoss.");
+  });
 });

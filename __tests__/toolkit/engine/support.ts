@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sandboxIsolation } from "../../../src/sandbox/folder";
 import { selectTarget } from "../../../src/toolkit/engine/target";
 import { folderWith } from "../../helpers/folders";
 
@@ -43,7 +44,7 @@ export function appWith(stacks, backend?) {
   write(stacks);
   return {
     folder,
-    target: (stage?) => selectTarget(folder, stage),
+    target: (stage?) => selectTarget(folder, stage, { isolation: sandboxIsolation() }),
     edit: (changed) => write({ ...stacks, ...changed }),
     /** The names of the resources in a stack's local state. */
     deployed: (name) =>

@@ -34,7 +34,7 @@ test("after cdktf has deployed with the project's variable files, a plan and the
 
   expect(await mirrorform(["plan", "--detailed-exitcode"], { cwd })).toMatchObject({
     status: 0,
-    stderr: expect.stringMatching(/tfvars:5:\d+: warning: no stack declares the variable "unused"/),
+    stderr: expect.stringMatching(/tfvars:5:\d+: warning: No stack declares the variable "unused"/),
   });
   const exported = await json(["hcl", "export", "cdktf.out", "--out", "hcl", "--verify"], cwd);
   expect(exported.verdicts).toEqual([{ stack: "shop", status: "same" }]);
@@ -80,9 +80,9 @@ test("a saved plan keeps its variables for the stacks that are planned again, an
 });
 
 test.each([
-  [["--var", "replica=2"], 'no stack declares the variable "replica". Did you mean "replicas"?'],
+  [["--var", "replica=2"], 'No stack declares the variable "replica". Did you mean "replicas"?'],
   [["--var", "hunter2"], "Write --var NAME=VALUE."],
-  [["--var-file", "absent.tfvars"], "absent.tfvars: error: there is no such file."],
+  [["--var-file", "absent.tfvars"], "absent.tfvars: error: There is no such file."],
   [["--var-file", "broken.tfvars"], "broken.tfvars:2"],
   [["--var-file", "typo.tfvars"], /typo.tfvars:1:\d+: error: .* "replica". Did you mean "replicas"\?/],
 ])("plan %j says what is wrong", async (flags, message) => {

@@ -83,15 +83,3 @@ test("references lead through a module's inputs and outputs", () => {
   expect(change("module.inner.terraform_data.this[0]").references).toEqual(["terraform_data.disk"]);
   expect(change("terraform_data.last").references).toEqual(["module.inner.terraform_data.this"]);
 });
-
-test.each([
-  ["forget", "create"],
-  ["create", "forget"],
-])("a replacement that keeps the old object (%s, %s) deletes nothing", (...actions) => {
-  const change = { actions, before: { bucket: "old" }, after: { bucket: "new" } };
-  const bucket = { address: "aws_s3_bucket.it", mode: "managed", type: "aws_s3_bucket", change };
-  expect(readChanges({ resource_changes: [bucket] }).resources).toMatchObject([
-    { address: "aws_s3_bucket.it (old)", action: "forget", before: { bucket: "old" }, after: null },
-    { address: "aws_s3_bucket.it", action: "create", before: null, after: { bucket: "new" } },
-  ]);
-});

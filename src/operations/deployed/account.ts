@@ -1,17 +1,16 @@
-// What an account itself says of the stages in it.
+// Finds the stages that are deployed in an account, by their state buckets.
 import * as z from "zod";
-import { bucketName, stackName } from "../../aws/base/names";
+import { bucketName } from "../../aws/base/names";
 import { orElse } from "../../support/errors";
 import { ask, readObject, s3, writeObject } from "../../toolkit/engine/aws/clients";
-import { listObjects } from "../../toolkit/engine/aws/list";
 import type { Access, S3Location } from "../../toolkit/engine/aws/settings";
-import { countResources } from "../../toolkit/engine/state";
+import { liveStatesIn } from "../../toolkit/engine/removed";
+import { bucketStore } from "../../toolkit/engine/store";
 import { type DeployedStage, fullName, type ReachableStage } from "./stage";
 
 /** At the top of the state bucket, so that a role can be let to read it in every stage's and nothing else there. */
 const RECORD_KEY = "mirrorform-stage.json";
 const FORMAT = 1;
-const STATE = ".tfstate";
 
 const recordSchema = z.object({
   format: z.literal(FORMAT),
@@ -88,7 +87,7 @@ async function identify(
   return site && name && region ? { site, name, region } : undefined;
 }
 
-/** Nothing, too, when the record is damaged or newer than this release: the states' keys then name the stage. */
+/** Returns a bucket's record. Nothing if it is damaged or newer than this release: the states' keys then name the stage. */
 async function recordIn(location: S3Location): Promise<StageRecord | undefined> {
   const stored = await readObject(location, RECORD_KEY);
   try {
@@ -110,17 +109,15 @@ export async function writeRecord(
   await writeObject(bucket, RECORD_KEY, `${JSON.stringify(record, null, 2)}\n`);
 }
 
-/** The text of each state that still has resources, by its stack's part of the name, but for those that outlive a stage. */
+/** Returns the text of each state that a destroy has yet to empty, by its stack's part of the name. */
 export async function liveStates(stage: FoundStage): Promise<Map<string, string>> {
-  const [bucket, prefix] = [bucketOf(stage), `${fullName(stage)}/`];
-  const parts = (await listObjects(bucket, prefix))
-    .filter((name) => name.endsWith(STATE))
-    .map((name) => name.slice(0, -STATE.length))
-    .filter((part) => part !== "state" && !stage.record?.abandoned.includes(part));
-  const states = await Promise.all(
-    parts.map(async (part) => [part, (await readObject(bucket, prefix + part + STATE))?.text ?? ""] as const),
+  const isWanted = (part: string): boolean => part !== "state" && !stage.record?.abandoned.includes(part);
+  const states = await liveStatesIn(
+    bucketStore(bucketOf(stage), `${fullName(stage)}/`),
+    stage.name,
+    isWanted,
   );
-  return new Map(states.filter(([part, text]) => countResources(stackName(stage, part), text) > 0));
+  return new Map(states.map(({ part, text }) => [part, text]));
 }
 
 /** Whether the stage still has resources. Where its states can't be read, it has them unless its record says otherwise. */

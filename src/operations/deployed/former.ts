@@ -1,6 +1,6 @@
 // Destroys a stage that the site file no longer describes, from its states alone.
 import { join } from "node:path";
-import { bucketName, lockTableName, stackName, stateKey } from "../../aws/base/names";
+import { stackName, stateBackend, stateKey } from "../../aws/base/names";
 import { orElse, UserError } from "../../support/errors";
 import { writeAtomic } from "../../support/files";
 import { STACK_FILE, type SynthesizedStack } from "../../toolkit/terraform/manifest";
@@ -10,9 +10,10 @@ import type { Access } from "../../toolkit/engine/aws/settings";
 import type { Target } from "../../toolkit/engine/target";
 import type { Site } from "../../mirror/site/model";
 import { roleOf } from "../../mirror/site/role";
+import { sandboxIsolation } from "../../sandbox/folder";
 import { type FoundStage, liveStates, stagesIn } from "./account";
 import { type LockedStage, LockedStages } from "./lock";
-import { fullName, isSameStage } from "./stage";
+import { fullName, isSameStage, stateFolderOf } from "./stage";
 
 /** The parts of a state that say what it takes to destroy it. */
 interface StateFile {
@@ -29,7 +30,7 @@ interface StateFile {
 const BUILT_IN = 'provider["terraform.io/builtin/terraform"]';
 const AWS = /^provider\["[^/"]+\/hashicorp\/aws"\](?:\.([\w-]+))?$/;
 
-/** The stage of that name, or `site/stage`, that the lock file or one of the site's accounts knows and the file doesn't. */
+/** Finds a deployed stage that the site file lacks, by `name` or `site/name`, in the lock file or the site's accounts. */
 export async function findFormerStage(site: Site, name: string): Promise<FoundStage | undefined> {
   const wanted = name.includes("/") ? name : `${site.name}/${name}`;
   if (site.stages.some((stage) => fullName(stage) === wanted)) return undefined;
@@ -53,6 +54,7 @@ export async function withFormerTarget<T>(
   work: (target: Target) => Promise<T>,
 ): Promise<T> {
   const states = await liveStates(stage);
+  const isolation = sandboxIsolation();
   return withScratch((scratch) => {
     const stackFor = (part: string, text = "{}"): SynthesizedStack => {
       const name = stackName(stage, part);
@@ -63,12 +65,16 @@ export async function withFormerTarget<T>(
         .filter(({ type }) => type === "terraform_remote_state")
         .flatMap(({ instances }) => instances.map(({ attributes }) => attributes?.config?.value?.key));
       const dependencies = [...states.keys()].filter((other) => read.includes(stateKey(stage, other)));
-      return { name, folder, dependencies: dependencies.map((other) => stackName(stage, other)) };
+      return { name, folder, isolation, dependencies: dependencies.map((other) => stackName(stage, other)) };
     };
     const state = stackFor("state");
     const stacks = [state, ...[...states].map(([part, text]) => stackFor(part, text))];
-    const stateFolder = { stacks, abandoned: stage.record?.abandoned ?? [] };
-    return work({ stage: stage.name, stacks, state, stateFolder });
+    return work({
+      stage: stage.name,
+      stacks,
+      state,
+      stateFolder: stateFolderOf(stacks, stage.record?.abandoned),
+    });
   });
 }
 
@@ -82,7 +88,7 @@ function configurationFor(
   );
   const foreign = providers.find((provider) => !AWS.test(provider));
   if (foreign !== undefined) {
-    throw new UserError({
+    throw new UserError("unsupported", {
       message: `${stackName(stage, part)} uses ${foreign}, whose settings only its site file has.`,
       fix: `Put ${fullName(stage)} back in the site file, destroy it, and remove it again.`,
     });
@@ -93,18 +99,9 @@ function configurationFor(
     access: { assume_role },
   } = stage;
   const aliases = new Set([undefined, ...providers.map((provider) => AWS.exec(provider)?.[1])]);
-  const backend = {
-    bucket: bucketName(stage, "state"),
-    key: stateKey(stage, part),
-    dynamodb_table: lockTableName(stage),
-    use_lockfile: true,
-    encrypt: true,
-    region,
-    assume_role,
-  };
   return {
     terraform: {
-      backend: { s3: backend },
+      backend: { s3: { ...stateBackend(stage, part), assume_role } },
       required_providers: { aws: { source: "aws", version: AWS_PROVIDER } },
     },
     // A state says which region each resource is in, so an alias needs none of its own.

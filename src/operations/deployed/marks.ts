@@ -2,8 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { askGit, firstCommit } from "../../support/git";
+import { sha256 } from "../../support/hash";
 import { readJson } from "../../support/json";
-import { sha256 } from "../../toolkit/engine/configuration";
 import type { Project } from "../project";
 
 /** Something that a project keeps when its site is renamed, and that its clones share. */

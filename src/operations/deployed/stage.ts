@@ -1,4 +1,5 @@
 import { type Access, awsProviders, blocks, stateLocation } from "../../toolkit/engine/aws/settings";
+import type { StateFolder } from "../../toolkit/engine/target";
 import type { SynthesizedStack } from "../../toolkit/terraform/manifest";
 
 /** Which stage a deployment is, and where it lives. Each of these is part of its resources' names or ARNs. */
@@ -20,7 +21,15 @@ export const fullName = ({ site, name }: Pick<DeployedStage, "site" | "name">): 
 export const isSameStage = (a: DeployedStage, b: DeployedStage): boolean =>
   fullName(a) === fullName(b) && a.account === b.account;
 
-/** The stage that a mirror's state stack stands for, after all that `main.ts` did. Nothing for any other stack. */
+/** Tells the engine who accounts for the states in a mirror's state bucket. */
+export function stateFolderOf(
+  stacks: readonly SynthesizedStack[],
+  abandoned: readonly string[] = [],
+): StateFolder {
+  return { stacks, abandoned, howToAbandon: (name) => `add "abandoned: [${name}]" to the stage` };
+}
+
+/** Returns the stage that a mirror's state stack stands for, after all that `main.ts` did. Nothing for any other stack. */
 export function stageOf(stack: SynthesizedStack | undefined): ReachableStage | undefined {
   if (!stack) return undefined;
   const [provider] = awsProviders(stack);

@@ -1,6 +1,7 @@
 // Refuses the edits to a site file that would leave a deployed stage behind.
 import { bucketName, lockTableName } from "../../aws/base/names";
 import { orElse, type Problem, UserError } from "../../support/errors";
+import { hints } from "../../support/hints";
 import type { Io } from "../../toolkit/plan/events";
 import { series } from "../../support/wording";
 import type { Site } from "../../mirror/site/model";
@@ -9,11 +10,11 @@ import { keyOf, LockedStages } from "./lock";
 import type { ProjectMarks } from "./marks";
 import { type DeployedStage, fullName, isSameStage, type ReachableStage } from "./stage";
 
-/** Throws if the stage lives in another region than its stacks say. Gives whether it has a state bucket yet. */
+/** Throws if the stage lives in another region than its stacks say. Returns whether it has a state bucket yet. */
 export async function refuseOtherRegion(site: Site, stage: ReachableStage): Promise<boolean> {
   const home = await homeRegion(stage);
   if (home === undefined || home === stage.region) return home !== undefined;
-  throw new UserError({
+  throw new UserError("stage-left-behind", {
     at: { file: site.file },
     message: `${fullName(stage)} lives in ${home}, and a stage can't move to ${stage.region}.`,
     fix: (await isLive({ ...stage, region: home }))
@@ -55,7 +56,11 @@ export async function refuseStrays({ site, stage, marks, isNew }: StraySearch, i
   const live = (await Promise.all(suspects.map(async (each) => ((await isLive(each)) ? [each] : [])))).flat();
 
   const strays = live.filter((each) => isOurs(each) !== false);
-  if (strays.length > 0) throw new UserError(strays.map((each) => problemWith(each, site, isOurs(each))));
+  if (strays.length > 0)
+    throw new UserError(
+      "stage-left-behind",
+      strays.map((each) => problemWith(each, site, isOurs(each))),
+    );
   if (live.length > 0)
     warn(
       `${fullName(stage)} is a new stage. It replaces nothing: ${series(live.map(fullName))} will go on running beside it.`,
@@ -82,7 +87,7 @@ function problemWith(stray: DeployedStage, site: Site, isOurs: boolean | undefin
       ? `${lives}, and this file no longer describes it. It would keep running, and billing, unmanaged.`
       : `${lives}, and nothing says whether it is another site or this one under its earlier name.`,
     fix:
-      `Put ${undo} back, since a stage can't be renamed; or destroy it with mirrorform destroy --stage ${name}; ` +
+      `Put ${undo} back, since a stage can't be renamed; or destroy it with ${hints().command("destroy", { stage: name })}; ` +
       `or, if it is meant to stay, add "otherStages: [${name}]" at the top of the file.`,
   };
 }

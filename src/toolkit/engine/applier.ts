@@ -4,17 +4,19 @@ import { hasChanges, type StackPlan, type StagePlan } from "../plan/model";
 import { series } from "../../support/wording";
 import { failureOf } from "../terraform/messages";
 import { beyondApproval } from "./approval";
-import { emptyDataHolders, waitForRefreshes } from "./aws";
-import { moveStateHome } from "./bootstrap";
+import { emptyDataHolders } from "./aws/data-holders";
+import { waitForRefreshes } from "./aws/refreshes";
+import { moveStateToBucket } from "./bootstrap";
 import { describe } from "./describe";
 import { walk } from "./graph";
 import { refuseUnsafe } from "./guard";
-import { runPlan } from "./planner";
+import { terraformRunner } from "./runner";
 import { redact, secretsOf } from "./secrets";
-import { type Draft, reasonOf, type Session } from "./session";
-import { commandFor } from "./states/advice";
+import { type Draft, reasonOf } from "./scope";
+import type { Session } from "./session";
 import { recordBackend } from "./states/misplaced";
 import { applyPlan } from "./supervisor";
+import { commandFor } from "./target";
 import { forgetApplied, rememberApplied } from "./unchanged";
 import type { LinkedStack } from "./upstream";
 
@@ -34,7 +36,7 @@ export function applyStacks(session: Session, approved: Approved): Promise<Stack
   const stacks = session.mode === "destroy" ? session.stacks.toReversed() : session.stacks;
 
   return walk<LinkedStack, StackResult>(stacks, async (stack, resultsOf) => {
-    const unfinished = (await resultsOf(awaitedBy(session, stack))).filter((result) => !isDone(result));
+    const unfinished = (await resultsOf(prerequisitesOf(session, stack))).filter((result) => !isDone(result));
     let ending: Ending;
     if (session.io.signal?.aborted) ending = { result: "skipped", reason: "The run was interrupted." };
     else if (unfinished.length > 0)
@@ -54,7 +56,7 @@ export function applyStacks(session: Session, approved: Approved): Promise<Stack
   });
 }
 
-function awaitedBy(
+function prerequisitesOf(
   { mode, stacks, leftOut, target: { state } }: Session,
   stack: LinkedStack,
 ): readonly string[] {
@@ -84,13 +86,13 @@ async function applyStack(
     };
 
   const hasWork = hasChanges(plan);
-  if (hasWork) await carryOut(session, stack, plan, approved.allowDataLoss);
+  if (hasWork) await applyChanges(session, stack, plan, approved.allowDataLoss);
   const draft = drafts.get(stack.name);
   if (draft) await rememberApplied(session, stack, draft, hasWork);
   return { result: hasWork ? "applied" : "unchanged" };
 }
 
-async function carryOut(
+async function applyChanges(
   session: Session,
   stack: LinkedStack,
   plan: StackPlan,
@@ -111,20 +113,20 @@ async function carryOut(
     const push = commandFor(session.target, "push-state");
     const fix =
       outcome.rescued && `The state is kept in ${outcome.rescued}. Once the backend takes it, run ${push}.`;
-    throw new UserError({ message: failureOf(outcome), fix });
+    throw new UserError("terraform-failed", { message: failureOf(outcome), fix });
   }
 
   if (backend) {
     const text = `Moving the state into s3://${backend.location.bucket}.`;
     session.emit({ type: "message", level: "info", stack: stack.name, text });
-    await moveStateHome(stack, workspace, backend);
+    await moveStateToBucket(stack, workspace, backend);
   }
   const isDeployed = plan.resources.some(({ action }) => !["delete", "forget", "read"].includes(action));
   recordBackend(session, stack, isDeployed);
   await waitForRefreshes(stack, plan, startedAt, io);
 }
 
-/** The exact plan that takes a preview's place, now that its upstream is applied. */
+/** Returns the exact plan that takes a preview's place, now that its upstream is applied. */
 async function planAgain(
   session: Session,
   stack: LinkedStack,
@@ -133,11 +135,11 @@ async function planAgain(
 ): Promise<StackPlan | undefined> {
   const { name } = stack;
   await session.reopen(stack);
-  const shown = await runPlan(session, stack);
+  const shown = await terraformRunner(session).plan(stack);
   const differences = beyondApproval(drafts.get(name)?.shown ?? {}, shown);
   if (differences.length > 0) {
-    throw new UserError({
-      message: `its plan now goes beyond what was approved, so it wasn't applied: ${differences.join("; ")}.`,
+    throw new UserError("stale-plan", {
+      message: `Its plan now goes beyond what was approved, so it wasn't applied: ${differences.join("; ")}.`,
       fix: "Plan again to review that.",
     });
   }

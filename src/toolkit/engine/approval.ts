@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { isUnknown, type Value, type Values } from "../plan/model";
+import { fits } from "../plan/compare";
+import type { Value, Values } from "../plan/model";
+import { isBlock } from "../plan/values";
 import { mask } from "../terraform/mask";
 import type { PlanJson, ShownChange } from "../terraform/plan";
 
 const REPLACEMENTS = ["delete,create", "create,delete", "forget,create", "create,forget"];
 
-/** How a plan goes beyond the preview that was approved. It names attributes and never values, which may be secret. */
+/** Returns how a plan goes beyond the preview that was approved. It names attributes and never values, which may be secret. */
 export function beyondApproval(approved: PlanJson, actual: PlanJson): string[] {
   const allowed = changesOf(approved);
   return [...changesOf(actual)].flatMap(([address, change]) => {
@@ -41,14 +43,11 @@ function describe(action: string): string {
   return { "no-op": "left alone", forget: "forgotten" }[action] ?? `${action}d`;
 }
 
-const isObject = (value: Value | undefined): value is Values =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !isUnknown(value);
-
 const afterOf = ({ after, after_unknown }: ShownChange): Value => mask(after, undefined, after_unknown);
 
 function differences(promise: ShownChange, change: ShownChange, isMilder: boolean): string[] {
   const [expected, found] = [afterOf(promise), afterOf(change)];
-  if (!isObject(expected) || !isObject(found)) return fits(expected, found) ? [] : [""];
+  if (!isBlock(expected) || !isBlock(found)) return fits(expected, found) ? [] : [""];
 
   const [was, is] = [promise, change].map(({ before }) => (before ?? {}) as Values);
   return [...new Set([...Object.keys(expected), ...Object.keys(found)])]
@@ -60,26 +59,4 @@ function differences(promise: ShownChange, change: ShownChange, isMilder: boolea
       return !fits(expected[key], found[key]) || (wasToStay && !stays);
     })
     .map((key) => `.${key}`);
-}
-
-/** Providers on the old plugin SDK say "not set" in each of these ways. */
-const isUnset = (value: Value = null): boolean =>
-  value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
-
-function fits(expected: Value | undefined, found: Value | undefined): boolean {
-  if (isUnknown(expected) || (isUnset(expected) && isUnset(found))) return true;
-  if (isObject(expected) && isObject(found))
-    return Object.keys({ ...expected, ...found }).every((key) => fits(expected[key], found[key]));
-  if (!Array.isArray(expected) || !Array.isArray(found)) return expected === found;
-
-  const [promised, items] = [expected as Value[], found as Value[]];
-  if (promised.length === items.length && promised.every((item, index) => fits(item, items[index])))
-    return true;
-  // A set's order, and which of its elements turn out equal, depend on the values that were unknown.
-  return (
-    JSON.stringify(promised).includes('"$unknown":true') &&
-    items.length <= promised.length &&
-    items.every((item) => promised.some((each) => fits(each, item))) &&
-    promised.every((each) => items.some((item) => fits(each, item)))
-  );
 }

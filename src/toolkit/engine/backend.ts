@@ -38,8 +38,8 @@ export function awaitsBucket(stack: SynthesizedStack, backend: Backend | undefin
   return location.type === "s3" && location.bucket === backend.location.bucket;
 }
 
-/** Terraform keeps a state's checksum in the table, and refuses to go on when the state is gone but that isn't. */
-export async function forgetChecksum({ location }: Backend): Promise<void> {
+/** Removes a state's checksum from the lock table. Terraform refuses to go on when only the checksum is left. */
+export async function forgetChecksum(location: S3Location): Promise<void> {
   const Key = { LockID: { S: `${location.bucket}/${location.key}-md5` } };
   await ask("remove the checksum of the lost state", async () =>
     (await dynamodb(location)).deleteItem({ TableName: location.dynamodb_table, Key }),

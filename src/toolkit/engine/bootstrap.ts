@@ -7,7 +7,7 @@ import type { Variables } from "../terraform/variables";
 import { type Backend, forgetChecksum } from "./backend";
 import { bootstrapStateOf } from "./states/rescued";
 import { writeState } from "./supervisor";
-import { portableConfiguration, type Workspace, writeConfiguration, writeFile } from "./workspace";
+import { configurationForCopy, type Workspace, writeConfiguration, writeFile } from "./workspace";
 
 const IMPORTS = "mirrorform-imports.tf.json";
 
@@ -20,7 +20,7 @@ export async function planBootstrap(
   { location, hasBucket, hasTable }: Backend,
   variables: Variables,
 ): Promise<PlanJson> {
-  const shown = await plan(run, { variables });
+  const shown = await plan(run, variables);
   const imports = (shown.resource_changes ?? []).flatMap(({ address, type, change }) => {
     const { bucket, name } = (change.after ?? {}) as { bucket?: string; name?: string };
     if (hasBucket && type === "aws_s3_bucket" && bucket === location.bucket)
@@ -31,18 +31,18 @@ export async function planBootstrap(
   });
   if (imports.length === 0) return shown;
   writeFile(run, IMPORTS, JSON.stringify({ import: imports }));
-  return plan(run, { variables });
+  return plan(run, variables);
 }
 
 /** Moves the state of an applied state stack into the bucket that it made. An interrupt waits for this. */
-export async function moveStateHome(
+export async function moveStateToBucket(
   stack: SynthesizedStack,
   workspace: Workspace,
   backend: Backend,
 ): Promise<void> {
-  if (backend.hasTable) await forgetChecksum(backend);
+  if (backend.hasTable) await forgetChecksum(backend.location);
   rmSync(join(workspace.cwd, IMPORTS), { force: true });
-  writeConfiguration(workspace.run, portableConfiguration(stack));
+  writeConfiguration(workspace.run, configurationForCopy(stack));
   await writeState(stack, workspace, ["init", "-no-color", "-migrate-state", "-force-copy"]);
   rmSync(bootstrapStateOf(stack), { force: true });
 }

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
+import { sha256 } from "../../support/hash";
 import { STACK_FILE, type SynthesizedStack } from "../terraform/manifest";
 import { LOCK_FILE } from "../terraform/schema";
 
@@ -25,8 +25,16 @@ export interface Configuration {
   locals?: Settings;
 }
 
-export function readConfiguration({ folder }: SynthesizedStack): Configuration {
-  return JSON.parse(readFileSync(join(folder, STACK_FILE), "utf8")) as Configuration;
+const configurations = new WeakMap<SynthesizedStack, Configuration>();
+
+/** Returns a stack's `cdk.tf.json`. All callers share the result, so clone it before an edit. */
+export function readConfiguration(stack: SynthesizedStack): Configuration {
+  if (!configurations.has(stack))
+    configurations.set(
+      stack,
+      JSON.parse(readFileSync(join(stack.folder, STACK_FILE), "utf8")) as Configuration,
+    );
+  return configurations.get(stack) ?? {};
 }
 
 export function backendOf({ terraform }: Configuration): { type: string; settings: Settings } {
@@ -35,13 +43,13 @@ export function backendOf({ terraform }: Configuration): { type: string; setting
   return { type, settings };
 }
 
-/** False for what Terraform and cdktf leave in a stack's folder when they run there. */
+/** Whether a name in a stack's folder is part of the stack, and not left there by a run of Terraform or cdktf. */
 export function isSource(name: string): boolean {
   return !/^\.terraform$|\.tfstate($|\.)|^plan$/.test(name);
 }
 
 /** The files below a folder, by relative path. */
-export function filesBelow(folder: string, prefix = ""): string[] {
+function filesBelow(folder: string, prefix = ""): string[] {
   return readdirSync(join(folder, prefix))
     .filter((name) => prefix !== "" || isSource(name))
     .sort()
@@ -53,14 +61,10 @@ export function filesBelow(folder: string, prefix = ""): string[] {
     });
 }
 
-export function sha256(content: string | Buffer): string {
-  return createHash("sha256").update(content).digest("hex");
-}
-
 /** A module's `source` that may lead out of the folder, in HCL or in JSON. */
 const OUTWARD_SOURCE = /\bsource"?\s*[=:]\s*"((?:\.\/)*(?:\.\.)?\/[^"]*)"/g;
 
-/** Covers the stack's folder and the local modules that it leads to, wherever the folder lies. */
+/** Returns a digest of the stack's folder and the local modules that it calls. Moving the folder doesn't change it. */
 export function hashConfiguration(stack: SynthesizedStack): string {
   const folders = [resolve(stack.folder)];
   const contents: string[][][] = [];

@@ -1,18 +1,22 @@
+import { sha256 } from "../../support/hash";
 import { series } from "../../support/wording";
 import { secretsIn } from "../terraform/mask";
-import { sha256 } from "./configuration";
-import { readState } from "./state";
+import { readState, secretsInState } from "./state";
 import { isCrossStack } from "./secrets";
-import type { DeployedInputs, Session } from "./session";
+import type { DeployedInputs, Scope } from "./scope";
 import type { LinkedStack } from "./upstream";
 
-/** Nothing when every stack that it depends on is planned with it. */
-export async function borrowedBy(session: Session, stack: LinkedStack): Promise<DeployedInputs | undefined> {
-  const upstream = session.leftOut.filter(({ name }) => stack.dependencies.includes(name));
+/** Returns what a stack reads from stacks that were left out. Nothing when all that it depends on is planned with it. */
+export async function deployedInputsOf(
+  scope: Scope,
+  stack: LinkedStack,
+): Promise<DeployedInputs | undefined> {
+  const upstream = scope.leftOut.filter(({ name }) => stack.dependencies.includes(name));
   if (upstream.length === 0) return undefined;
   const parts = await Promise.all(
     upstream.map(async (other) => {
-      const { deployed, instances, outputs } = await readState(other, { signal: session.io.signal });
+      const state = await readState(other, { signal: scope.io.signal });
+      const { deployed, outputs } = state;
       const read = stack.readings
         .filter(({ from }) => from.includes(other.name))
         .flatMap(({ isCertain, outputs: names }) => (isCertain && names) || Object.keys(outputs));
@@ -25,7 +29,7 @@ export async function borrowedBy(session: Session, stack: LinkedStack): Promise<
         values: read.map((name) => outputs[name]),
         lacks: lack ? [lack] : [],
         secrets: [
-          ...instances.flatMap(({ attributes, sensitive }) => secretsIn(attributes, sensitive)),
+          ...secretsInState(state),
           ...Object.entries(outputs).flatMap(([name, { value, sensitive }]) =>
             isCrossStack(name) ? [] : secretsIn(value, sensitive),
           ),

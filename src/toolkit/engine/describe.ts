@@ -4,20 +4,20 @@ import { readChanges } from "../terraform/changes";
 import { expiresNothing } from "./aws/data-holders";
 import { dataAtRisk } from "./guard";
 import { stillInUse } from "./in-use";
-import { changes } from "./planner";
+import { changesRead } from "./planner";
 import { redact, secretsOf } from "./secrets";
-import type { Draft, Session } from "./session";
+import type { Draft, Scope } from "./scope";
 
-/** The drafts as a reviewer may see them, with what the guard and the validators say. */
+/** Returns the plan as a reviewer may see it: secrets masked, and with what the guards and the validators found. */
 export async function describe(
-  session: Session,
+  scope: Scope,
   drafts: readonly Draft[],
   createdAt: string,
 ): Promise<StagePlan> {
-  const { target, mode } = session;
+  const { target, mode } = scope;
   const secrets = secretsOf(drafts);
   const stacks = drafts.map(({ name, certainty, reason, shown = {} }): StackPlan => {
-    const { dependencies = [] } = session.stacks.find((stack) => stack.name === name) ?? {};
+    const { dependencies = [] } = scope.stacks.find((stack) => stack.name === name) ?? {};
     const { resources, outputs } = readChanges(shown, secrets);
     return {
       name,
@@ -33,14 +33,14 @@ export async function describe(
     mode,
     createdAt,
     stacks,
-    ...(session.leftOut.length > 0 && { leftOut: describeLeftOut(session, drafts) }),
-    dataAtRisk: await risksIn(session, stacks),
+    ...(scope.leftOut.length > 0 && { leftOut: describeLeftOut(scope, drafts) }),
+    dataAtRisk: await risksIn(scope, stacks),
     findings:
       mode === "apply"
         ? [
-            ...(await stillInUse(session, drafts, stacks)),
+            ...(await stillInUse(scope, drafts, stacks)),
             ...drafts.flatMap(invocations),
-            ...((await target.validate?.(stacks, session.leftOut.length === 0)) ?? []),
+            ...((await target.validate?.(stacks, scope.leftOut.length === 0)) ?? []),
           ]
         : [],
   };
@@ -57,24 +57,24 @@ function invocations({ name, shown }: Draft): Finding[] {
   }));
 }
 
-async function risksIn(session: Session, plans: readonly StackPlan[]): Promise<DataAtRisk[]> {
+async function risksIn(scope: Scope, plans: readonly StackPlan[]): Promise<DataAtRisk[]> {
   const all = plans.flatMap(({ resources }) => resources);
   const risks: DataAtRisk[] = [];
-  for (const stack of session.stacks) {
+  for (const stack of scope.stacks) {
     const plan = plans.find(({ name }) => name === stack.name);
     for (const risk of plan ? dataAtRisk(stack, plan, all) : []) {
       const change = plan?.resources.find(({ address }) => address === risk.address);
-      if (!change || !(await expiresNothing(stack, change, session.io))) risks.push(risk);
+      if (!change || !(await expiresNothing(stack, change, scope.io))) risks.push(risk);
     }
   }
   return risks;
 }
 
-function describeLeftOut({ leftOut, mode }: Session, drafts: readonly Draft[]): LeftOut[] {
+function describeLeftOut({ leftOut, mode }: Scope, drafts: readonly Draft[]): LeftOut[] {
   return leftOut.map(({ name, reason, readings }) => {
     const awaited = drafts
       .filter((draft) =>
-        readings.some((reading) => reading.from.includes(draft.name) && changes(reading, draft)),
+        readings.some((reading) => reading.from.includes(draft.name) && changesRead(reading, draft)),
       )
       .map((draft) => draft.name);
     const isBehind = mode === "apply" && awaited.length > 0;

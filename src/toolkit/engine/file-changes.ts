@@ -22,7 +22,7 @@ export type Entry =
   | { readonly kind: "folder" }
   | { readonly kind: "deleted" };
 
-/** Covers all below `root` but providers, the backend's settings and modules' git history. It follows no link. */
+/** Notes all files below `root` but providers, the backend's settings and modules' git history. It follows no link. */
 export function takeSnapshot(root: string, cwd: string): Snapshot {
   const isSkipped = (path: string): boolean =>
     (dirname(path) === ".terraform" && path !== MODULES) ||

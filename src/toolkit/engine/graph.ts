@@ -5,22 +5,22 @@ interface Node {
   readonly dependencies: readonly string[];
 }
 
-/** Each stack after those that it depends on, and otherwise in the order given. */
+/** Sorts each stack after those that it depends on, and otherwise keeps the order given. */
 export function inDependencyOrder<T extends Node>(stacks: readonly T[]): T[] {
   const ordered = new Set<T>();
   const visit = (stack: T, path: readonly string[]): void => {
     if (ordered.has(stack)) return;
     if (path.includes(stack.name)) {
       const cycle = [...path.slice(path.indexOf(stack.name)), stack.name];
-      throw new UserError({
-        message: `stacks depend on each other: ${cycle.join(" -> ")}.`,
+      throw new UserError("unsupported", {
+        message: `Stacks depend on each other: ${cycle.join(" -> ")}.`,
         fix: "Move what they share into a stack of its own.",
       });
     }
     for (const name of stack.dependencies) {
       const dependency = stacks.find((other) => other.name === name);
       if (!dependency)
-        throw new UserError({ message: `${stack.name} depends on ${name}, which is missing.` });
+        throw new UserError("not-found", { message: `${stack.name} depends on ${name}, which is missing.` });
       visit(dependency, [...path, stack.name]);
     }
     ordered.add(stack);
@@ -30,7 +30,7 @@ export function inDependencyOrder<T extends Node>(stacks: readonly T[]): T[] {
 }
 
 /** As `Promise.all`, but it fails only once all have ended, so that no Terraform outlives its folder. */
-export async function allEnded<T>(work: readonly Promise<T>[]): Promise<T[]> {
+export async function settleAll<T>(work: readonly Promise<T>[]): Promise<T[]> {
   await Promise.allSettled(work);
   return Promise.all(work);
 }
@@ -49,5 +49,5 @@ export function walk<T extends { readonly name: string }, R>(
       stack.name,
       Promise.resolve().then(() => work(stack, resultsOf)),
     );
-  return allEnded([...started.values()]);
+  return settleAll([...started.values()]);
 }

@@ -1,6 +1,8 @@
 import { type Problem, UserError } from "../../support/errors";
+import { hints } from "../../support/hints";
 import type { SynthesizedStack } from "../terraform/manifest";
 import { type Change, type DataAtRisk, isLost, refuses, type StackPlan, type StagePlan } from "../plan/model";
+import { refusals } from "../plan/findings";
 import { series } from "../../support/wording";
 import { withoutKeys } from "../terraform/references";
 import { readConfiguration } from "./configuration";
@@ -23,15 +25,15 @@ export function dataAtRisk(stack: SynthesizedStack, plan: StackPlan, all = plan.
   return plan.resources.flatMap((change): DataAtRisk[] => {
     const { address, action, forcedBy } = change;
     const place = { stack: stack.name, address };
-    if (holders.includes(change) || (isLost(change) && isProtected(change) && !standsFor(change, holders)))
+    if (holders.includes(change) || (isLost(change) && isProtected(change) && !onlyGuards(change, holders)))
       return [{ ...place, action: action === "delete" ? "delete" : "replace", forcedBy }];
     const effect = discards(change, all, plan.certainty === "exact");
     return effect ? [{ ...place, action: "update", forcedBy: [], effect }] : [];
   });
 }
 
-/** A `terraform_data` can lend its `prevent_destroy` to a resource in a module. It adds nothing beside that one. */
-function standsFor({ type, references, before }: Change, holders: readonly Change[]): boolean {
+/** Whether a change is of a `terraform_data` whose `prevent_destroy` only guards one of `holders`, in a module. */
+function onlyGuards({ type, references, before }: Change, holders: readonly Change[]): boolean {
   const watched = JSON.stringify(before?.triggers_replace ?? null);
   return (
     type === "terraform_data" &&
@@ -51,7 +53,10 @@ export function refuseUnsafe(plan: Pick<StagePlan, "dataAtRisk" | "findings">, a
         ? `${stack} would lose data: ${address} ${effect}.`
         : `${stack} would ${action} ${address}, which holds data` +
           (forcedBy.length > 0 ? `, because ${series(forcedBy)} would change.` : "."),
-      fix: index === all.length - 1 ? "If that data may be lost, pass --allow-data-loss." : undefined,
+      fix:
+        index === all.length - 1
+          ? `If that data may be lost, ${hints().turnOn("allowDataLoss")}.`
+          : undefined,
     }),
   );
   const findings = plan.findings
@@ -60,5 +65,6 @@ export function refuseUnsafe(plan: Pick<StagePlan, "dataAtRisk" | "findings">, a
       message: `${stack}: ${address}: ${message} [${rule}]`,
       fix: fix && [fix, ...steps].join("\n  "),
     }));
-  if (losses.length + findings.length > 0) throw new UserError([...losses, ...findings]);
+  const code = losses.length > 0 ? "data-at-risk" : refusals(plan.findings)[0]?.code;
+  if (code) throw new UserError(code, [...losses, ...findings]);
 }

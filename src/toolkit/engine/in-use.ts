@@ -3,14 +3,16 @@ import { join, relative } from "node:path";
 import { quote } from "shell-quote";
 import { type Finding, IN_USE, isLost, type StackPlan, type Value } from "../plan/model";
 import { isText, leaves } from "../plan/values";
+import { hints } from "../../support/hints";
 import { plural, series } from "../../support/wording";
 import { withoutKeys } from "../terraform/references";
 import { terraformProgram } from "../terraform/run";
 import { awaitsBucket } from "./backend";
 import { DATA_TYPES } from "./data-types";
 import { inDependencyOrder } from "./graph";
-import type { Draft, Session } from "./session";
+import type { Draft, Scope } from "./scope";
 import { readState } from "./state";
+import { wholeStage } from "./target";
 import { link, type LinkedStack } from "./upstream";
 
 /** The types that a cloud refuses to delete while they are in use, with the attributes through which they are used. */
@@ -68,7 +70,7 @@ interface Use {
 
 /** Returns an error for each stack that would delete what a later one, planned or not, still uses. */
 export async function stillInUse(
-  session: Session,
+  scope: Scope,
   drafts: readonly Draft[],
   plans: readonly StackPlan[],
 ): Promise<Finding[]> {
@@ -82,9 +84,8 @@ export async function stillInUse(
       lost.has(address),
     );
     const uses: Use[] = [];
-    for (const stack of stacksAfter(session, name)) {
-      const all =
-        deployedIn(drafts.find((draft) => draft.name === stack.name)) ?? (await read(session, stack));
+    for (const stack of stacksAfter(scope, name)) {
+      const all = deployedIn(drafts.find((draft) => draft.name === stack.name)) ?? (await read(scope, stack));
       const users = all.filter((user) => doomed.some((each) => isUsedBy(each, user)));
       if (users.length > 0) uses.push({ stack, users, all });
     }
@@ -96,10 +97,9 @@ export async function stillInUse(
   return findings;
 }
 
-/** The stacks that rest on this one, however indirectly, the last one first. */
-function stacksAfter({ target }: Session, name: string): LinkedStack[] {
-  const { stacks, leftOut = [], dependants = [] } = target;
-  const known = [...dependants, ...stacks, ...leftOut.map(({ stack }) => stack)];
+/** Returns the stacks that depend on this one, however indirectly, the last one first. */
+function stacksAfter({ target }: Scope, name: string): LinkedStack[] {
+  const known = [...(target.dependants ?? []), ...wholeStage(target)];
   const linked = link([...new Map(known.map((stack) => [stack.name, stack])).values()]);
   const reached = new Set([name]);
   for (const each of reached)
@@ -123,7 +123,7 @@ function deployedIn(draft: Draft | undefined): Deployed[] | undefined {
     }));
 }
 
-async function read({ backend, io: { signal } }: Session, stack: LinkedStack): Promise<Deployed[]> {
+async function read({ backend, io: { signal } }: Scope, stack: LinkedStack): Promise<Deployed[]> {
   if (awaitsBucket(stack, backend)) return [];
   const { instances } = await readState(stack, { signal });
   return instances.map(({ address, type, attributes }) => ({ address, type, values: attributes }));
@@ -155,18 +155,18 @@ function explain(
   uses: readonly Use[],
   plans: readonly StackPlan[],
 ): Finding {
-  const letsGo = ({ users }: Use): boolean =>
+  const releases = ({ users }: Use): boolean =>
     users.every(
       ({ type, planned }) =>
         planned !== undefined && !used.some((each) => isUsedBy(each, { type, values: planned })),
     );
-  const destroyed = uses.filter((use) => !letsGo(use));
+  const destroyed = uses.filter((use) => !releases(use));
   const unplanned = uses
     .map(({ stack }) => stack.name)
     .filter((later) => !plans.some((plan) => plan.name === later));
   const fix = [
     destroyed.length > 0
-      ? rebuilding(destroyed, plans)
+      ? adviceToRebuild(destroyed, plans)
       : "Their own changes give it up, so apply those first with the commands below, and then apply again.",
     unplanned.length > 0 && `Plan ${series(unplanned)} too before you do: its own changes may give it up.`,
   ];
@@ -181,15 +181,15 @@ function explain(
       `it would be deleted${others.length > 0 ? `, as would ${series(others, MAX_NAMED)},` : ""} while in use by ` +
       `${plural(count, "resource")} of ${series(uses.map(({ stack }) => stack.name))}, so the apply would fail halfway.`,
     fix: fix.filter(Boolean).join(" "),
-    steps: ["npx mirrorform synth", ...uses.flatMap((use) => commands(use, letsGo(use)))],
+    steps: [`npx ${hints().command("synth")}`, ...uses.flatMap((use) => commands(use, releases(use)))],
   };
 }
 
-/** Returns the way on through destroying the users, with what that costs. */
-function rebuilding(uses: readonly Use[], plans: readonly StackPlan[]): string {
+/** Returns the advice to destroy the users and make them anew, with what that costs. */
+function adviceToRebuild(uses: readonly Use[], plans: readonly StackPlan[]): string {
   const taken = (matches: (type: string) => boolean): string[] =>
     uses.flatMap((use) =>
-      takenAlong(use, plans)
+      destroyedWith(use, plans)
         .filter(({ type }) => matches(type))
         .map(({ address }) => `${address} in ${use.stack.name}`),
     );
@@ -205,8 +205,8 @@ function rebuilding(uses: readonly Use[], plans: readonly StackPlan[]): string {
   ].join(" ");
 }
 
-/** The users and all that rests on them, which a targeted destroy takes too. */
-function takenAlong({ stack, users, all }: Use, plans: readonly StackPlan[]): Deployed[] {
+/** Returns the users and all that depends on them, which a targeted destroy takes too. */
+function destroyedWith({ stack, users, all }: Use, plans: readonly StackPlan[]): Deployed[] {
   const changes = plans.find(({ name }) => name === stack.name)?.resources ?? [];
   const references = new Map(changes.map((change) => [change.address, change.references]));
   const taken = new Set(users);
@@ -217,9 +217,9 @@ function takenAlong({ stack, users, all }: Use, plans: readonly StackPlan[]): De
   return [...taken];
 }
 
-function commands({ stack, users }: Use, letsGo: boolean): string[] {
+function commands({ stack, users }: Use, releases: boolean): string[] {
   const folder = stack.origin ? relative(".", stack.origin) : join("cdktf.out", "stacks", stack.name);
   const terraform = `${quote([terraformProgram()])} -chdir=${quote([folder])}`;
   const targets = users.map(({ address }) => `-target=${quote([address])}`);
-  return [`${terraform} init`, letsGo ? `${terraform} apply` : `${terraform} destroy ${targets.join(" ")}`];
+  return [`${terraform} init`, releases ? `${terraform} apply` : `${terraform} destroy ${targets.join(" ")}`];
 }

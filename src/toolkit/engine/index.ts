@@ -1,15 +1,17 @@
 import { UserError } from "../../support/errors";
+import { hints } from "../../support/hints";
 import type { Io, StackResult } from "../plan/events";
 import { hasChanges, type StagePlan } from "../plan/model";
 import { applyStacks, isDone } from "./applier";
-import { recordRun, type Run } from "./aws";
 import { describe } from "./describe";
 import { refuseUnsafe } from "./guard";
+import { recordRun, type Run } from "./history/write";
 import { refuseLackingFiles, withPlannedFiles } from "./planned-files";
 import { planStacks } from "./planner";
 import { refuseBlocked, refuseLocked, refuseStale, refuseWhileNeeded } from "./preflight";
 import { refuseRemoved } from "./removed";
-import { checkOut, coveredBy, loadPlan, restorePlan, type SavedPlan, savePlan } from "./saved-plan";
+import { terraformRunner } from "./runner";
+import { requirePlanFolder, coveredBy, loadPlan, restorePlan, type SavedPlan, savePlan } from "./saved-plan";
 import { Session } from "./session";
 import { refuseMisplaced } from "./states/misplaced";
 import { refuseUnfinished, refuseUnpushed } from "./states/unpushed";
@@ -30,8 +32,8 @@ export interface ChangeOptions extends Io {
 }
 
 export interface ApplyOptions extends ChangeOptions, Pick<PlanOptions, "changed"> {
-  /** The folder of a saved plan. Without it, the stage is planned first. */
-  readonly plan?: string;
+  /** A saved plan, or its folder. Without it, the stage is planned first. */
+  readonly plan?: SavedPlan | string;
 }
 
 export interface RunResult {
@@ -44,16 +46,16 @@ export interface RunResult {
 export async function plan(target: Target, options: PlanOptions = {}): Promise<StagePlan> {
   const { out, destroy = false, changed } = options;
   if (changed && destroy)
-    throw new UserError({
-      message: "--changed can't be used with --destroy.",
+    throw new UserError("invalid-argument", {
+      message: `${hints().option("changed")} can't be used with ${hints().option("destroy")}.`,
       fix: "Pass only one of them.",
     });
-  if (out !== undefined) checkOut(out);
+  if (out !== undefined) requirePlanFolder(out);
   return Session.with(target, destroy ? "destroy" : "apply", options, async (session) => {
     await refuseUnpushed(session);
     await refuseRemoved(session);
     await refuseMisplaced(session);
-    const drafts = await planStacks(session, changed);
+    const drafts = await planStacks(session, terraformRunner(session), changed);
     const planned = await describe(session, drafts, new Date().toISOString());
     if (out !== undefined) await savePlan(out, session, await withPlannedFiles(session, drafts), planned);
     session.emit({ type: "planned", plan: planned });
@@ -61,14 +63,14 @@ export async function plan(target: Target, options: PlanOptions = {}): Promise<S
   });
 }
 
-/** A refusal throws a `UserError`, and has changed nothing. What fails later is in the result. */
+/** Applies the stage, or a saved plan. A refusal throws a `UserError`, and has changed nothing. What fails later is in the result. */
 export async function apply(target: Target, options: ApplyOptions): Promise<RunResult> {
   if (options.changed && options.plan !== undefined)
-    throw new UserError({
-      message: "a saved plan is applied as it was made.",
-      fix: "Pass --changed to plan instead.",
+    throw new UserError("invalid-argument", {
+      message: "A saved plan is applied as it was made.",
+      fix: `Pass ${hints().option("changed")} to plan instead.`,
     });
-  const saved = options.plan === undefined ? undefined : loadPlan(options.plan);
+  const saved = typeof options.plan === "string" ? loadPlan(options.plan) : options.plan;
   return change(saved ? coveredBy(saved, target) : target, saved?.mode ?? "apply", options, saved);
 }
 
@@ -84,8 +86,8 @@ export async function bootstrap(
 ): Promise<RunResult> {
   const { state, stage } = target;
   if (!state)
-    throw new UserError({
-      message: `the app has no stack state-${stage}, so there is nothing to bootstrap.`,
+    throw new UserError("not-found", {
+      message: `The app has no stack state-${stage}, so there is nothing to bootstrap.`,
     });
   return change({ ...target, stacks: [state] }, "bootstrap", options);
 }
@@ -107,7 +109,9 @@ function change(
     const restored = saved && restorePlan(saved, session);
     await refuseMisplaced(session);
     if (operation === "destroy") await refuseWhileNeeded(session);
-    const drafts = restored ?? (await planStacks(session, operation === "apply" && options.changed));
+    const drafts =
+      restored ??
+      (await planStacks(session, terraformRunner(session), operation === "apply" && options.changed));
     const planned = await describe(session, drafts, saved?.createdAt ?? new Date().toISOString());
     session.emit({ type: "planned", plan: planned });
     const run = { operation, startedAt, plan: planned };
@@ -117,7 +121,7 @@ function change(
       refuseBlocked(planned);
 
       if (hasWork && !(await approve(planned)))
-        throw new UserError({ message: "not approved, so nothing was changed." });
+        throw new UserError("not-approved", { message: "Not approved, so nothing was changed." });
       session.stopIfInterrupted();
       // After the question, which may have been open for hours.
       await refuseLocked(session);

@@ -1,18 +1,18 @@
-// What an apply writes in its private copy of a stack, such as a generated key, outlasts the copy.
+// Keeps the files that an apply writes in its private copy of a stack, such as a generated key.
 import { cpSync, existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { isWithin } from "../../support/files";
+import { sha256 } from "../../support/hash";
 import type { SynthesizedStack } from "../terraform/manifest";
-import { sandboxFolder } from "../../sandbox/folder";
 import { moduleFolders } from "../terraform/modules";
 import { stateLocation } from "./aws/settings";
-import { isSource, sha256 } from "./configuration";
+import { isSource } from "./configuration";
 import { changedPaths, MODULES, readEntry, type Snapshot, takeSnapshot, writeEntry } from "./file-changes";
 import { appKey, makePrivateFolder, realFolderOf, workFolderOf } from "./project-folder";
 
 /** Where a stack's written files go. Each path is absolute. */
 export interface Destinations {
-  /** The stack's real folder. The sandbox writes nothing there. */
+  /** The stack's real folder. An isolated run writes nothing there. */
   readonly real?: string;
   /** Takes the files of modules, since each synthesis or download makes a module's folder anew. */
   readonly store: string;
@@ -23,17 +23,17 @@ export interface Destinations {
 export function destinationsOf(stack: SynthesizedStack): Destinations {
   const folder = realFolderOf(stack);
   const location = stateLocation(stack);
-  // A site that is built alone has another folder in each run, so only its states name it.
+  // Stacks that have no project get another folder in each run, so only their states tell them apart.
   const app =
     !stack.origin && location.type === "s3"
       ? sha256(location.bucket + location.key).slice(0, 12)
       : appKey(stack);
   const store = join(workFolderOf(stack), "files", app, stack.name);
-  if (sandboxFolder()) return { store, storesAll: true };
+  if (stack.isolation) return { store, storesAll: true };
   return { store, storesAll: !stack.origin, real: existsSync(folder) ? realpathSync(folder) : folder };
 }
 
-/** Repeats at the destinations what has been written and deleted in a workspace since `before`. */
+/** Applies to the destinations each write and deletion made in a workspace since `before`. */
 export function keepWrittenFiles(root: string, cwd: string, before: Snapshot, to: Destinations): void {
   const stored = moduleFolders(cwd).filter(
     (folder) => isWithin(cwd, folder) && (to.storesAll || folder !== cwd),

@@ -36,7 +36,7 @@ export interface Copy {
   readonly initial: Snapshot;
 }
 
-/** The lock file, the downloaded modules and, of an exact plan, all that planning wrote. */
+/** Returns the lock file, the downloaded modules and, of an exact plan, all that planning wrote. */
 export function packLeftovers({ root, cwd, initial }: Copy, certainty: Certainty): Files {
   const isWanted = (path: string): boolean =>
     path.startsWith(MODULES + sep) ||
@@ -59,7 +59,10 @@ export function unpackLeftovers(cwd: string, files: Files): void {
     ? (JSON.parse(String(files.get(INDEX))) as Index)
     : { format: FORMAT, entries: Object.fromEntries(plain) };
   if (format !== FORMAT)
-    throw new UserError({ message: "a later version saved the plan's files.", fix: "Plan again." });
+    throw new UserError("newer-format", {
+      message: "A later version saved the plan's files.",
+      fix: "Plan again.",
+    });
   for (const [path, entry] of Object.entries(entries)) {
     const content = files.get(path) ?? Buffer.alloc(0);
     writeEntry(join(cwd, path), entry.kind === "file" ? { ...entry, content } : entry);

@@ -1,10 +1,8 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
 import type { SynthesizedStack } from "../terraform/manifest";
-import { ask, dynamodb, readObject, s3 } from "./aws/clients";
-import { type S3Location, stateLocation } from "./aws/settings";
+import { ask, dynamodb } from "./aws/clients";
+import type { S3Location } from "./aws/settings";
+import { stateFileOf, type Store } from "./store";
 import { stacksOf, type Target } from "./target";
-import { localStatePath } from "./workspace";
 
 export interface Lock {
   readonly stack: string;
@@ -18,11 +16,11 @@ export interface Lock {
   readonly since?: string;
 }
 
-/** Where a lock may be. */
-interface Place {
+/** An item or a file that Terraform may keep a lock in. */
+interface LockSlot {
   readonly kind: Lock["kind"];
   read(): Promise<string | undefined>;
-  remove(info: string): Promise<unknown>;
+  remove(info: string): unknown;
 }
 
 export interface HeldLock {
@@ -37,30 +35,34 @@ export async function locks(target: Target): Promise<Lock[]> {
 }
 
 export async function locksOn(stack: SynthesizedStack): Promise<HeldLock[]> {
-  const look = async (place: Place): Promise<HeldLock[]> => {
-    const info = await place.read();
+  const look = async (slot: LockSlot): Promise<HeldLock[]> => {
+    const info = await slot.read();
     if (info === undefined) return [];
     const release = async (): Promise<boolean> => {
-      const now = await place.read();
-      if (now === info) await place.remove(info);
+      const now = await slot.read();
+      if (now === info) await slot.remove(info);
       return now === info || now === undefined;
     };
-    return [{ lock: { stack: stack.name, kind: place.kind, ...holder(info) }, release }];
+    return [{ lock: { stack: stack.name, kind: slot.kind, ...holder(info) }, release }];
   };
-  return (await Promise.all(placesOf(stack).map(look))).flat();
+  return (await Promise.all(slotsOf(stack).map(look))).flat();
 }
 
-function placesOf(stack: SynthesizedStack): Place[] {
-  const location = stateLocation(stack);
-  if (location.type === "elsewhere") return [];
-  if (location.type === "local") return [onDisk(localStatePath(stack, location.path))];
-  return [
-    ...(location.dynamodb_table ? [inTable(location, location.dynamodb_table)] : []),
-    inBucket(location),
-  ];
+function slotsOf(stack: SynthesizedStack): LockSlot[] {
+  const file = stateFileOf(stack);
+  if (!file) return [];
+  const { store, name } = file;
+  const { bucket } = store;
+  if (!bucket) return [inStore("local", store, `.${name}.lock.info`)];
+  const table = bucket.dynamodb_table;
+  return [...(table ? [inTable(bucket, table)] : []), inStore("s3", store, `${name}.tflock`)];
 }
 
-function inTable(backend: S3Location, TableName: string): Place {
+function inStore(kind: Lock["kind"], store: Store, name: string): LockSlot {
+  return { kind, read: async () => (await store.read(name))?.text, remove: () => store.remove(name) };
+}
+
+function inTable(backend: S3Location, TableName: string): LockSlot {
   const item = { TableName, Key: { LockID: { S: `${backend.bucket}/${backend.key}` } } };
   return {
     kind: "dynamodb",
@@ -77,25 +79,6 @@ function inTable(backend: S3Location, TableName: string): Place {
           ExpressionAttributeValues: { ":seen": { S: info } },
         }),
       ),
-  };
-}
-
-function inBucket(backend: S3Location): Place {
-  const Key = `${backend.key}.tflock`;
-  return {
-    kind: "s3",
-    read: async () => (await readObject(backend, Key))?.text,
-    remove: () =>
-      ask(`delete ${Key}`, async () => (await s3(backend)).deleteObject({ Bucket: backend.bucket, Key })),
-  };
-}
-
-function onDisk(state: string): Place {
-  const file = join(dirname(state), `.${basename(state)}.lock.info`);
-  return {
-    kind: "local",
-    read: () => Promise.resolve(existsSync(file) ? readFileSync(file, "utf8") : undefined),
-    remove: () => Promise.resolve(rmSync(file, { force: true })),
   };
 }
 

@@ -2,19 +2,21 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { type Problem, UserError } from "../../support/errors";
-import type { PlanJson, ShownModule } from "../terraform/plan";
-import { sha256 } from "./configuration";
+import { sha256 } from "../../support/hash";
+import { isNested } from "../plan/compare";
+import { type PlanJson, priorResources } from "../terraform/plan";
 import { MODULES } from "./file-changes";
-import { allEnded } from "./graph";
-import type { Draft, Session } from "./session";
+import { settleAll } from "./graph";
+import type { Draft } from "./scope";
+import type { Session } from "./session";
 import type { Workspace } from "./workspace";
 
 /** A workspace's root in a plan that doesn't name its own. */
 const UNNAMED_ROOT = /\/mirrorform-[A-Za-z0-9]{6}\//;
 
-/** The drafts, each with the digests of the files that its data sources wrote, wherever those lie. */
+/** Returns the drafts, each with the digests of the files that its data sources wrote, wherever those lie. */
 export function withPlannedFiles(session: Session, drafts: readonly Draft[]): Promise<Draft[]> {
-  return allEnded(
+  return settleAll(
     drafts.map(async (draft) => {
       const stack = session.stacks.find(({ name }) => name === draft.name);
       if (!stack || !draft.shown || draft.certainty !== "exact") return draft;
@@ -29,14 +31,14 @@ export function withPlannedFiles(session: Session, drafts: readonly Draft[]): Pr
 
 /** Throws if applying a saved plan would look for a file that isn't there, perhaps after it has deleted something. */
 export async function refuseLackingFiles(session: Session, drafts: readonly Draft[]): Promise<void> {
-  const problems = await allEnded(
+  const problems = await settleAll(
     session.stacks.map(async (stack) => {
       const draft = drafts.find(({ name }) => name === stack.name);
       if (draft?.certainty !== "exact" || newValues(draft).length === 0) return [];
       return problemsIn(draft, await session.workspace(stack));
     }),
   );
-  if (problems.flat().length > 0) throw new UserError(problems.flat());
+  if (problems.flat().length > 0) throw new UserError("stale-plan", problems.flat());
 }
 
 function problemsIn(draft: Draft, workspace: Workspace): Problem[] {
@@ -45,12 +47,12 @@ function problemsIn(draft: Draft, workspace: Workspace): Problem[] {
   if (seenRoot !== workspace.seenRoot && (seenRoot ? values.includes(seenRoot) : UNNAMED_ROOT.test(values)))
     return [
       {
-        message: `the plan of ${name} has absolute paths into the folder that it was made in.`,
+        message: `The plan of ${name} has absolute paths into the folder that it was made in.`,
         fix: "Plan again in this checkout, while no other run of the stack is going on.",
       },
     ];
   return lackingFiles(draft, workspace.cwd).map((file) => ({
-    message: `planning ${name} wrote ${file}, which has since changed or gone.`,
+    message: `Planning ${name} wrote ${file}, which has since changed or gone.`,
     fix: "Plan again. A file inside the stack's folder travels with the saved plan.",
   }));
 }
@@ -73,15 +75,11 @@ function newValues({ shown }: Draft): unknown[] {
 
 /** The strings in a plan's data sources and in their lists and maps. Any of them may be a path. */
 function dataValues(shown: PlanJson): string[] {
-  const withMembers = (value: unknown): unknown[] =>
-    typeof value === "object" && value !== null ? Object.values(value) : [value];
-  const valuesIn = ({ resources = [], child_modules = [] }: ShownModule = {}): unknown[] => [
-    ...resources
-      .filter(({ address, type }) => `.${address}`.includes(`.data.${type}.`))
-      .flatMap(({ values = {} }) => Object.values(values).flatMap(withMembers)),
-    ...child_modules.flatMap(valuesIn),
-  ];
-  return valuesIn(shown.prior_state?.values?.root_module).filter((value) => typeof value === "string");
+  return priorResources(shown)
+    .filter(({ address, type }) => `.${address}`.includes(`.data.${type}.`))
+    .flatMap(({ values = {} }) => Object.values(values))
+    .flatMap((value) => (isNested(value) ? Object.values(value) : [value]))
+    .filter((value) => typeof value === "string");
 }
 
 function modifiedAt(path: string): number | undefined {

@@ -1,21 +1,31 @@
-import { isChange } from "../plan/model";
+// Decides which stacks to plan, when, and against which upstream outputs. A `Runner` does the planning itself.
+import { hints } from "../../support/hints";
 import { series } from "../../support/wording";
+import { isChange } from "../plan/model";
 import { readChanges } from "../terraform/changes";
-import { plan, type PlanJson } from "../terraform/plan";
-import { planBootstrap } from "./bootstrap";
-import { borrowedBy } from "./deployed";
+import type { PlanJson } from "../terraform/plan";
+import { deployedInputsOf } from "./deployed";
 import { walk } from "./graph";
-import { assumeOutputs, withoutStandIn } from "./preview";
-import { type DeployedInputs, type Draft, reasonOf, type Session } from "./session";
+import { type DeployedInputs, type Draft, reasonOf, type Scope } from "./scope";
 import { NO_STATE, type State } from "./state";
 import { fingerprint, UNCHANGED, unchangedStacks } from "./unchanged";
 import type { LinkedStack, RemoteStateRef } from "./upstream";
-import { variablesOf } from "./variables";
+
+/** What the planner asks of Terraform. */
+export interface Runner {
+  readonly init: (stack: LinkedStack) => Promise<unknown>;
+  /** Returns the stack's state as it is now. */
+  readonly state: (stack: LinkedStack) => Promise<State>;
+  /** Plans a stack. Each remote-state data source named in `assumed` reads that plan's outputs in place of a state. */
+  readonly plan: (stack: LinkedStack, assumed?: ReadonlyMap<string, PlanJson>) => Promise<PlanJson>;
+}
 
 type Outcome = Pick<Draft, "certainty" | "reason" | "shown">;
 
 /** What the stacks of one run share while they are planned. */
 interface Planning {
+  readonly scope: Scope;
+  readonly runner: Runner;
   /** Of each stack that is known to be planned. */
   readonly states: Map<string, Promise<State>>;
   /** Waits for these stacks. One that is left out has no draft. */
@@ -23,105 +33,86 @@ interface Planning {
 }
 
 /** Plans each stack as early as it can be. `onlyChanged` leaves out those that their last apply still covers. */
-export async function planStacks(session: Session, onlyChanged = false): Promise<Draft[]> {
-  const unchanged = onlyChanged ? await unchangedStacks(session) : new Set<string>();
+export async function planStacks(scope: Scope, runner: Runner, onlyChanged = false): Promise<Draft[]> {
+  const unchanged = onlyChanged ? await unchangedStacks(scope) : new Set<string>();
   const states = new Map(
-    session.stacks
-      .filter(({ name }) => !unchanged.has(name))
-      .map((stack) => [stack.name, session.state(stack)]),
+    scope.stacks.filter(({ name }) => !unchanged.has(name)).map((stack) => [stack.name, runner.state(stack)]),
   );
-  // Each failure is heard by its own stack, which may still be waiting.
+  // Each stack reports its own failure later. Until then it must not count as unhandled.
   void Promise.allSettled(states.values());
 
-  const drafts = await walk<LinkedStack, Draft[]>(session.stacks, async (stack, resultsOf) => {
+  const drafts = await walk<LinkedStack, Draft[]>(scope.stacks, async (stack, resultsOf) => {
     const draftsOf = async (names: readonly string[]): Promise<Draft[]> => (await resultsOf(names)).flat();
     // A stack must know which of its upstream are left out.
     await draftsOf(stack.dependencies.filter((name) => unchanged.has(name)));
     if (unchanged.has(stack.name)) {
-      if (!(await isReached(stack, draftsOf))) {
-        session.leaveOut(stack.name, UNCHANGED);
+      if (!(await readsChange(stack, draftsOf))) {
+        scope.leaveOut(stack.name, UNCHANGED);
         return [];
       }
-      states.set(stack.name, session.state(stack));
+      states.set(stack.name, runner.state(stack));
     }
-    return [await planStack(session, stack, { states, draftsOf })];
+    return [await planStack(stack, { scope, runner, states, draftsOf })];
   });
   return drafts.flat();
 }
 
 /** Whether a value that the stack reads will change, or may. */
-async function isReached({ readings }: LinkedStack, draftsOf: Planning["draftsOf"]): Promise<boolean> {
+async function readsChange({ readings }: LinkedStack, draftsOf: Planning["draftsOf"]): Promise<boolean> {
   for (const reading of readings)
     for (const draft of await draftsOf(reading.from))
-      if (draft.certainty === "blocked" || changes(reading, draft)) return true;
+      if (draft.certainty === "blocked" || changesRead(reading, draft)) return true;
   return false;
 }
 
-async function planStack(session: Session, stack: LinkedStack, planning: Planning): Promise<Draft> {
+async function planStack(stack: LinkedStack, planning: Planning): Promise<Draft> {
   const { name, dependencies } = stack;
+  const { scope, runner, states } = planning;
   let draft: Draft;
   try {
-    const state = await planning.states.get(name);
+    const state = await states.get(name);
     // Their versions are noted before this plan reads them, so that a write in between makes it stale.
-    await Promise.allSettled(dependencies.flatMap((other) => planning.states.get(other) ?? []));
-    const borrowed = await borrowedBy(session, stack);
-    const outcome = await (session.mode === "destroy"
-      ? planDestruction(session, stack, state)
-      : (unmetNeeds(session, stack, borrowed) ?? planChanges(session, stack, planning)));
-    draft = { name, state: state?.version, borrowed, fingerprint: fingerprint(session, stack), ...outcome };
+    await Promise.allSettled(dependencies.flatMap((other) => states.get(other) ?? []));
+    const borrowed = await deployedInputsOf(scope, stack);
+    const outcome = await (scope.mode === "destroy"
+      ? planDestruction(runner, stack, state)
+      : (unmetNeeds(scope, stack, borrowed) ?? planChanges(stack, planning)));
+    draft = { name, state: state?.version, borrowed, fingerprint: fingerprint(scope, stack), ...outcome };
   } catch (error) {
     draft = { name, certainty: "blocked", reason: reasonOf(error) };
   }
-  session.stopIfInterrupted();
+  scope.stopIfInterrupted();
   const count = readChanges(draft.shown ?? {}).resources.filter(isChange).length;
-  session.emit({ type: "stack-planned", stack: name, certainty: draft.certainty, changes: count });
+  scope.emit({ type: "stack-planned", stack: name, certainty: draft.certainty, changes: count });
   return draft;
 }
 
-export async function runPlan(session: Session, stack: LinkedStack): Promise<PlanJson> {
-  const { run } = await session.workspace(stack);
-  return session.limit(() => {
-    session.emit({ type: "stack-phase", stack: stack.name, phase: "plan" });
-    return plan(run, { destroy: session.mode === "destroy", variables: variablesOf(session.target, stack) });
-  });
-}
-
-/** Upstream stacks go last, so each plan sees the values that its apply will. */
-async function planDestruction(session: Session, stack: LinkedStack, state?: State): Promise<Outcome> {
-  return { certainty: "exact", shown: state?.deployed ? await runPlan(session, stack) : {} };
+/** Plans a stack's removal. That is always exact, since its upstream is destroyed after it. */
+async function planDestruction(runner: Runner, stack: LinkedStack, state?: State): Promise<Outcome> {
+  return { certainty: "exact", shown: state?.deployed ? await runner.plan(stack) : {} };
 }
 
 /** Blocks a stack that needs something which only a stack that was left out could bring. */
-function unmetNeeds(session: Session, stack: LinkedStack, borrowed?: DeployedInputs): Outcome | undefined {
-  const { leftOut, target } = session;
+function unmetNeeds(scope: Scope, stack: LinkedStack, borrowed?: DeployedInputs): Outcome | undefined {
+  const { leftOut, target } = scope;
   const lacks = borrowed?.lacks ?? [];
   if (lacks.length > 0)
     return { certainty: "blocked", reason: `${lacks.join(" ")} Apply that first, or the whole stage.` };
-  if (!session.isDetached(stack) || !leftOut.some(({ name }) => name === target.state?.name))
-    return undefined;
-  const reason =
-    "The state bucket doesn't exist yet. Run mirrorform bootstrap first, or apply the whole stage.";
+  if (!scope.isDetached(stack) || !leftOut.some(({ name }) => name === target.state?.name)) return undefined;
+  const reason = `The state bucket doesn't exist yet. Run ${hints().command("bootstrap")} first, or apply the whole stage.`;
   return { certainty: "blocked", reason };
 }
 
 async function planChanges(
-  session: Session,
   stack: LinkedStack,
-  { states, draftsOf }: Planning,
+  { scope, runner, states, draftsOf }: Planning,
 ): Promise<Outcome> {
-  const workspace = await session.workspace(stack);
-  const backend = session.bootstraps(stack);
-  if (backend) {
-    session.emit({ type: "stack-phase", stack: stack.name, phase: "plan" });
-    return {
-      certainty: "exact",
-      shown: await planBootstrap(workspace.run, backend, variablesOf(session.target, stack)),
-    };
-  }
+  await runner.init(stack);
+  if (scope.bootstraps(stack)) return { certainty: "exact", shown: await runner.plan(stack) };
 
   // Most plans change nothing that another stack reads, so none waits to find that out.
-  const isDetached = session.isDetached(stack);
-  const early = (await canRead(stack, states)) ? runPlan(session, stack) : undefined;
+  const isDetached = scope.isDetached(stack);
+  const early = (await canRead(stack, states)) ? runner.plan(stack) : undefined;
   await Promise.allSettled([early]);
 
   const upstream = await draftsOf(stack.dependencies);
@@ -135,19 +126,13 @@ async function planChanges(
   const draftOf = (name: string): Draft | undefined => upstream.find((draft) => draft.name === name);
   const planOf = (name: string): PlanJson => draftOf(name)?.shown ?? {};
   const changing = stack.readings.filter((reading) =>
-    reading.from.some((name) => changes(reading, draftOf(name))),
+    reading.from.some((name) => changesRead(reading, draftOf(name))),
   );
   const promised = stack.readings.filter(
     (reading) => reading.isCertain && (changing.includes(reading) || isDetached),
   );
-  let shown: PlanJson;
-  if (promised.length > 0) {
-    assumeOutputs(
-      workspace,
-      new Map(promised.map(({ source, from: [name = ""] }) => [source, planOf(name)])),
-    );
-    shown = withoutStandIn(await runPlan(session, stack));
-  } else shown = await (early ?? runPlan(session, stack));
+  const assumed = new Map(promised.map(({ source, from: [name = ""] }) => [source, planOf(name)]));
+  const shown = await (assumed.size > 0 ? runner.plan(stack, assumed) : (early ?? runner.plan(stack)));
 
   const awaited = [...new Set(changing.flatMap(({ from }) => from))].sort();
   const reasons = [
@@ -171,7 +156,10 @@ async function canRead(stack: LinkedStack, states: ReadonlyMap<string, Promise<S
 }
 
 /** Whether applying a draft changes what another stack reads from it. */
-export function changes({ outputs }: RemoteStateRef, { state, shown = {} }: Partial<Draft> = {}): boolean {
+export function changesRead(
+  { outputs }: RemoteStateRef,
+  { state, shown = {} }: Partial<Draft> = {},
+): boolean {
   const changed = Object.entries(shown.output_changes ?? {}).filter(
     ([, { actions }]) => actions[0] !== "no-op",
   );

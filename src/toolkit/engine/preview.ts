@@ -1,3 +1,5 @@
+import { isNested } from "../plan/compare";
+import { hasMark } from "../terraform/mask";
 import type { PlanJson } from "../terraform/plan";
 import type { Configuration } from "./configuration";
 import { type Workspace, writeConfiguration, writeFile } from "./workspace";
@@ -6,12 +8,6 @@ const PENDING = "mirrorform_pending";
 
 /** An unknown of any type: the id of a resource that is never created. */
 const UNKNOWN = `jsondecode(terraform_data.${PENDING}.id)`;
-
-const isNested = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null;
-
-const hasUnknown = (marks: unknown): boolean =>
-  marks === true || (isNested(marks) && Object.values(marks).some(hasUnknown));
 
 /** Escapes what HCL would read as a template, and the control characters that it has no letter for. */
 function quote(text: string): string {
@@ -45,9 +41,9 @@ export function assumeOutputs(
   const paths = new Map<string, string>();
 
   for (const [source, { planned_values, output_changes = {} }] of promised) {
-    const pending = Object.entries(output_changes).filter(([, change]) => hasUnknown(change.after_unknown));
+    const pending = Object.entries(output_changes).filter(([, change]) => hasMark(change.after_unknown));
     const known = Object.entries(planned_values?.outputs ?? {}).filter(
-      ([name, { value }]) => (value ?? null) !== null && !hasUnknown(output_changes[name]?.after_unknown),
+      ([name, { value }]) => (value ?? null) !== null && !hasMark(output_changes[name]?.after_unknown),
     );
     const path = `mirrorform-${paths.size}.tfstate`;
     paths.set(source, path);

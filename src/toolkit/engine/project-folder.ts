@@ -2,10 +2,10 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { appsAround } from "../../support/app-folders";
 import { askGit, firstCommit } from "../../support/git";
+import { sha256 } from "../../support/hash";
 import { readJson } from "../../support/json";
 import type { SynthesizedStack } from "../terraform/manifest";
 import { workFolder } from "../../support/work-folder";
-import { sha256 } from "./configuration";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
@@ -14,7 +14,7 @@ export function realFolderOf({ origin, folder }: SynthesizedStack): string {
   return resolve(origin ?? folder);
 }
 
-/** The nearest folder above a stack's that has a `cdktf.json`. A site that is built alone has none. */
+/** The nearest folder above a stack's that has a `cdktf.json`. Stacks synthesized without a project have none. */
 export function projectFolderOf(stack: SynthesizedStack): string | undefined {
   return appsAround(realFolderOf(stack))[0];
 }
@@ -36,7 +36,7 @@ export function appKey(stack: SynthesizedStack): string {
   return sha256(relative(workFolderOf(stack), app)).slice(0, 12);
 }
 
-/** What all clones of a project share: the id that `cdktf init` gave it, or its place in its git repository. */
+/** Returns what all clones of a project share: the id that `cdktf init` gave it, or its place in its git repository. */
 export async function projectIdentity(stack: SynthesizedStack): Promise<string | undefined> {
   const cwd = projectFolderOf(stack);
   if (!cwd) return undefined;

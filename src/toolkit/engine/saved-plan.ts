@@ -1,14 +1,17 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import type { ErrorCode } from "../../support/error-codes";
 import { UserError } from "../../support/errors";
 import { writeAtomic } from "../../support/files";
+import { sha256 } from "../../support/hash";
+import { hints } from "../../support/hints";
 import type { StagePlan } from "../plan/model";
 import type { Variables } from "../terraform/variables";
-import { sha256 } from "./configuration";
+import type { Files } from "./leftovers";
 import { narrow } from "./selection";
-import type { Draft, Session } from "./session";
+import type { Draft } from "./scope";
+import type { Session } from "./session";
 import type { Target } from "./target";
-import type { Files } from "./workspace";
 
 const FILE = "mirrorform.plan";
 const FORMAT = 1;
@@ -29,17 +32,17 @@ export interface SavedPlan {
 }
 
 /** Throws unless a plan may be saved in the folder: it is new, empty, or holds an earlier plan. */
-export function checkOut(folder: string): void {
+export function requirePlanFolder(folder: string): void {
   const entry = statSync(folder, { throwIfNoEntry: false });
   if (!entry || (entry.isDirectory() && (readdirSync(folder).length === 0 || existsSync(join(folder, FILE)))))
     return;
-  throw new UserError({
+  throw new UserError("would-overwrite", {
     message: `${folder} exists and holds no saved plan.`,
     fix: "Name a new or an empty folder.",
   });
 }
 
-/** One file, so that a saved plan is never a mix of two. */
+/** Saves a plan as one file, so that it is never a mix of two. */
 export async function savePlan(
   folder: string,
   session: Session,
@@ -61,7 +64,7 @@ export async function savePlan(
   const leftOut = plan.leftOut && session.leftOut.map(({ name, reason }) => ({ name, reason }));
   const { variables } = session.target;
   const body = JSON.stringify({ stage, mode, createdAt, leftOut, variables, stacks } satisfies SavedPlan);
-  checkOut(folder);
+  requirePlanFolder(folder);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
   writeAtomic(join(folder, FILE), `mirrorform plan ${FORMAT} ${sha256(body)}\n${body}`, 0o600);
@@ -70,32 +73,32 @@ export async function savePlan(
 
 export function loadPlan(folder: string): SavedPlan {
   const file = join(folder, FILE);
-  const refusal = (message: string): UserError =>
-    new UserError({ message, fix: "Save one with plan --out." });
-  if (!existsSync(file)) throw refusal(`${folder} holds no saved plan.`);
+  const refusal = (code: ErrorCode, message: string): UserError =>
+    new UserError(code, { message, fix: `Save one with plan ${hints().option("out")}.` });
+  if (!existsSync(file)) throw refusal("not-found", `${folder} holds no saved plan.`);
   const text = readFileSync(file, "utf8");
   const [header = "", format = FORMAT, checksum] = HEADER.exec(text) ?? [];
   if (Number(format) !== FORMAT)
-    throw refusal(`${file} has format ${format}, and this version reads ${FORMAT}.`);
+    throw refusal("newer-format", `${file} has format ${format}, and this version reads ${FORMAT}.`);
   const body = text.slice(header.length);
-  if (sha256(body) !== checksum) throw refusal(`${file} was changed after it was saved.`);
+  if (sha256(body) !== checksum) throw refusal("invalid-file", `${file} was changed after it was saved.`);
   return JSON.parse(body) as SavedPlan;
 }
 
-/** The part of the target that a saved plan covers, with the plan's own variables. */
+/** Returns the part of the target that a saved plan covers, with the plan's own variables. */
 export function coveredBy({ stage, stacks, leftOut, variables }: SavedPlan, current: Target): Target {
   const target = { ...current, variables };
   if (stage !== target.stage) {
-    throw new UserError({
-      message: `the plan is for the stage ${stage}, not ${target.stage}.`,
+    throw new UserError("invalid-argument", {
+      message: `The plan is for the stage ${stage}, not ${target.stage}.`,
       fix: "Name that stage, or plan again.",
     });
   }
   const planned = stacks.map(({ name }) => name);
   const chosen = target.stacks.map(({ name }) => name);
   if (target.leftOut && String(chosen.toSorted()) !== String(planned.toSorted())) {
-    throw new UserError({
-      message: `the plan is for ${planned.join(", ")}, not ${chosen.join(", ")}.`,
+    throw new UserError("invalid-argument", {
+      message: `The plan is for ${planned.join(", ")}, not ${chosen.join(", ")}.`,
       fix: "Name no app, since a saved plan is applied as it was made.",
     });
   }
@@ -114,8 +117,8 @@ export function restorePlan(saved: SavedPlan, session: Session): readonly Draft[
     (name) => hashes.get(name) !== session.hashes.get(name),
   );
   if (changed.length > 0) {
-    throw new UserError({
-      message: `the plan is stale: the configuration of ${changed.join(", ")} has changed since it was made.`,
+    throw new UserError("stale-plan", {
+      message: `The plan is stale: the configuration of ${changed.join(", ")} has changed since it was made.`,
       fix: "Plan again.",
     });
   }

@@ -1,8 +1,8 @@
 import { markedSecrets, secretsInChange } from "../terraform/changes";
 import type { PlanJson } from "../terraform/plan";
-import type { Draft } from "./session";
+import type { Draft } from "./scope";
 
-/** cdktf calls these sensitive whatever they hold. One that holds a secret is caught by the secret's own mark. */
+/** Whether cdktf made an output for another stack. It marks all those sensitive, so only a secret's own mark counts. */
 export const isCrossStack = (output: string): boolean => output.startsWith("cross-stack-output-");
 
 /** The strings that are sensitive in any stack. Terraform drops their marks when another stack reads them. */

@@ -1,8 +1,8 @@
-import type { Target } from "./target";
+import { type Target, wholeStage } from "./target";
 import { link } from "./upstream";
 
 /**
- * The target with only some of its stacks. `whyNot` gives the reason to leave a stack out, as a sentence for the
+ * Returns the target with only some of its stacks. `whyNot` gives the reason to leave a stack out, as a sentence for the
  * report, or nothing to keep it. What the kept stacks read from the others is taken from their deployed states.
  */
 export function narrow(target: Target, whyNot: (stack: string) => string | undefined): Target {
@@ -16,7 +16,7 @@ export function narrow(target: Target, whyNot: (stack: string) => string | undef
 
   const isKept = (name: string): boolean => stacks.some((stack) => stack.name === name);
   const all = link([
-    ...new Set([...stacks, ...leftOut.map(({ stack }) => stack), ...(target.dependants ?? [])]),
+    ...new Set([...wholeStage({ ...target, stacks, leftOut }), ...(target.dependants ?? [])]),
   ]);
   const dependants = all.filter(({ name, dependencies }) => !isKept(name) && dependencies.some(isKept));
   return { ...target, stacks, leftOut, dependants };

@@ -9,11 +9,11 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { cachePath } from "../../support/cache";
-import { tryLock } from "../../support/lock";
+import { sha256 } from "../../support/hash";
+import { takeLock } from "../../support/lock";
 import type { SynthesizedStack } from "../terraform/manifest";
-import { sandboxFolder } from "../../sandbox/folder";
 import { moduleFolders } from "../terraform/modules";
-import { sha256 } from "./configuration";
+import type { RunOptions } from "../terraform/run";
 import { realFolderOf } from "./project-folder";
 
 const ASKS_FOR_PATH = /\bpath\.cwd\b|\babspath\s*\(/;
@@ -27,18 +27,20 @@ export interface StablePath {
 }
 
 /**
- * A name for an initialized workspace that is the same in every run. Terraform takes `path.cwd` and `abspath()`
+ * Returns a path to an initialized workspace that is the same in every run. Terraform takes `path.cwd` and `abspath()`
  * from `PWD` when that leads to its folder. Nothing if the stack uses neither, or another run has the name.
  */
-export function claimStablePath(stack: SynthesizedStack, cwd: string): StablePath | undefined {
+export async function claimStablePath(
+  stack: SynthesizedStack,
+  { cwd, signal }: RunOptions,
+): Promise<StablePath | undefined> {
   if (!asksForPath(cwd) || !existsSync(realFolderOf(stack))) return undefined;
   const real = realpathSync(realFolderOf(stack));
   if (!cwd.endsWith(real)) return undefined;
   const name = sha256(real).slice(0, 12);
-  const sandbox = sandboxFolder();
-  const folder = sandbox ? join(sandbox, "paths", name) : cachePath("paths", name);
-  const lock = tryLock(folder);
-  if (!("release" in lock)) return undefined;
+  const folder = stack.isolation ? join(stack.isolation.folder, "paths", name) : cachePath("paths", name);
+  const lock = await takeLock(folder, { signal });
+  if ("holder" in lock) return undefined;
 
   // The link stands for the root, so that a path with `..` in it stays right when it is shortened.
   const link = join(folder, "root");
@@ -52,7 +54,7 @@ export function claimStablePath(stack: SynthesizedStack, cwd: string): StablePat
     path: join(link, real),
     root: link,
     release() {
-      if (existsSync(folder)) pointAt("/");
+      if (lock.isHeld()) pointAt("/");
       lock.release();
     },
   };

@@ -1,12 +1,11 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
 import { UserError } from "../../support/errors";
+import { sha256 } from "../../support/hash";
 import type { Io } from "../plan/events";
 import type { SynthesizedStack } from "../terraform/manifest";
+import { secretsIn } from "../terraform/mask";
 import { type RunOptions, terraform } from "../terraform/run";
-import { readObject } from "./aws/clients";
-import { stateLocation } from "./aws/settings";
-import { sha256 } from "./configuration";
-import { localStatePath, withWorkspace } from "./workspace";
+import { stateFileOf } from "./store";
+import { withWorkspace } from "./workspace";
 
 type Path = readonly { readonly type: string; readonly value: unknown }[];
 
@@ -97,18 +96,13 @@ function stateIn(file: StateFile): State {
 }
 
 async function fetchState(stack: SynthesizedStack): Promise<{ text: string; modified?: Date } | undefined> {
-  const location = stateLocation(stack);
-  if (location.type === "elsewhere") return undefined;
-  if (location.type === "s3") return (await readObject(location, location.key)) ?? { text: "" };
-  const path = localStatePath(stack, location.path);
-  if (!existsSync(path)) return { text: "" };
-  return { text: readFileSync(path, "utf8"), modified: statSync(path).mtime };
+  const file = stateFileOf(stack);
+  return file && ((await file.store.read(file.name)) ?? { text: "" });
 }
 
-/** The managed resources in the text of a state that has no stack. */
-export function countResources(name: string, text: string): number {
-  return instancesIn(parse(name, text)).length;
-}
+/** Returns the strings that a state's resources mark as sensitive. */
+export const secretsInState = ({ instances }: State): string[] =>
+  instances.flatMap(({ attributes, sensitive }) => secretsIn(attributes, sensitive));
 
 function parse(name: string, text: string): StateFile {
   if (text.trim() === "") return {};
@@ -118,8 +112,8 @@ function parse(name: string, text: string): StateFile {
   } catch {
     // The parser's message would quote the state, secrets and all.
   }
-  throw new UserError({
-    message: `the state of ${name} is damaged, or not in Terraform's format 4.`,
+  throw new UserError("invalid-file", {
+    message: `The state of ${name} is damaged, or not in Terraform's format 4.`,
     fix: "Restore an earlier version, as docs/operations.md shows.",
   });
 }

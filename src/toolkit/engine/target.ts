@@ -1,4 +1,5 @@
 import { UserError } from "../../support/errors";
+import { hints } from "../../support/hints";
 import { readManifest, type SynthesizedStack } from "../terraform/manifest";
 import type { Finding, StackPlan } from "../plan/model";
 import { suggest } from "../../support/suggest";
@@ -6,6 +7,17 @@ import type { Variables } from "../terraform/variables";
 import { inDependencyOrder } from "./graph";
 
 const STATE = "state-";
+/** The stage of an app that has no state stack, when none is named. */
+const NO_STAGE = "all";
+
+/** Who accounts for the states beside the state stack's. Any other state there must be empty. */
+export interface StateFolder {
+  readonly stacks: readonly SynthesizedStack[];
+  /** The states that are meant to outlive their stacks, by file name without `.tfstate`. */
+  readonly abandoned: readonly string[];
+  /** Returns a clause that tells the user how to add a name to `abandoned`. */
+  readonly howToAbandon: (name: string) => string;
+}
 
 /** The stacks that an operation works on. */
 export interface Target {
@@ -14,14 +26,8 @@ export interface Target {
   readonly stacks: readonly SynthesizedStack[];
   /** The stage's other stacks, which `narrow` took out of `stacks`. They are read, and never changed. */
   readonly leftOut?: readonly { readonly stack: SynthesizedStack; readonly reason: string }[];
-  /**
-   * Set when every state in the folder of the state stack's is this stage's. Each must then be empty, belong to
-   * one of these `stacks`, or be `abandoned`, by its file name without `.tfstate`.
-   */
-  readonly stateFolder?: {
-    readonly stacks: readonly SynthesizedStack[];
-    readonly abandoned: readonly string[];
-  };
+  /** Set when the state bucket belongs to this stage alone, so that a state in another bucket is another stage's. */
+  readonly stateFolder?: StateFolder;
   /** The stack that creates the others' S3 backend. It is never destroyed. */
   readonly state?: SynthesizedStack;
   /** The names of those of `stacks` that the stage only depends on. They are never destroyed. */
@@ -38,20 +44,24 @@ export function stagesIn(outdir: string): string[] {
   return readManifest(outdir).flatMap(({ name }) => (name.startsWith(STATE) ? name.slice(STATE.length) : []));
 }
 
-/** `<stage>-*` or `<stage>`, what those depend on, and `state-<stage>`. With no stage, every stack. */
-export function selectTarget(outdir: string, stage?: string, origin?: string): Target {
-  const all = inDependencyOrder(readManifest(outdir, origin));
+/** Selects `<stage>-*` or `<stage>`, what those depend on, and `state-<stage>`. With no stage, every stack. */
+export function selectTarget(
+  outdir: string,
+  stage?: string,
+  { origin, isolation }: Pick<SynthesizedStack, "origin" | "isolation"> = {},
+): Target {
+  const all = inDependencyOrder(readManifest(outdir, origin).map((stack) => ({ ...stack, isolation })));
   const states = all.filter(({ name }) => name.startsWith(STATE));
   const stages = states.map(({ name }) => name.slice(STATE.length));
 
   if (stage === undefined) {
     if (states.length > 1) {
-      throw new UserError({
-        message: "the app has several stages, each with its own state.",
-        fix: `Choose one with --stage: ${stages.join(", ")}.`,
+      throw new UserError("invalid-argument", {
+        message: "The app has several stages, each with its own state.",
+        fix: `Choose one with ${hints().option("stage")}: ${stages.join(", ")}.`,
       });
     }
-    return { stage: stages[0] ?? "all", stacks: stateFirst(all, states[0]), state: states[0] };
+    return { stage: stages[0] ?? NO_STAGE, stacks: stateFirst(all, states[0]), state: states[0] };
   }
 
   const isOf = (name: string, owner: string): boolean => name === owner || name.startsWith(`${owner}-`);
@@ -67,8 +77,8 @@ export function selectTarget(outdir: string, stage?: string, origin?: string): T
     const prefixes = all
       .filter((stack) => !states.includes(stack))
       .map(({ name }) => name.replace(/-.*/, ""));
-    throw new UserError({
-      message: `no stack is named "${stage}" or "${stage}-*".`,
+    throw new UserError("not-found", {
+      message: `No stack is named "${stage}" or "${stage}-*".`,
       fix: suggest(stage, [...new Set([...stages, ...prefixes])]),
     });
   }
@@ -91,7 +101,18 @@ export function selectTarget(outdir: string, stage?: string, origin?: string): T
   };
 }
 
-/** The target's stacks with its state stack first, or those of them that are named. */
+/** Returns the target's stacks and those that were left out. */
+export const wholeStage = ({ stacks, leftOut = [] }: Target): SynthesizedStack[] => [
+  ...stacks,
+  ...leftOut.map(({ stack }) => stack),
+];
+
+/** Returns the command that runs an operation on the target's stage, or on one stack of it. */
+export function commandFor({ stage }: Target, operation: string, stack?: SynthesizedStack): string {
+  return hints().command(operation, { stage: stage === NO_STAGE ? undefined : stage, stack: stack?.name });
+}
+
+/** Returns the target's stacks with its state stack first, or those of them that are named. */
 export function stacksOf(
   { state, stacks, leftOut = [] }: Target,
   names: readonly string[] = [],
@@ -101,8 +122,8 @@ export function stacksOf(
   const choices = all.map(({ name }) => name);
   const stray = names.find((name) => !choices.includes(name));
   if (stray !== undefined)
-    throw new UserError({
-      message: `there is no stack ${JSON.stringify(stray)}.`,
+    throw new UserError("not-found", {
+      message: `There is no stack ${JSON.stringify(stray)}.`,
       fix: suggest(stray, choices),
     });
   return all.filter(({ name }) => names.length === 0 || names.includes(name));

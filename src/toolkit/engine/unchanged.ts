@@ -1,36 +1,37 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../support/errors";
-import type { PlanJson, ShownModule } from "../terraform/plan";
+import { sha256 } from "../../support/hash";
+import { hints } from "../../support/hints";
+import { type PlanJson, priorResources } from "../terraform/plan";
 import { LOCK_FILE } from "../terraform/schema";
-import { sha256 } from "./configuration";
-import { readReceipt, writeReceipt } from "./receipts";
-import { type Draft, reasonOf, type Session } from "./session";
+import { readNotes, writeReceipt } from "./receipts";
+import { type Draft, reasonOf, type Scope } from "./scope";
 import { readState, type State } from "./state";
 import type { LinkedStack, RemoteStateRef } from "./upstream";
 import { declaredBy, variablesOf } from "./variables";
 
 export const UNCHANGED = "Unchanged since the last apply. Drift there isn't seen.";
 
-const STEERING = /-(var|target|exclude|replace|refresh|destroy)/;
+const ALTERS_PLAN = /-(var|target|exclude|replace|refresh|destroy)/;
 
 /**
- * The stacks whose configuration, state and inputs are as their last apply left them. Whatever can't be told is
+ * Returns the stacks whose configuration, state and inputs are as their last apply left them. Whatever can't be told is
  * left for Terraform to plan.
  */
-export async function unchangedStacks(session: Session): Promise<Set<string>> {
-  const all = [...session.stacks, ...session.leftOut];
+export async function unchangedStacks(scope: Scope): Promise<Set<string>> {
+  const all = [...scope.stacks, ...scope.leftOut];
   const states = new Map<string, Promise<State>>();
   const stateOf = async (name?: string): Promise<State | undefined> => {
     const stack = all.find((each) => each.name === name);
     if (stack && !states.has(stack.name))
-      states.set(stack.name, readState(stack, { signal: session.io.signal }));
+      states.set(stack.name, readState(stack, { signal: scope.io.signal }));
     return stack && states.get(stack.name);
   };
 
   const isUnchanged = async (stack: LinkedStack): Promise<boolean> => {
-    const receipt = session.isDetached(stack) ? undefined : await readReceipt(stack);
-    if (!receipt || receipt.configuration !== fingerprint(session, stack)) return false;
+    const receipt = scope.isDetached(stack) ? undefined : await readNotes(stack);
+    if (!receipt?.state || receipt.configuration !== fingerprint(scope, stack)) return false;
     const state = await stateOf(stack.name);
     if (!state?.deployed || receipt.state !== state.digest) return false;
     const inputs = await Promise.all(
@@ -42,12 +43,12 @@ export async function unchangedStacks(session: Session): Promise<Set<string>> {
     return receipt.inputs === sha256(JSON.stringify(inputs));
   };
   const found = await Promise.all(
-    session.stacks.map(async (stack) => {
+    scope.stacks.map(async (stack) => {
       try {
         return (await isUnchanged(stack)) ? [stack.name] : [];
       } catch (error) {
         const text = `Can't tell whether it changed, so it is planned: ${reasonOf(error)}`;
-        session.emit({ type: "message", level: "warning", stack: stack.name, text });
+        scope.emit({ type: "message", level: "warning", stack: stack.name, text });
         return [];
       }
     }),
@@ -55,16 +56,16 @@ export async function unchangedStacks(session: Session): Promise<Set<string>> {
   return new Set(found.flat());
 }
 
-/** Covers all that Terraform takes from this machine. Nothing when extra arguments steer the plan. */
-export function fingerprint(session: Session, stack: LinkedStack): string | undefined {
+/** Returns a digest of all that Terraform takes from this machine. Nothing when `TF_CLI_ARGS` alters the plan. */
+export function fingerprint(scope: Scope, stack: LinkedStack): string | undefined {
   const { TF_CLI_ARGS = "", TF_CLI_ARGS_plan = "" } = process.env;
-  if (STEERING.test(`${TF_CLI_ARGS} ${TF_CLI_ARGS_plan}`)) return undefined;
+  if (ALTERS_PLAN.test(`${TF_CLI_ARGS} ${TF_CLI_ARGS_plan}`)) return undefined;
   const names = declaredBy(stack);
-  const { files, values } = variablesOf(session.target, stack);
+  const { files, values } = variablesOf(scope.target, stack);
   const lock = join(stack.folder, LOCK_FILE);
   return sha256(
     JSON.stringify([
-      session.hashes.get(stack.name),
+      scope.hashes.get(stack.name),
       names.map((name) => process.env[`TF_VAR_${name}`]),
       existsSync(lock) && readFileSync(lock, "utf8"),
       ...(names.length > 0 ? files.map(({ base64 }) => base64) : []),
@@ -73,34 +74,30 @@ export function fingerprint(session: Session, stack: LinkedStack): string | unde
   );
 }
 
-/** Called before Terraform applies: one that is killed changes things and leaves the state as it was. */
-export function forgetApplied(session: Session, stack: LinkedStack): Promise<void> {
-  return orWarn(session, stack, () => writeReceipt(stack));
+/** Voids the receipt before an apply, since a Terraform that is killed changes things and leaves the state as it was. */
+export function forgetApplied(scope: Scope, stack: LinkedStack): Promise<void> {
+  return orWarn(scope, stack, () => writeReceipt(stack));
 }
 
 /** Notes that the stack is as its exact plan said. `wasApplied` is false when that plan had no changes. */
 export function rememberApplied(
-  session: Session,
+  scope: Scope,
   stack: LinkedStack,
   { fingerprint: configuration, shown = {}, state: planned }: Draft,
   wasApplied: boolean,
 ): Promise<void> {
-  return orWarn(session, stack, async () => {
+  return orWarn(scope, stack, async () => {
     const inputs = inputsOf(stack, shown);
-    if (session.mode === "destroy" || configuration === undefined || inputs === undefined) return;
+    if (scope.mode === "destroy" || configuration === undefined || inputs === undefined) return;
     const { version, digest } = await readState(stack, {});
     if (digest && (wasApplied || version === planned))
       await writeReceipt(stack, { configuration, inputs, state: digest });
   });
 }
 
-/** What Terraform itself read for a plan. Nothing if it read a state that we can't follow. */
+/** Returns a digest of the remote outputs that Terraform read for a plan. Nothing if it read a state that we can't follow. */
 function inputsOf({ readings }: LinkedStack, shown: PlanJson): string | undefined {
-  const sourcesIn = ({ resources = [], child_modules = [] }: ShownModule = {}): typeof resources => [
-    ...resources.filter(({ type }) => type === "terraform_remote_state"),
-    ...child_modules.flatMap(sourcesIn),
-  ];
-  const sources = sourcesIn(shown.prior_state?.values?.root_module);
+  const sources = priorResources(shown).filter(({ type }) => type === "terraform_remote_state");
   const inputs = readings.flatMap((reading) => {
     const source = sources.find(({ address }) => address === `data.terraform_remote_state.${reading.source}`);
     return source && reading.isCertain ? [valuesRead(reading, source.values?.outputs)] : [];
@@ -115,11 +112,11 @@ function valuesRead({ outputs }: RemoteStateRef, values: unknown): unknown[] {
   return (outputs ?? [...byName.keys()]).toSorted().map((name) => [name, byName.get(name)]);
 }
 
-/** An apply's outcome matters more than its receipt. */
-async function orWarn(session: Session, { name }: LinkedStack, work: () => Promise<void>): Promise<void> {
+/** Turns a failure into a warning: an apply's outcome matters more than its receipt. */
+async function orWarn(scope: Scope, { name }: LinkedStack, work: () => Promise<void>): Promise<void> {
   await work().catch((error: unknown) => {
     const why = error instanceof UserError ? reasonOf(error) : String(error);
-    const text = `Can't note this apply for --changed: ${why}`;
-    session.emit({ type: "message", level: "warning", stack: name, text });
+    const text = `Can't note this apply for ${hints().option("changed")}: ${why}`;
+    scope.emit({ type: "message", level: "warning", stack: name, text });
   });
 }

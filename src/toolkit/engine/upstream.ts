@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { referencesIn } from "../hcl/syntax/references";
 import type { SynthesizedStack } from "../terraform/manifest";
 import { backendOf, readConfiguration, type RemoteState, type Settings } from "./configuration";
 import { localStatePath } from "./workspace";
@@ -14,49 +15,43 @@ export interface RemoteStateRef {
 }
 
 /** The settings that say which state is meant, in any backend. The rest say how to reach it. */
-const PLACE = [
+const STATE_SETTINGS = [
   ...["bucket", "key", "prefix", "path", "address", "organization", "workspaces"],
   ...["storage_account_name", "container_name", "conn_str", "schema_name", "secret_suffix"],
 ];
 
-/** What tells one state from another, in any backend. */
-export function placeOf(stack: SynthesizedStack, type: string, settings: Settings = {}): unknown[] {
+/** Returns what tells one state from another, in any backend. */
+export function stateIdentity(stack: SynthesizedStack, type: string, settings: Settings = {}): unknown[] {
   if (type === "local") return [type, localStatePath(stack, settings.path)];
-  return [type, ...PLACE.map((name) => settings[name])];
+  return [type, ...STATE_SETTINGS.map((name) => settings[name])];
 }
 
-/** Matches each mention of a data source. `$1` is the output's name, where the mention has one. */
-function mentionsOf(source: string): RegExp {
-  const name = source.replace(/[^\w-]/g, "\\$&");
-  return new RegExp(
-    String.raw`\bdata\.terraform_remote_state\.${name}(?![\w-])(?:\.outputs(?:\.|\[\\"(?=[\w-]+\\"\]))([\w-]+))?`,
-    "g",
-  );
-}
-
-/** What a stack reads from the `others`. */
+/** Returns what a stack reads from the `others`. */
 function readingsOf(stack: SynthesizedStack, others: readonly SynthesizedStack[]): RemoteStateRef[] {
   const configuration = readConfiguration(stack);
   const sources = Object.entries(configuration.data?.terraform_remote_state ?? {});
-  const text = JSON.stringify(configuration);
-  const places = others.map((other) => {
+  const references = referencesIn(configuration);
+  const identities = others.map((other) => {
     const { type, settings } = backendOf(readConfiguration(other));
-    return { name: other.name, place: placeOf(other, type, settings) };
+    return { name: other.name, identity: stateIdentity(other, type, settings) };
   });
 
   return sources.flatMap(([source, remote]): RemoteStateRef[] => {
-    const place = placeOf(stack, remote.backend, remote.config);
-    const names = [...text.matchAll(mentionsOf(source))].map(([, output]) => output);
+    const identity = stateIdentity(stack, remote.backend, remote.config);
+    const names = references
+      .filter(({ address }) => address === `data.terraform_remote_state.${source}`)
+      .map(({ steps }) => (steps[0] === "outputs" ? steps[1] : undefined));
     const outputs = names.every((name) => name !== undefined) ? [...new Set(names)] : undefined;
-    if (isComputed(place, remote)) return [{ source, from: stack.dependencies, isCertain: false, outputs }];
-    const match = places.find((other) => isDeepStrictEqual(other.place, place));
+    if (isComputed(identity, remote))
+      return [{ source, from: stack.dependencies, isCertain: false, outputs }];
+    const match = identities.find((other) => isDeepStrictEqual(other.identity, identity));
     return match && isOwnWorkspace(remote) ? [{ source, from: [match.name], isCertain: true, outputs }] : [];
   });
 }
 
-function isComputed(place: unknown, remote: RemoteState): boolean {
+function isComputed(identity: unknown, remote: RemoteState): boolean {
   const isRepeated = "count" in remote || "for_each" in remote;
-  return isRepeated || JSON.stringify([place, !isOwnWorkspace(remote) && remote.workspace]).includes("${");
+  return isRepeated || JSON.stringify([identity, !isOwnWorkspace(remote) && remote.workspace]).includes("${");
 }
 
 function isOwnWorkspace({ workspace = "default" }: RemoteState): boolean {

@@ -16,9 +16,7 @@ import { restoreKeptFiles } from "./kept-files";
 import { type Copy, type Files, unpackLeftovers } from "./leftovers";
 import { claimStablePath, type StablePath } from "./stable-path";
 
-export type { Files };
-
-/** Lies in a workspace's root for as long as that may hold the only copy of something. */
+/** Marks a workspace that must not be removed, since it may hold the only copy of a state or a written file. */
 export const JOB_FILE = ".mirrorform-job.json";
 
 /** An initialized scratch copy of a stack. */
@@ -44,39 +42,39 @@ export interface WorkspaceOptions extends Io {
 
 /** Returns the folder that holds a stack's workspaces. */
 export function workspacesFolder(stack?: SynthesizedStack): string {
-  return stack?.isolatedIn ?? sandboxFolder() ?? tmpdir();
+  return (stack ? stack.isolation?.folder : sandboxFolder()) ?? tmpdir();
 }
 
-/** Where a path of a local backend leads: from the stack's own folder, and never out of the sandbox. */
+/** Returns the absolute path for a local backend's `path`. That of an isolated stack stays in its isolation's folder. */
 export function localStatePath(stack: SynthesizedStack, path: unknown = "terraform.tfstate"): string {
   const real = resolve(stack.origin ?? stack.folder, String(path));
-  const sandbox = sandboxFolder();
-  return sandbox && !real.startsWith(sandbox + sep) ? join(sandbox, "state", real) : real;
+  const folder = stack.isolation?.folder;
+  return folder && !real.startsWith(folder + sep) ? join(folder, "state", real) : real;
 }
 
-function anchored(stack: SynthesizedStack, { path, workspace_dir }: Settings = {}): Settings {
+function withAbsolutePaths(stack: SynthesizedStack, { path, workspace_dir }: Settings = {}): Settings {
   return {
     path: typeof path === "string" && path.includes("${") ? path : localStatePath(stack, path),
     workspace_dir: localStatePath(stack, workspace_dir ?? "terraform.tfstate.d"),
   };
 }
 
-/** The stack's configuration as a copy needs it. */
-export function portableConfiguration(stack: SynthesizedStack, detached = false): Configuration {
-  const configuration = readConfiguration(stack);
+/** Returns the stack's configuration with the edits that a copy in another folder needs. */
+export function configurationForCopy(stack: SynthesizedStack, detached = false): Configuration {
+  const configuration = structuredClone(readConfiguration(stack));
   const { type, settings } = backendOf(configuration);
-  if (sandboxFolder() && type !== "s3" && type !== "local") {
-    throw new UserError({
-      message: `${stack.name} keeps its state in a "${type}" backend, which the sandbox can't stand in for.`,
-      fix: "Use an s3 or a local backend, or run this outside the sandbox.",
+  if (stack.isolation && type !== "s3" && type !== "local") {
+    throw new UserError("unsupported", {
+      message: `${stack.name} keeps its state in a "${type}" backend, which ${stack.isolation.name} can't stand in for.`,
+      fix: `Use an s3 or a local backend, or run this outside ${stack.isolation.name}.`,
     });
   }
   if (detached || type === "local") {
-    const local = detached ? {} : anchored(stack, settings);
+    const local = detached ? {} : withAbsolutePaths(stack, settings);
     configuration.terraform = { ...configuration.terraform, backend: { local } };
   }
   for (const source of Object.values(configuration.data?.terraform_remote_state ?? {}))
-    if (source.backend === "local") source.config = anchored(stack, source.config);
+    if (source.backend === "local") source.config = withAbsolutePaths(stack, source.config);
   // The guard on data takes its place: Terraform's refusal names no attribute, and no flag lifts it.
   for (const resources of Object.values(configuration.resource ?? {}))
     for (const { lifecycle } of Object.values(resources)) delete lifecycle?.prevent_destroy;
@@ -96,9 +94,8 @@ export function writeConfiguration(run: RunOptions, configuration: Configuration
 }
 
 export async function openWorkspace(stack: SynthesizedStack, options: WorkspaceOptions): Promise<Workspace> {
-  const configuration = portableConfiguration(stack, options.detached);
-  const sandbox = sandboxFolder();
-  const root = makeScratch(workspacesFolder());
+  const configuration = configurationForCopy(stack, options.detached);
+  const root = makeScratch(workspacesFolder(stack));
   const openedAt = statSync(root).ctimeMs;
   let stable: StablePath | undefined;
   const close = (): void => {
@@ -107,7 +104,7 @@ export async function openWorkspace(stack: SynthesizedStack, options: WorkspaceO
     if (!existsSync(join(root, JOB_FILE))) rmSync(root, { recursive: true, force: true });
   };
   try {
-    const isWanted = (name: string): boolean => isSource(name) && !(sandbox && name === LOCK_FILE);
+    const isWanted = (name: string): boolean => isSource(name) && !(stack.isolation && name === LOCK_FILE);
     const cwd = copyInPlace(realpathSync(stack.folder), root, isWanted);
     const run = { cwd, signal: options.signal, env: OWN_DATA_FOLDER };
     writeConfiguration(run, configuration);
@@ -117,10 +114,11 @@ export async function openWorkspace(stack: SynthesizedStack, options: WorkspaceO
     if (options.files) unpackLeftovers(cwd, options.files);
 
     options.onEvent?.({ type: "stack-phase", stack: stack.name, phase: "init" });
-    const mayDownload = !sandbox && (configuration.terraform?.required_providers ?? configuration.module);
+    const mayDownload =
+      !stack.isolation && (configuration.terraform?.required_providers ?? configuration.module);
     await (mayDownload ? initWithCache(run) : terraform(INIT, run));
     restoreKeptFiles(stack, cwd);
-    stable = claimStablePath(stack, cwd);
+    stable = await claimStablePath(stack, run);
     const env = { ...run.env, PWD: stable?.path ?? cwd };
     return {
       run: { ...run, env },

@@ -1,3 +1,4 @@
+import { childPath } from "../plan/compare";
 import type { Action, Change, OutputChange, Value, Values } from "../plan/model";
 import { mask, secretsIn } from "./mask";
 import type { PlanJson, ShownChange, ShownResource } from "./plan";
@@ -45,7 +46,7 @@ export function readChanges(plan: PlanJson, otherSecrets: readonly string[] = []
     type,
     action: actionOf(change),
     ...(sides(change, secrets) as { before: Values | null; after: Values | null }),
-    forcedBy: (change.replace_paths ?? []).map(formatPath),
+    forcedBy: (change.replace_paths ?? []).map((path) => path.reduce(childPath, "")),
     references: references.get(withoutKeys(address)) ?? [],
     ...(action_reason && { reason: action_reason }),
     ...(change.actions.join() === "create,delete" && { createBeforeDestroy: true }),
@@ -92,13 +93,4 @@ function importIdOf(id = "(by identity)", secrets: readonly string[]): string {
 function actionOf({ actions }: ShownChange): Action {
   if (actions.length > 1) return "replace";
   return actions[0] === "no-op" ? "none" : (actions[0] as Action);
-}
-
-function formatPath(path: readonly (string | number)[]): string {
-  return path
-    .map((step) =>
-      typeof step === "string" && /^[\w-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`,
-    )
-    .join("")
-    .replace(/^\./, "");
 }

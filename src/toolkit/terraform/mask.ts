@@ -1,17 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { fromBase64 } from "../../support/base64";
+import { child, isNested } from "../plan/compare";
 import type { Value } from "../plan/model";
 
 /** Shorter strings, such as `true`, would match all over a plan. */
 const SHORTEST_SECRET = 6;
 
 const SETTING = /(^|_)(id|identity|name|policy|protocols?|type)$/;
-
-const isNested = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null;
-
-const child = (value: unknown, key: string): unknown =>
-  isNested(value) && Object.hasOwn(value, key) ? value[key] : undefined;
 
 export interface MaskOptions {
   /** Strings that are sensitive somewhere in the plan. Providers copy such values into attributes with no mark. */
@@ -59,7 +54,8 @@ function holdsAny(text: string, secrets: readonly string[]): boolean {
   return secrets.some((secret) => text.includes(secret) || decoded.includes(secret));
 }
 
-function hasMark(marks: unknown): boolean {
+/** Whether Terraform's marks apply to a value, or to any part of it. */
+export function hasMark(marks: unknown): boolean {
   return marks === true || (isNested(marks) && Object.values(marks).some(hasMark));
 }
 

@@ -1,15 +1,16 @@
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { Outcome } from "./run";
 
-export interface Diagnostic {
+interface Diagnostic {
   readonly severity: string;
   readonly summary: string;
   readonly detail?: string;
   readonly address?: string;
+  readonly range?: { readonly filename: string; readonly start: { readonly line: number } };
 }
 
 /** The parts that we read of a line of Terraform's `-json` output. */
-export interface Message {
+interface Message {
   readonly type?: string;
   readonly diagnostic?: Diagnostic;
   readonly state?: object;

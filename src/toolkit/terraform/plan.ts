@@ -1,9 +1,9 @@
 import { relative } from "node:path";
 import { UserError } from "../../support/errors";
-import { type Diagnostic, diagnostics, failureOf } from "./messages";
+import { diagnostics, failureOf } from "./messages";
 import type { ConfiguredModule } from "./references";
 import { attempt, type Outcome, type RunOptions, terraform } from "./run";
-import { NO_VARIABLES, type Variables, withVariableFlags } from "./variables";
+import { type Variables, withVariableFlags } from "./variables";
 
 export const PLAN_FILE = "mirrorform.tfplan";
 
@@ -19,7 +19,7 @@ export interface ShownChange {
   readonly importing?: { readonly id?: string };
 }
 
-export interface Output {
+interface OutputJson {
   readonly value?: unknown;
   readonly type?: unknown;
   readonly sensitive?: boolean;
@@ -35,13 +35,15 @@ export interface ShownResource {
   readonly change: ShownChange;
 }
 
-export interface ShownModule {
-  readonly resources?: readonly {
-    readonly address: string;
-    readonly type: string;
-    readonly values?: Record<string, unknown>;
-  }[];
-  readonly child_modules?: readonly ShownModule[];
+interface InstanceJson {
+  readonly address: string;
+  readonly type: string;
+  readonly values?: Record<string, unknown>;
+}
+
+interface ModuleJson {
+  readonly resources?: readonly InstanceJson[];
+  readonly child_modules?: readonly ModuleJson[];
 }
 
 /** The parts of `terraform show -json` that we read. Never show or log one. */
@@ -51,19 +53,25 @@ export interface PlanJson {
   readonly resource_drift?: readonly ShownResource[];
   readonly action_invocations?: readonly { readonly address: string }[];
   readonly output_changes?: Record<string, ShownChange>;
-  readonly planned_values?: { readonly outputs?: Record<string, Output> };
+  readonly planned_values?: { readonly outputs?: Record<string, OutputJson> };
   /** After the refresh, with the data sources that were read while planning. */
-  readonly prior_state?: { readonly values?: { readonly root_module?: ShownModule } };
+  readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };
   readonly configuration?: { readonly root_module?: ConfiguredModule };
 }
 
+/** Returns the resources and data sources of a plan's prior state, from all modules. */
+export function priorResources({ prior_state }: PlanJson): InstanceJson[] {
+  const within = ({ resources = [], child_modules = [] }: ModuleJson = {}): InstanceJson[] => [
+    ...resources,
+    ...child_modules.flatMap(within),
+  ];
+  return within(prior_state?.values?.root_module);
+}
+
 /** Plans into `PLAN_FILE`. It takes no lock: Terraform refuses to apply the file once the state has moved on. */
-export async function plan(
-  run: RunOptions,
-  { destroy = false, variables = NO_VARIABLES }: { destroy?: boolean; variables?: Variables } = {},
-): Promise<PlanJson> {
-  const outcome = await attemptPlan(run, [`-out=${PLAN_FILE}`, ...(destroy ? ["-destroy"] : [])], variables);
-  if (!outcome.succeeded) throw new UserError({ message: failureOf(outcome) });
+export async function plan(run: RunOptions, variables: Variables, ...flags: string[]): Promise<PlanJson> {
+  const outcome = await attemptPlan(run, [`-out=${PLAN_FILE}`, ...flags], variables);
+  if (!outcome.succeeded) throw new UserError("terraform-failed", { message: failureOf(outcome) });
   return JSON.parse(await terraform(["show", "-json", PLAN_FILE], run)) as PlanJson;
 }
 
@@ -75,19 +83,14 @@ export function attemptPlan(
 ): Promise<Outcome> {
   return withVariableFlags(variables, async (more, originalOf) => {
     const outcome = await attempt(["plan", "-json", "-lock=false", ...flags, ...more], run);
-    const errors: (Diagnostic & { range?: Range })[] = diagnostics(outcome, "error");
+    const errors = diagnostics(outcome, "error");
     const mistakes = errors.flatMap(({ summary, detail, range }) => {
       const file = range && originalOf(range.filename);
       // In the message, which is what a report keeps of a stack that can't be planned.
       return file ? { message: `${relative(".", file)}:${range.start.line}: ${summary}.`, fix: detail } : [];
     });
-    if (mistakes.length > 0) throw new UserError(mistakes);
+    if (mistakes.length > 0) throw new UserError("invalid-variable", mistakes);
     // Terraform 1.15 reports a variable file that it can't parse, plans without it, and exits 0.
     return { ...outcome, succeeded: outcome.succeeded && errors.length === 0 };
   });
-}
-
-interface Range {
-  readonly filename: string;
-  readonly start: { readonly line: number };
 }

@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { cachePath } from "../../support/cache";
 import { UserError } from "../../support/errors";
+import { writeAtomic } from "../../support/files";
 import { withScratch } from "../../support/scratch";
 import { outlineProvider, type ProviderOutline, type ProviderSchema } from "./outline";
 import { OWN_DATA_FOLDER, terraform } from "./run";
@@ -41,13 +41,6 @@ function cached(source: string, version: string | undefined): ProviderOutline | 
   }
 }
 
-function remember(file: string, outline: ProviderOutline): void {
-  mkdirSync(dirname(file), { recursive: true });
-  const partial = `${file}.${randomUUID()}`;
-  writeFileSync(partial, JSON.stringify(outline));
-  renameSync(partial, file);
-}
-
 /** The outline of the provider version that the configuration in `folder` would use. Each version is started once. */
 export async function providerOutline(
   { source, version: constraint }: Requirement,
@@ -75,9 +68,10 @@ export async function providerOutline(
         provider_schemas?: Record<string, ProviderSchema>;
       };
       const [schema] = Object.values(provider_schemas);
-      if (!schema) throw new UserError({ message: `the provider ${source} gave no schema.` });
+      if (!schema)
+        throw new UserError("terraform-failed", { message: `The provider ${source} gave no schema.` });
       const outline = outlineProvider(schema);
-      if (version) remember(cacheFile(source, version), outline);
+      if (version) writeAtomic(cacheFile(source, version), JSON.stringify(outline));
       return outline;
     })
   );

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
-import { UserError } from "../../support/errors";
 import { withScratch } from "../../support/scratch";
+import { interrupted } from "../../support/signals";
 import { copyInPlace } from "./copy";
 import { diagnostics, failureOf } from "./messages";
 import { attemptPlan } from "./plan";
@@ -20,7 +20,7 @@ export function trialPlan(folder: string, variables: Variables, signal?: AbortSi
     const run = { cwd, signal, env: OWN_DATA_FOLDER };
     let outcome = await attempt(["init", "-no-color", "-lock=false"], run);
     if (outcome.succeeded) outcome = await attemptPlan(run, [`-out=${PLAN_FILE}`], variables);
-    if (signal?.aborted) throw new UserError({ message: "interrupted." });
+    if (signal?.aborted) throw interrupted();
     if (!outcome.succeeded) return { failure: failureOf(outcome).replaceAll(root, "") };
     return {
       plan: (await terraform(["show", "-json", PLAN_FILE], run)).replaceAll(root, ""),

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../support/errors";
+import { hints } from "../../support/hints";
 import { withScratch } from "../../support/scratch";
 import { suggest } from "../../support/suggest";
 
@@ -25,7 +26,11 @@ export function readVariables(folder: string | undefined, options: VariableOptio
   const { variables = {}, varFiles = [] } = options;
   const stray = varFiles.find((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory() !== false);
   if (stray !== undefined)
-    throw new UserError({ at: { file: stray }, message: "there is no such file.", fix: "Check --var-file." });
+    throw new UserError("invalid-variable", {
+      at: { file: stray },
+      message: "There is no such file.",
+      fix: `Check ${hints().option("varFiles")}.`,
+    });
   const paths = [...(folder === undefined ? [] : automaticFiles(folder)), ...varFiles];
   return { files: paths.map((path) => ({ path, base64: readFileSync(path, "base64") })), values: variables };
 }
@@ -48,9 +53,12 @@ function automaticFiles(folder: string): string[] {
 export function refuseUndeclared({ values }: Variables, declared: readonly string[]): void {
   const stray = Object.keys(values).find((name) => !declared.includes(name));
   if (stray === undefined) return;
-  throw new UserError({
-    message: `no stack declares the variable ${JSON.stringify(stray)}.`,
-    fix: declared.length > 0 ? suggest(stray, [...new Set(declared)]) : "Leave out --var.",
+  throw new UserError("invalid-variable", {
+    message: `No stack declares the variable ${JSON.stringify(stray)}.`,
+    fix:
+      declared.length > 0
+        ? suggest(stray, [...new Set(declared)])
+        : `Leave out ${hints().option("variables")}.`,
   });
 }
 

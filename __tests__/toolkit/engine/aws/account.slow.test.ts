@@ -1,6 +1,7 @@
 import { UserError } from "../../../../src/support/errors";
 import type { StackPlan, StagePlan } from "../../../../src/toolkit/plan/model";
-import { emptyDataHolders, recordRun } from "../../../../src/toolkit/engine/aws";
+import { emptyDataHolders } from "../../../../src/toolkit/engine/aws/data-holders";
+import { recordRun } from "../../../../src/toolkit/engine/history/write";
 import { dynamodb, s3, sts } from "../../../../src/toolkit/engine/aws/clients";
 import {
   drift,

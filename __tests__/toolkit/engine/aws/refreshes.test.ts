@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { EngineEvent } from "../../../../src/toolkit/plan/events";
 import type { StackPlan } from "../../../../src/toolkit/plan/model";
-import { waitForRefreshes } from "../../../../src/toolkit/engine/aws";
+import { waitForRefreshes } from "../../../../src/toolkit/engine/aws/refreshes";
 import { stackWith } from "../inspect/support";
 
 // A scripted stand-in for Auto Scaling: the emulator's refreshes all succeed at once.
@@ -76,6 +76,6 @@ test("waiting ends at the time limit or an abort, and says that the refresh goes
     /is at 0% after .* goes on in AWS/,
   );
   await expect(wait([refresh("InProgress")], { abort: true })).rejects.toThrow(
-    /interrupted .* goes on in AWS/,
+    /Interrupted .* goes on in AWS/,
   );
 });

@@ -20,7 +20,7 @@ function changes(
     configuration: { root_module: { resources: [{ address, expressions }] } },
   };
   const instances = others.map(([other, attributes]) => ({ type: other, attributes }));
-  return outsideChanges(JSON.stringify(plan), { instances })
+  return outsideChanges(plan, { instances })
     .flatMap(({ attributes }) => attributes)
     .map((each) => [each.path, each.before, each.after]);
 }

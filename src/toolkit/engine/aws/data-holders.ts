@@ -35,7 +35,7 @@ export async function emptyDataHolders(stack: SynthesizedStack, plan: StackPlan,
 
   const state = stateLocation(stack);
   if (state.type === "s3" && buckets.some(({ name }) => name === state.bucket)) {
-    throw new UserError({
+    throw new UserError("data-at-risk", {
       message: `${stack.name} would delete ${state.bucket}, the bucket that holds its own state.`,
       fix: "Move the state to another backend first.",
     });
@@ -84,14 +84,14 @@ function refuseProtected(doomed: readonly Change[]): void {
       fix: "Set it to false and apply that first.",
     })),
   );
-  if (problems.length > 0) throw new UserError(problems);
+  if (problems.length > 0) throw new UserError("in-use", problems);
 }
 
 function nameOf({ address, before }: Change): string {
   const name = before?.id ?? before?.bucket ?? before?.name;
   if (typeof name === "string") return name;
-  throw new UserError({
-    message: `can't prepare ${address} for deletion, since its name is sensitive.`,
+  throw new UserError("unsupported", {
+    message: `Can't prepare ${address} for deletion, since its name is sensitive.`,
     fix: "Empty it, or lift its protection, by hand.",
   });
 }
@@ -114,8 +114,8 @@ async function emptyBucket(Bucket: string, access: Access, abortSignal?: AbortSi
     );
     const [kept] = Errors;
     if (kept)
-      throw new UserError({
-        message: `can't delete s3://${Bucket}/${kept.Key} (${kept.Code}: ${kept.Message}).`,
+      throw new UserError("aws-failed", {
+        message: `Can't delete s3://${Bucket}/${kept.Key} (${kept.Code}: ${kept.Message}).`,
       });
   }
 }

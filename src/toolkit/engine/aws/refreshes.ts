@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { InstanceRefresh } from "@aws-sdk/client-auto-scaling";
-import { type Problem, UserError } from "../../../support/errors";
+import { asRefusal, UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import type { Change, StackPlan } from "../../plan/model";
@@ -29,25 +29,25 @@ interface Watch extends PollOptions, Io {
   readonly startedAt: Date;
 }
 
-/** Terraform starts instance refreshes and leaves. This sees them to their end, and throws for any that goes wrong. */
+/** Waits for the instance refreshes that an apply started, which Terraform doesn't. Throws for any that goes wrong. */
 export async function waitForRefreshes(
   stack: SynthesizedStack,
   applied: StackPlan,
   startedAt: Date,
   io: Io,
-  patience: PollOptions = { interval: 10_000, limit: 90 * MINUTE },
+  polling: PollOptions = { interval: 10_000, limit: 90 * MINUTE },
 ): Promise<void> {
   const groups = applied.resources.filter(mayRefresh);
   if (groups.length === 0) return;
   io.onEvent?.({ type: "stack-phase", stack: stack.name, phase: "wait" });
-  const watch = { stack, startedAt, onEvent: io.onEvent, signal: io.signal, ...patience };
-  const ends = await Promise.all(groups.map((group) => follow(group, watch).catch(problemsOf)));
-  if (ends.flat().length > 0) throw new UserError(ends.flat());
-}
-
-function problemsOf(error: unknown): readonly Problem[] {
-  if (error instanceof UserError) return error.problems;
-  throw error;
+  const watch = { stack, startedAt, onEvent: io.onEvent, signal: io.signal, ...polling };
+  const ends = await Promise.all(groups.map((group) => follow(group, watch).catch(asRefusal)));
+  const failures = ends.filter((end) => end !== undefined);
+  if (failures[0])
+    throw new UserError(
+      failures[0].code,
+      failures.flatMap(({ problems }) => problems),
+    );
 }
 
 function mayRefresh({ mode, type, action, after }: Change): boolean {
@@ -65,11 +65,13 @@ function isSince(refresh: InstanceRefresh, startedAt: Date): boolean {
   return refresh.StartTime ? refresh.StartTime.getTime() >= earliest : !hasEnded(refresh);
 }
 
-async function follow(group: Change, watch: Watch): Promise<Problem[]> {
+async function follow(group: Change, watch: Watch): Promise<undefined> {
   const { stack, startedAt, signal, onEvent, interval, limit } = watch;
   const name = group.before?.name;
   if (typeof name !== "string")
-    return [{ message: `can't follow ${group.address}, whose name is sensitive.` }];
+    throw new UserError("unsupported", {
+      message: `Can't follow ${group.address}, whose name is sensitive.`,
+    });
   const client = await autoScaling(accessTo(stack, group));
   const newest = async (id?: string): Promise<InstanceRefresh | undefined> => {
     const request = { AutoScalingGroupName: name, ...(id && { InstanceRefreshIds: [id] }) };
@@ -80,8 +82,8 @@ async function follow(group: Change, watch: Watch): Promise<Problem[]> {
   };
 
   let refresh = await newest();
-  if (!refresh || !isSince(refresh, startedAt)) return [];
-  const subject = `the instance refresh of ${name} (${group.address})`;
+  if (!refresh || !isSince(refresh, startedAt)) return;
+  const subject = `instance refresh of ${name} (${group.address})`;
   const fix = `It goes on in AWS: aws autoscaling describe-instance-refreshes --auto-scaling-group-name ${name}`;
   const deadline = Date.now() + limit;
   for (let told = ""; ;) {
@@ -94,21 +96,23 @@ async function follow(group: Change, watch: Watch): Promise<Problem[]> {
     const text =
       `Instance refresh of ${name}: ${Status}, ${PercentageComplete}%. ${StatusReason ?? ""}`.trim();
     if (text !== told) onEvent?.({ type: "message", level: "info", stack: stack.name, text: (told = text) });
-    if (Status === "Successful") return [];
+    if (Status === "Successful") return;
     if (hasEnded(refresh)) {
       const reasons = [...new Set([RollbackDetails?.RollbackReason, StatusReason])].filter(Boolean);
-      const message = `${subject} ${BAD_ENDS[Status]}: ${reasons.join(" ") || "AWS gave no reason."}`;
-      return [{ message, fix: "The new configuration is applied: mend it, or apply the previous commit." }];
+      const message = `The ${subject} ${BAD_ENDS[Status]}: ${reasons.join(" ") || "AWS gave no reason."}`;
+      throw new UserError("aws-failed", {
+        message,
+        fix: "The new configuration is applied: mend it, or apply the previous commit.",
+      });
     }
     if (Date.now() >= deadline)
-      return [
-        {
-          message: `${subject} is at ${PercentageComplete}% after ${Math.round(limit / MINUTE)} minutes.`,
-          fix,
-        },
-      ];
+      throw new UserError("timed-out", {
+        message: `The ${subject} is at ${PercentageComplete}% after ${Math.round(limit / MINUTE)} minutes.`,
+        fix,
+      });
     await sleep(interval, undefined, { signal }).catch(() => undefined);
-    if (signal?.aborted) return [{ message: `interrupted while waiting for ${subject}.`, fix }];
+    if (signal?.aborted)
+      throw new UserError("interrupted", { message: `Interrupted while waiting for the ${subject}.`, fix });
     refresh = (await newest(refresh.InstanceRefreshId)) ?? refresh;
   }
 }

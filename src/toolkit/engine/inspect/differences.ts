@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { child, childPath, isNested, isSame, unmatched } from "../../plan/compare";
 import { isSensitive, type Value } from "../../plan/model";
 
 export interface AttributeDrift {
@@ -14,56 +14,11 @@ export interface Side {
   readonly shown: Value | undefined;
 }
 
-const isNested = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null;
-
 export function inside({ raw, shown }: Side, key: string | number): Side {
-  const at = (value: unknown): unknown =>
-    isNested(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-  return { raw: at(raw), shown: at(shown) as Value | undefined };
+  return { raw: child(raw, key), shown: child(shown, key) as Value | undefined };
 }
 
-/** What providers write, on the first refresh, for a setting that was left out. */
-export function isBlank(value: unknown): boolean {
-  return isNested(value) ? Object.keys(value).length === 0 : !value;
-}
-
-function parsed(value: unknown): unknown {
-  try {
-    return typeof value === "string" && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
-}
-
-function isSame(a: unknown, b: unknown): boolean {
-  if (a === null || b === null) return isBlank(a) && isBlank(b);
-  if (!isNested(a) || !isNested(b)) return isDeepStrictEqual(parsed(a), parsed(b));
-  if (Array.isArray(a) && Array.isArray(b)) {
-    if (a.length !== b.length) return false;
-    if (a.every((item, index) => isSame(item, b[index]))) return true;
-    // Sets are sorted by content, so blanks can reorder them. The very same items in a new order are a change.
-    return unmatched(a, b, isSame).length === 0 && unmatched(a, b, isDeepStrictEqual).length > 0;
-  }
-  return Object.keys({ ...a, ...b }).every((key) => isSame(a[key], b[key]));
-}
-
-/** The positions of the items that have no equal of their own among the others. */
-function unmatched(
-  items: unknown[],
-  others: unknown[],
-  equal: (a: unknown, b: unknown) => boolean,
-): number[] {
-  const free = [...others];
-  return items.flatMap((item, index) => {
-    const match = free.findIndex((other) => equal(item, other));
-    if (match === -1) return [index];
-    free.splice(match, 1);
-    return [];
-  });
-}
-
-/** The smallest parts that differ. Null is the same as a blank, and JSON the same however it is laid out. */
+/** Returns the smallest parts of two values that differ. */
 export function differences(path: string, before: Side, after: Side): AttributeDrift[] {
   if (isSame(before.raw, after.raw)) return [];
   const whole = [{ path, before: before.shown ?? null, after: after.shown ?? null }];
@@ -73,9 +28,9 @@ export function differences(path: string, before: Side, after: Side): AttributeD
 
   const parts =
     Array.isArray(a) && Array.isArray(b)
-      ? itemDifferences(path, [before, unmatched(a, b, isSame)], [after, unmatched(b, a, isSame)])
+      ? itemDifferences(path, [before, unmatched(a, b)], [after, unmatched(b, a)])
       : Object.keys({ ...a, ...b }).flatMap((key) =>
-          differences(path + step(key), inside(before, key), inside(after, key)),
+          differences(childPath(path, key), inside(before, key), inside(after, key)),
         );
   return parts.length > 0 ? parts : whole;
 }
@@ -96,5 +51,3 @@ function itemDifferences(
 }
 
 const emptyLike = (value: unknown): unknown => (Array.isArray(value) ? [] : isNested(value) ? {} : undefined);
-
-const step = (key: string): string => (/^[\w-]+$/.test(key) ? `.${key}` : `[${JSON.stringify(key)}]`);

@@ -1,11 +1,10 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { asRefusal, UserError } from "../../../support/errors";
+import { interrupted } from "../../../support/signals";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { failureOf } from "../../terraform/messages";
-import { attemptPlan } from "../../terraform/plan";
-import { terraform } from "../../terraform/run";
+import { plan } from "../../terraform/plan";
 import type { Variables } from "../../terraform/variables";
 import { requireTerraform } from "../../terraform/version";
 import { stacksOf, type Target } from "../target";
@@ -28,8 +27,6 @@ export interface StageDrift {
   readonly stage: string;
   readonly stacks: readonly StackDrift[];
 }
-
-const PLAN_FILE = "drift.tfplan";
 
 /** Compares each stack's state with what exists. It takes no lock and writes nothing. */
 export async function drift(target: Target, io: Io = {}): Promise<StageDrift> {
@@ -65,7 +62,7 @@ export async function drift(target: Target, io: Io = {}): Promise<StageDrift> {
       return { name, result: found.length > 0 ? "drifted" : "clean", resources: found };
     }),
   );
-  if (io.signal?.aborted) throw new UserError({ message: "interrupted." });
+  if (io.signal?.aborted) throw interrupted();
   return { stage: target.stage, stacks };
 }
 
@@ -77,9 +74,7 @@ function check(
 ): Promise<ResourceDrift[]> {
   return withWorkspace(stack, io, async ({ run, configuration }) => {
     io.onEvent?.({ type: "stack-phase", stack: stack.name, phase: "plan" });
-    const outcome = await attemptPlan(run, ["-refresh-only", `-out=${PLAN_FILE}`], variables);
-    if (!outcome.succeeded) throw new UserError({ message: failureOf(outcome) });
-    const shown = await terraform(["show", "-json", PLAN_FILE], run);
+    const shown = await plan(run, variables, "-refresh-only");
     return outsideChanges(shown, { instances, resources: configuration.resource });
   });
 }

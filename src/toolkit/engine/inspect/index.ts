@@ -1,7 +1,7 @@
 export type { RunRecord } from "../history/record";
 export type { AttributeDrift } from "./differences";
 export { drift, type StackDrift, type StageDrift } from "./drift";
-export { history, type History } from "./history";
+export { history, type History } from "../history/read";
 export {
   type DeployedResource,
   outputs,

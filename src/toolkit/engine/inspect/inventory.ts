@@ -1,9 +1,10 @@
-import { RE2JS } from "re2js";
+import { isObject } from "../../../support/objects";
+import { matches } from "../../../support/wildcard";
 import type { Io } from "../../plan/events";
 import type { Value, Values } from "../../plan/model";
-import { mask, secretsIn } from "../../terraform/mask";
+import { mask } from "../../terraform/mask";
 import { stacksOf, type Target } from "../target";
-import type { State } from "../state";
+import { secretsInState, type State } from "../state";
 import { requireState } from "../states/lost";
 
 /** A resource must pass every filter that is given. */
@@ -40,9 +41,9 @@ export interface StageOutputs {
   readonly outputs: Readonly<Record<string, Values>>;
 }
 
-type Named = State & { readonly name: string };
+type NamedState = State & { readonly name: string };
 
-function readStates(target: Target, names: readonly string[] | undefined, io: Io): Promise<Named[]> {
+function readStates(target: Target, names: readonly string[] | undefined, io: Io): Promise<NamedState[]> {
   return Promise.all(
     stacksOf(target, names).map(async (stack) => ({
       name: stack.name,
@@ -51,13 +52,10 @@ function readStates(target: Target, names: readonly string[] | undefined, io: Io
   );
 }
 
-const notDeployed = (states: Named[]): string[] =>
+const notDeployed = (states: NamedState[]): string[] =>
   states.filter(({ deployed }) => !deployed).map(({ name }) => name);
 
-const secretsOf = ({ instances }: State): string[] =>
-  instances.flatMap(({ attributes, sensitive }) => secretsIn(attributes, sensitive));
-
-/** What the stage's states hold. */
+/** Returns the resources in the stage's states. */
 export async function resources(
   target: Target,
   filters: ResourceFilters = {},
@@ -65,18 +63,16 @@ export async function resources(
 ): Promise<StageResources> {
   const { stacks, types = [], address = "*", tags = [] } = filters;
   const states = await readStates(target, stacks, io);
-  const typePatterns = (types.length > 0 ? types : ["*"]).map(glob);
-  const addressPattern = glob(address);
   const found = states
     .flatMap(describe)
-    .filter((resource) => typePatterns.some((pattern) => pattern.matches(resource.type)))
-    .filter((resource) => addressPattern.matches(resource.address))
+    .filter((resource) => types.length === 0 || types.some((type) => matches(type, resource.type)))
+    .filter((resource) => matches(address, resource.address))
     .filter((resource) => tags.every((tag) => hasTag(resource.tags, tag)));
   return { stage: target.stage, notDeployed: notDeployed(states), resources: found };
 }
 
-function describe(state: Named): DeployedResource[] {
-  const secrets = secretsOf(state);
+function describe(state: NamedState): DeployedResource[] {
+  const secrets = secretsInState(state);
   return state.instances.map(({ address, type, attributes, sensitive }) => {
     const {
       id = null,
@@ -96,26 +92,18 @@ function describe(state: Named): DeployedResource[] {
   });
 }
 
-function asMap(value: Value | undefined): Values {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Values) : {};
-}
+const asMap = (value: Value | undefined): Values => (isObject(value) ? (value as Values) : {});
 
 function hasTag(tags: Values, filter: string): boolean {
   const [key = "", ...value] = filter.split("=");
   return Object.hasOwn(tags, key) && (value.length === 0 || tags[key] === value.join("="));
 }
 
-/** Brackets are plain text here, since addresses are full of them. */
-function glob(pattern: string): RE2JS {
-  const parts = [...pattern].map((char) => (char === "*" ? ".*" : char === "?" ? "." : RE2JS.quote(char)));
-  return RE2JS.compile(parts.join(""), RE2JS.DOTALL);
-}
-
 /** The outputs of each deployed stack, with sensitive ones masked. */
 export async function outputs(target: Target, io: Io = {}): Promise<StageOutputs> {
   const states = await readStates(target, undefined, io);
   const masked = (state: State): Values => {
-    const secrets = secretsOf(state);
+    const secrets = secretsInState(state);
     return Object.fromEntries(
       Object.entries(state.outputs).map(([name, { value, sensitive }]) => [
         name,

@@ -1,5 +1,5 @@
 import type { ResourceTagMapping } from "@aws-sdk/client-resource-groups-tagging-api";
-import { UserError } from "../../../support/errors";
+import { asRefusal, UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { ask, tagging } from "../aws/clients";
@@ -33,8 +33,8 @@ export async function findOrphans(
       const isKnown = await (states ??= knownTo(target, io));
       for (const arn of tagged) if (!isKnown(arn) && !found.has(arn)) found.set(arn, stack.name);
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      unsearched.push({ stack: stack.name, reason: error.problems.map(({ message }) => message).join(" ") });
+      const { problems } = asRefusal(error);
+      unsearched.push({ stack: stack.name, reason: problems.map(({ message }) => message).join(" ") });
     }
   }
   return { orphans: [...found].map(([arn, stack]) => ({ stack, arn })), unsearched };
@@ -46,17 +46,13 @@ async function taggedBy(provider: Provider): Promise<string[]> {
     .filter((tag) => !isExpression(tag))
     .map(([Key, value]) => ({ Key, Values: [String(value)] }));
   if (TagFilters.length === 0)
-    throw new UserError({ message: "its AWS provider has no default tags to search by." });
+    throw new UserError("unsupported", { message: "Its AWS provider has no default tags to search by." });
 
   const mappings: ResourceTagMapping[] = [];
   await ask("search by tag", async () => {
-    const client = await tagging(provider);
-    let PaginationToken: string | undefined;
-    do {
-      const page = await client.getResources({ TagFilters, PaginationToken });
+    const { paginateGetResources } = await import("@aws-sdk/client-resource-groups-tagging-api");
+    for await (const page of paginateGetResources({ client: await tagging(provider) }, { TagFilters }))
       mappings.push(...(page.ResourceTagMappingList ?? []));
-      PaginationToken = page.PaginationToken;
-    } while (PaginationToken);
   });
   return mappings
     .filter(({ Tags = [] }) => !Tags.some(({ Key = "" }) => LAUNCHED_BY_AWS.test(Key)))

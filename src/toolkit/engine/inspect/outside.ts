@@ -1,8 +1,9 @@
+import { isBlank } from "../../plan/compare";
 import { isSensitive, type Value } from "../../plan/model";
 import { readChanges } from "../../terraform/changes";
 import type { PlanJson } from "../../terraform/plan";
 import { type ConfiguredModule, withoutKeys } from "../../terraform/references";
-import { type AttributeDrift, differences, inside, isBlank, type Side } from "./differences";
+import { type AttributeDrift, differences, inside, type Side } from "./differences";
 import { type Echo, ECHOES, GAUGES, type Member } from "./echoes";
 import type { Instance } from "../state";
 
@@ -13,7 +14,7 @@ export interface ResourceDrift {
   readonly attributes: readonly AttributeDrift[];
 }
 
-export interface Surroundings {
+export interface DriftContext {
   /** Every resource of the stage, since a rule may be in another stack than its group. */
   readonly instances: readonly Pick<Instance, "type" | "attributes">[];
   /** The stack's `resource` blocks. A plan doesn't show their dynamic blocks. */
@@ -29,9 +30,8 @@ interface Owner {
   readonly configured: readonly string[];
 }
 
-/** What was changed outside Terraform, from `terraform show -json` of a refresh-only plan. */
-export function outsideChanges(showJson: string, { instances, resources }: Surroundings): ResourceDrift[] {
-  const plan = JSON.parse(showJson) as PlanJson;
+/** Returns what was changed outside Terraform, from a refresh-only plan. */
+export function outsideChanges(plan: PlanJson, { instances, resources }: DriftContext): ResourceDrift[] {
   const settings = new Map(settingsIn(plan.configuration?.root_module ?? {}));
   return readChanges(plan).drift.flatMap(
     ({ address, mode, type, action, ...shown }, index): ResourceDrift[] => {
@@ -85,7 +85,7 @@ function beyondEcho(
   [before, after]: [Side, Side],
   { address, attributes, configured }: Owner,
   { from, members }: Echo,
-  instances: Surroundings["instances"],
+  instances: DriftContext["instances"],
 ): AttributeDrift[] {
   const changes = differences(name, before, after);
   if (changes.length === 0) return [];

@@ -2,7 +2,7 @@ import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import type { RunRecord } from "../history/record";
 import { stacksOf, type Target } from "../target";
-import { history } from "./history";
+import { history } from "../history/read";
 import { type Lock, locksOn } from "../locks";
 import { readState } from "../state";
 import { lossOf } from "../states/lost";

@@ -1,6 +1,6 @@
 import { UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
-import { recordRun } from "../aws/record";
+import { recordRun } from "../history/write";
 import { stacksOf, type Target } from "../target";
 import { type HeldLock, type Lock, locksOn } from "../locks";
 import { findOrphans, type Orphans } from "./orphans";
@@ -31,7 +31,7 @@ export async function unlock(
     let error: unknown;
     try {
       if (!(await approve(released)))
-        throw new UserError({ message: "not approved, so no lock was released." });
+        throw new UserError("not-approved", { message: "Not approved, so no lock was released." });
       for (const each of held) freed.add(await release(each));
     } catch (thrown) {
       throw (error = thrown);
@@ -45,8 +45,8 @@ export async function unlock(
 
 async function release(held: HeldLock): Promise<string> {
   if (await held.release()) return held.lock.stack;
-  throw new UserError({
-    message: `another run has taken the lock on ${held.lock.stack} meanwhile, so it was left alone.`,
+  throw new UserError("locked", {
+    message: `Another run has taken the lock on ${held.lock.stack} meanwhile, so it was left alone.`,
     fix: "Run unlock again to see who holds it.",
   });
 }

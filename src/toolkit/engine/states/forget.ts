@@ -54,7 +54,7 @@ export function forgetStates(
       })),
     ];
     if (states.length > 0 && !(await approve(states)))
-      throw new UserError({ message: "not approved, so nothing was forgotten." });
+      throw new UserError("not-approved", { message: "Not approved, so nothing was forgotten." });
 
     for (const each of misplaced) await forget(session, each);
     for (const each of rescued) retire(each, "forgotten");

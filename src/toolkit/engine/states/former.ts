@@ -2,7 +2,6 @@
 import { type Dirent, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MANIFEST_FILE, readManifest, type SynthesizedStack } from "../../terraform/manifest";
-import { sandboxFolder } from "../../../sandbox/folder";
 import { ask, s3 } from "../aws/clients";
 import { stateLocation } from "../aws/settings";
 import type { Settings } from "../configuration";
@@ -17,25 +16,29 @@ const DEPTH = 4;
 const KEYS = 10_000;
 const KEYS_A_PAGE = 1000;
 
-export interface Lead {
+/** A backend that may hold a stack's state. */
+export interface Candidate {
   readonly backend: BackendBlock;
   /** The stack whose record it is. */
   readonly recordOf?: string;
 }
 
-const local = (path: string): Lead => ({ backend: { type: "local", settings: { path } } });
+const local = (path: string): Candidate => ({ backend: { type: "local", settings: { path } } });
 
 /** All stacks of a stack's app, whatever their stage. */
 export function stacksBeside(stack: SynthesizedStack): SynthesizedStack[] {
   const outdir = dirname(dirname(stack.folder));
   if (!existsSync(join(outdir, MANIFEST_FILE))) return [stack];
-  return readManifest(outdir, stack.origin && dirname(dirname(stack.origin)));
+  return readManifest(outdir, stack.origin && dirname(dirname(stack.origin))).map((other) => ({
+    ...other,
+    isolation: stack.isolation,
+  }));
 }
 
 /** The backend that cdktf or Terraform last initialized a stack's folder with. */
-export function initializedBackend(stack: SynthesizedStack, folder = realFolderOf(stack)): Lead[] {
+export function initializedBackend(stack: SynthesizedStack, folder = realFolderOf(stack)): Candidate[] {
   const file = join(folder, ".terraform", "terraform.tfstate");
-  if (sandboxFolder() || !existsSync(file)) return [];
+  if (stack.isolation || !existsSync(file)) return [];
   try {
     const { type, config } = (
       JSON.parse(readFileSync(file, "utf8")) as { backend: { type: string; config: Settings } }
@@ -51,15 +54,15 @@ export function initializedBackend(stack: SynthesizedStack, folder = realFolderO
   }
 }
 
-/** Before the sandbox had a switch of its own, `MIRRORFORM_WORK_DIR` moved local states below the work folder. */
-export function formerWorkFolder(stack: SynthesizedStack): Lead[] {
+/** Returns a local state below the work folder, where the first release put it while `MIRRORFORM_WORK_DIR` was set. */
+export function formerWorkFolder(stack: SynthesizedStack): Candidate[] {
   const { type, settings } = backendBlockOf(stack);
   const path = join(workFolderOf(stack), "state", String(settings.path));
-  return type === "local" && !sandboxFolder() && existsSync(path) ? [local(path)] : [];
+  return type === "local" && !stack.isolation && existsSync(path) ? [local(path)] : [];
 }
 
-/** States that may be a new stack's from before, though nothing here names it: only their resources can tell. */
-export async function strayStates(stack: SynthesizedStack, searchesBackend: boolean): Promise<Lead[]> {
+/** Returns the states that a stack may have had under another name. Only their resources can tell whether it did. */
+export async function strayStates(stack: SynthesizedStack, searchesBackend: boolean): Promise<Candidate[]> {
   const names = stacksBeside(stack).map(({ name }) => name);
   const stacks = dirname(realFolderOf(stack));
   const renamed = [
@@ -76,23 +79,23 @@ export async function strayStates(stack: SynthesizedStack, searchesBackend: bool
   if (terraformWorkspace()) return renamed;
 
   const folder = projectFolderOf(stack);
-  const inProject = folder && !sandboxFolder() ? statesBelow(folder, DEPTH, workFolderOf(stack)) : [];
+  const inProject = folder && !stack.isolation ? statesBelow(folder, DEPTH, workFolderOf(stack)) : [];
   return [...renamed, ...inProject, ...(searchesBackend ? await ownNeighbours(stack) : [])];
 }
 
 /** Those of the `neighbours` that this project deployed. Others may share the bucket or the folder. */
-async function ownNeighbours(stack: SynthesizedStack): Promise<Lead[]> {
+async function ownNeighbours(stack: SynthesizedStack): Promise<Candidate[]> {
   const project = await projectIdentity(stack);
-  const own: Lead[] = [];
-  for (const lead of project ? await neighbours(stack) : []) {
-    const notes = await withBackend(stack, lead.backend, readNotes).catch(() => undefined);
-    if (notes?.deployed && notes.project === project) own.push(lead);
+  const own: Candidate[] = [];
+  for (const candidate of project ? await neighbours(stack) : []) {
+    const notes = await withBackend(stack, candidate.backend, readNotes).catch(() => undefined);
+    if (notes?.deployed && notes.project === project) own.push(candidate);
   }
   return own;
 }
 
 /** The states with a receipt in the same bucket or folder as the stack's. */
-async function neighbours(stack: SynthesizedStack): Promise<Lead[]> {
+async function neighbours(stack: SynthesizedStack): Promise<Candidate[]> {
   const location = stateLocation(stack);
   const { settings } = backendBlockOf(stack);
   const statesOf = (names: readonly string[]): string[] =>
@@ -119,7 +122,7 @@ async function neighbours(stack: SynthesizedStack): Promise<Lead[]> {
 }
 
 /** The states in a project, but not those of a project or a Terraform root inside it. */
-function statesBelow(folder: string, depth: number, workFolder: string): Lead[] {
+function statesBelow(folder: string, depth: number, workFolder: string): Candidate[] {
   const entries = list(folder);
   const isOthers = entries.some(({ name }) => name === "cdktf.json" || name.endsWith(".tf"));
   if (depth < DEPTH && (isOthers || folder === workFolder)) return [];

@@ -4,8 +4,7 @@ import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { type Notes, readNotes } from "../receipts";
 import { NO_STATE, readState, type State } from "../state";
-import type { Target } from "../target";
-import { commandFor } from "./advice";
+import { commandFor, type Target } from "../target";
 import { stateAddress } from "./place";
 
 /** Whether a state lacks what was deployed. A stack that was destroyed keeps its state, with nothing in it. */
@@ -23,7 +22,7 @@ export async function lossOf(stack: SynthesizedStack, state: State): Promise<Not
 export async function requireState(target: Target, stack: SynthesizedStack, io: Io): Promise<State> {
   const state = await readState(stack, io);
   const loss = await lossOf(stack, state);
-  if (loss) throw new UserError(lossProblem(target, stack, loss.movedTo));
+  if (loss) throw new UserError("state-misplaced", lossProblem(target, stack, loss.movedTo));
   return state;
 }
 
@@ -32,7 +31,7 @@ export function lossProblem(target: Target, stack: SynthesizedStack, movedTo?: s
   const forget = commandFor(target, "forget-state", stack);
   return movedTo
     ? {
-        message: `the state of ${stack.name} was moved from ${address} to ${movedTo}.`,
+        message: `The state of ${stack.name} was moved from ${address} to ${movedTo}.`,
         fix: `Give the stack that backend. To deploy it a second time, run ${forget}.`,
       }
     : {

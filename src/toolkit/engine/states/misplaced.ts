@@ -3,21 +3,20 @@ import { asRefusal, causeOf, type Problem, UserError } from "../../../support/er
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { plural } from "../../../support/wording";
 import { stateLocation } from "../aws/settings";
-import { allEnded } from "../graph";
+import { settleAll } from "../graph";
 import { readNotes } from "../receipts";
 import type { Session } from "../session";
 import { NO_STATE, readState, type State } from "../state";
-import type { Target } from "../target";
+import { commandFor, type Target } from "../target";
 import type { LinkedStack } from "../upstream";
-import { commandFor } from "./advice";
 import { continues, declaresMostOf } from "./compare";
-import { formerWorkFolder, initializedBackend, type Lead, stacksBeside, strayStates } from "./former";
+import { formerWorkFolder, initializedBackend, type Candidate, stacksBeside, strayStates } from "./former";
 import { isLost, lossProblem } from "./lost";
 import { addressOf, type BackendBlock, backendBlockOf, stateAddress, withBackend } from "./place";
 import { type BackendRecord, readRecords, writeRecords } from "./records";
 
 /** A state with resources, in a backend that the stack no longer has. */
-export interface Former extends Lead {
+export interface Former extends Candidate {
   readonly address: string;
   /** Or why it can't be read. */
   readonly state: State | UserError;
@@ -35,11 +34,15 @@ export interface Misplaced {
 /** Throws if a stack's backend or name has changed, or its state is gone. Otherwise records each backend. */
 export async function refuseMisplaced(session: Session): Promise<void> {
   const found = await findMisplaced(session);
-  if (found.length > 0) throw new UserError(found.flatMap((each) => problemsOf(each, session.target)));
+  if (found.length > 0)
+    throw new UserError(
+      "state-misplaced",
+      found.flatMap((each) => problemsOf(each, session.target)),
+    );
 }
 
 export async function findMisplaced(session: Session): Promise<Misplaced[]> {
-  return (await allEnded(session.stacks.map((stack) => inspect(session, stack)))).flat();
+  return (await settleAll(session.stacks.map((stack) => inspect(session, stack)))).flat();
 }
 
 async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[]> {
@@ -57,18 +60,18 @@ async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[
     .filter((record) => record !== own && !(own?.separate && record.separate))
     .filter((record) => !isAnotherStage(session, stack, record));
   const isSettled = own?.separate ?? (own && state.deployed);
-  const leads = [
+  const candidates = [
     ...others.map((backend) => ({ backend, recordOf: stack.name })),
     ...(isSettled ? [] : [...initializedBackend(stack), ...formerWorkFolder(stack)]),
   ];
-  let former = await follow(session, stack, leads, (old) => !continues(state, old));
+  let former = await readCandidates(session, stack, candidates, (old) => !continues(state, old));
 
   const isBlank = state.version === NO_STATE.version;
   if (former.length === 0 && isBlank && !own?.separate && !notes?.movedTo) {
     const strays = await strayStates(stack, !isDetached && !isInStateBucket(session, stack));
     const claimed = strays.length > 0 ? stacksBeside(stack).map(stateAddress) : [];
     const unclaimed = strays.filter(({ backend }) => !claimed.includes(addressOf(stack, backend)));
-    const found = await follow(session, stack, unclaimed, (old) => declaresMostOf(stack, old));
+    const found = await readCandidates(session, stack, unclaimed, (old) => declaresMostOf(stack, old));
     former = found.filter((each) => each.recordOf ?? !(each.state instanceof UserError));
   }
 
@@ -84,7 +87,7 @@ async function currentState(session: Session, stack: LinkedStack): Promise<State
   return (await direct?.catch(() => undefined)) ?? session.state(stack).catch(() => undefined);
 }
 
-/** A mirror's stage names its bucket after itself, so another bucket is another stage's. */
+/** Whether a backend is another stage's. It is when it lies in S3, and this stage has a state bucket of its own. */
 function isAnotherStage(session: Session, stack: SynthesizedStack, { type }: BackendBlock): boolean {
   return type === "s3" && isInStateBucket(session, stack);
 }
@@ -96,32 +99,32 @@ function isInStateBucket({ target, backend }: Session, stack: SynthesizedStack):
   );
 }
 
-/** The leads to other places whose states hold something and are `wanted`, or can't be read. */
-async function follow(
+/** Returns the candidates whose states hold something and are wanted, or can't be read. */
+async function readCandidates(
   session: Session,
   stack: LinkedStack,
-  leads: readonly Lead[],
+  candidates: readonly Candidate[],
   isWanted: (state: State) => boolean,
 ): Promise<Former[]> {
   const seen = new Set([stateAddress(stack)]);
   const found: Former[] = [];
-  for (const lead of leads) {
-    const address = addressOf(stack, lead.backend);
-    if (seen.has(address) || isAnotherStage(session, stack, lead.backend)) continue;
+  for (const candidate of candidates) {
+    const address = addressOf(stack, candidate.backend);
+    if (seen.has(address) || isAnotherStage(session, stack, candidate.backend)) continue;
     seen.add(address);
     const { signal } = session.io;
-    const state = await withBackend(stack, lead.backend, (old) => readState(old, { signal })).catch(
+    const state = await withBackend(stack, candidate.backend, (old) => readState(old, { signal })).catch(
       asRefusal,
     );
     if (state instanceof UserError || (state.deployed && isWanted(state)))
-      found.push({ ...lead, address, state });
+      found.push({ ...candidate, address, state });
   }
   return found;
 }
 
 /** Notes the stack's backend as the only one that it has, beside those that are separate. */
 export function recordBackend(session: Session, stack: SynthesizedStack, deployed?: boolean): void {
-  // A site that is built alone has no other backend to choose, and no project to keep records for.
+  // Such stacks have no other backend to choose, and no project to keep records for.
   if (session.target.stateFolder && !stack.origin) return;
   const records = readRecords(stack);
   const own = records.find((record) => addressOf(stack, record) === stateAddress(stack));
@@ -145,7 +148,7 @@ export function problemsOf({ stack, state, former, movedTo }: Misplaced, target:
   if (former.length === 0) return [lossProblem(target, stack, movedTo)];
 
   return former.map((old) => {
-    const changed = `the backend of ${stack.name} has changed to ${address}`;
+    const changed = `The backend of ${stack.name} has changed to ${address}`;
     const apart = `If that is another deployment, which is meant to stay, run ${forget}.`;
     if (old.state instanceof UserError)
       return {

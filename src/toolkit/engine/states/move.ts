@@ -5,9 +5,8 @@ import { locksOn } from "../locks";
 import { readNotes, writeNotes } from "../receipts";
 import { Session } from "../session";
 import { readStateText } from "../state";
-import type { Target } from "../target";
+import { commandFor, type Target } from "../target";
 import type { LinkedStack } from "../upstream";
-import { commandFor } from "./advice";
 import { findMisplaced, type Former, type Misplaced, problemsOf } from "./misplaced";
 import { stateAddress, withBackend } from "./place";
 import { readRecords, writeRecords } from "./records";
@@ -42,12 +41,12 @@ export function moveStates(target: Target, { approve, ...io }: MoveOptions): Pro
       ({ move }, index) => planned.findIndex((each) => each.move.from === move.from) < index,
     );
     if (twice)
-      throw new UserError({
+      throw new UserError("state-conflict", {
         message: `${twice.move.from} could be the state of several stacks, so nothing was moved.`,
         fix: "Rename one stack at a time.",
       });
     if (planned.length > 0 && !(await approve(planned.map(({ move }) => move))))
-      throw new UserError({ message: "not approved, so nothing was moved." });
+      throw new UserError("not-approved", { message: "Not approved, so nothing was moved." });
 
     const moves: Move[] = [];
     for (const { stack, old, move } of planned) {
@@ -69,15 +68,15 @@ function planMove(session: Session, misplaced: Misplaced): Planned {
   const [old] = former;
   const to = stateAddress(stack);
   if (!old || old.state instanceof UserError || state.deployed)
-    throw new UserError(problemsOf(misplaced, session.target));
+    throw new UserError("state-misplaced", problemsOf(misplaced, session.target));
   if (former.length > 1)
-    throw new UserError({
-      message: `each of ${former.map(({ address }) => address).join(" and ")} could be the state of ${stack.name}.`,
+    throw new UserError("state-conflict", {
+      message: `Each of ${former.map(({ address }) => address).join(" and ")} could be the state of ${stack.name}.`,
       fix: "Give the stack the right one as its backend, run plan, and then change the backend again.",
     });
   if (session.isDetached(stack))
-    throw new UserError({
-      message: `the bucket of ${to} doesn't exist yet.`,
+    throw new UserError("not-bootstrapped", {
+      message: `The bucket of ${to} doesn't exist yet.`,
       fix: session.bootstraps(stack)
         ? `Make the bucket and its lock table, and run this again.`
         : `Run ${commandFor(session.target, "bootstrap")} first.`,
@@ -96,7 +95,7 @@ async function moveState(
 ): Promise<string | undefined> {
   const isInUse = (await locksOn(source)).length > 0 || (await readNotes(source))?.applying !== undefined;
   if (isInUse || findRescued(source, session.stranded).length > 0)
-    throw new UserError({
+    throw new UserError("locked", {
       message: `${stateAddress(source)} is locked, or lacks what its last apply did, so it wasn't moved.`,
       fix: "Put the backend back, and apply there first.",
     });

@@ -1,9 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../../../support/hash";
 import { STACK_FILE, type SynthesizedStack } from "../../terraform/manifest";
 import { withScratch } from "../../../support/scratch";
-import { backendOf, readConfiguration, type Settings, sha256 } from "../configuration";
-import { placeOf } from "../upstream";
+import { backendOf, readConfiguration, type Settings } from "../configuration";
+import { stateIdentity } from "../upstream";
 import { localStatePath } from "../workspace";
 
 /** A backend's block. A local one has an absolute path. */
@@ -12,7 +13,7 @@ export interface BackendBlock {
   readonly settings: Settings;
 }
 
-/** Where a stack's state is, for people. Two stacks share a state exactly when this is the same. */
+/** Returns where a stack's state is, as messages show it. Two stacks share a state exactly when this is the same. */
 export function stateAddress(stack: SynthesizedStack): string {
   return addressOf(stack, backendBlockOf(stack));
 }
@@ -26,10 +27,10 @@ export function addressOf(stack: SynthesizedStack, { type, settings }: BackendBl
   if (type === "s3" && typeof bucket === "string" && typeof key === "string")
     return `s3://${bucket}/${key}${suffix}`;
   // Its settings may hold a password.
-  return `the ${type} backend ${sha256(JSON.stringify(placeOf(stack, type, settings))).slice(0, 8)}${suffix}`;
+  return `the ${type} backend ${sha256(JSON.stringify(stateIdentity(stack, type, settings))).slice(0, 8)}${suffix}`;
 }
 
-/** Nothing for the default one. */
+/** Returns the selected Terraform workspace, unless that is the default one. */
 export function terraformWorkspace(): string | undefined {
   const { TF_WORKSPACE } = process.env;
   return TF_WORKSPACE && TF_WORKSPACE !== "default" ? TF_WORKSPACE : undefined;
@@ -51,6 +52,6 @@ export function withBackend<T>(
   return withScratch((folder) => {
     const terraform = { required_providers, backend: { [type]: settings } };
     writeFileSync(join(folder, STACK_FILE), JSON.stringify({ terraform }));
-    return work({ name: stack.name, folder, origin: stack.origin ?? stack.folder, dependencies: [] });
+    return work({ ...stack, folder, origin: stack.origin ?? stack.folder, dependencies: [] });
   });
 }

@@ -7,9 +7,8 @@ import { locksOn } from "../locks";
 import { Session } from "../session";
 import { NO_STATE, parseState, readStateText, readState, type State } from "../state";
 import { waitForApplies } from "../supervisor/recovery";
-import type { Target } from "../target";
+import { commandFor, type Target } from "../target";
 import type { LinkedStack } from "../upstream";
-import { commandFor } from "./advice";
 import { onlyIn } from "./compare";
 import { stateAddress } from "./place";
 import { type Rescued, rescuedAmong } from "./rescued";
@@ -44,10 +43,10 @@ export async function pushStates(
     const known = session.stacks.flatMap((stack) => rescuedAmong(stack, given)).map(({ file }) => file);
     const stray = given.find((file) => !existsSync(file) || !known.includes(file));
     if (stray !== undefined)
-      throw new UserError({
+      throw new UserError("invalid-argument", {
         message: existsSync(stray)
-          ? "it is no rescued state of one of these stacks."
-          : "there is no such file.",
+          ? "This is not a rescued state of any of these stacks."
+          : "There is no such file.",
         fix: "Keep the name that the run gave it, and choose that run's stage.",
         at: { file: stray },
       });
@@ -64,7 +63,7 @@ export async function pushStates(
     }
     const pushes = found.map(({ push }) => push);
     if (pushes.length > 0 && !(await approve(pushes)))
-      throw new UserError({ message: "not approved, so nothing was pushed." });
+      throw new UserError("not-approved", { message: "Not approved, so nothing was pushed." });
 
     // One backend that is still out of reach doesn't hold up the others.
     const failures: UserError[] = [];
@@ -72,7 +71,11 @@ export async function pushStates(
       await pushState(session, stack, rescued, text).catch((error: unknown) =>
         failures.push(asRefusal(error)),
       );
-    if (failures.length > 0) throw new UserError(failures.flatMap(({ problems }) => problems));
+    if (failures[0])
+      throw new UserError(
+        failures[0].code,
+        failures.flatMap(({ problems }) => problems),
+      );
     return pushes;
   });
 }
@@ -89,8 +92,8 @@ async function pushState(
     if (stored.deployed && (stored.modified?.getTime() ?? 0) > rescued.at + SLACK) {
       const forget = commandFor(session.target, "forget-state", stack);
       const lacking = onlyIn(state, stored);
-      throw new UserError({
-        message: `the state of ${stack.name} was written after ${rescued.file} was rescued, so that wasn't pushed over it.`,
+      throw new UserError("state-conflict", {
+        message: `The state of ${stack.name} was written after ${rescued.file} was rescued, so that wasn't pushed over it.`,
         fix: `${lacking.length > 0 ? `Import or delete what only the file has (${lacking.join(", ")}), and run` : "Run"} ${forget}.`,
       });
     }

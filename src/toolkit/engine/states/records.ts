@@ -48,8 +48,8 @@ export function readRecords(stack: SynthesizedStack, name = stack.name): Backend
   } catch {
     // The parser's message would quote a backend's credentials.
   }
-  throw new UserError({
-    message: `the record of where ${name} keeps its state is damaged, or from a later version.`,
+  throw new UserError("invalid-file", {
+    message: `The record of where ${name} keeps its state is damaged, or from a later version.`,
     fix: "Check that the stack's backend hasn't changed, and delete the file.",
     at: { file },
   });

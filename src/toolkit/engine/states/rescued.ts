@@ -3,10 +3,9 @@ import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rm
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { writeAtomic } from "../../../support/files";
+import { sha256 } from "../../../support/hash";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { sandboxFolder } from "../../../sandbox/folder";
 import { stateLocation } from "../aws/settings";
-import { sha256 } from "../configuration";
 import { makePrivateFolder, workFolderOf } from "../project-folder";
 import { stateAddress } from "./place";
 
@@ -24,7 +23,7 @@ export interface Shelter {
   /** The work folder, and then one that is likely to be on another disk. */
   readonly folders: readonly string[];
   readonly stack: string;
-  /** Tells apart the stacks of one name in several projects or sites. */
+  /** Tells apart the stacks of one name in several projects. */
   readonly tag: string;
 }
 
@@ -34,7 +33,7 @@ export function shelterOf(stack: SynthesizedStack): Shelter {
   const { XDG_STATE_HOME: xdg } = process.env;
   const own = join(xdg && isAbsolute(xdg) ? xdg : join(homedir(), ".local", "state"), "mirrorform");
   return {
-    folders: [workFolderOf(stack), ...(sandboxFolder() ? [] : [own])],
+    folders: [workFolderOf(stack), ...(stack.isolation ? [] : [own])],
     stack: stack.name,
     tag: tagOf(stateAddress(stack)),
   };

@@ -26,7 +26,7 @@ export function unseal(file: string, content: Buffer, key = ""): string {
     decipher.setAuthTag(content.subarray(-TAG_BYTES));
     return Buffer.concat([decipher.update(content.subarray(start, -TAG_BYTES)), decipher.final()]).toString();
   } catch {
-    throw new UserError({
+    throw new UserError("invalid-file", {
       message: `${file} is damaged, or the key in the stack's receipt is not the one that it was sealed with.`,
       fix: "Download it again, or restore the version of the receipt from the time of that run.",
     });

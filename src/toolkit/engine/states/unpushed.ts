@@ -2,18 +2,19 @@
 import { readFileSync } from "node:fs";
 import { UserError } from "../../../support/errors";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { allEnded } from "../graph";
+import { settleAll } from "../graph";
 import { readNotes, writeNotes } from "../receipts";
 import type { Session } from "../session";
 import { parseState, readState, type State } from "../state";
+import { commandFor } from "../target";
 import type { LinkedStack } from "../upstream";
-import { commandFor } from "./advice";
 import { holdsTheSame, onlyIn } from "./compare";
 import { addressOf } from "./place";
 import { readRecords } from "./records";
 import { findRescued, type Rescued, retire, SEALED } from "./rescued";
 import { unseal } from "./sealed";
 
+/** Returns a rescued state's text, decrypted if it is sealed. */
 export async function textOf(stack: SynthesizedStack, { file }: Rescued): Promise<string> {
   const content = readFileSync(file);
   return file.endsWith(SEALED) ? unseal(file, content, (await readNotes(stack))?.key) : content.toString();
@@ -29,7 +30,7 @@ export function isPushed(rescued: State, stored: State): boolean {
 /** A stack's rescued states on this machine that its backend lacks. Those that were pushed by hand are retired. */
 export async function unpushedOf(session: Session, stack: LinkedStack): Promise<Rescued[]> {
   const unpushed: Rescued[] = [];
-  // A backend that failed may have been swapped for another. But a mirror's other backends are other sites'.
+  // A backend that failed may have been swapped for another. But where a stage owns its bucket, the others are other stages'.
   const records = session.target.stateFolder ? [] : readRecords(stack).filter(({ separate }) => !separate);
   const former = records.map((record) => addressOf(stack, record));
   for (const rescued of findRescued(stack, session.stranded, former)) {
@@ -51,15 +52,15 @@ export async function notePushed(stack: SynthesizedStack, rescued: Rescued): Pro
 
 /** Throws if a rescued state on this machine has yet to be pushed. */
 export async function refuseUnpushed(session: Session): Promise<void> {
-  const problems = await allEnded(
-    concerned(session).map(async (stack) =>
+  const problems = await settleAll(
+    session.stacksAndUpstream.map(async (stack) =>
       (await unpushedOf(session, stack)).map(({ file }) => ({
-        message: `an earlier run couldn't store the state of ${stack.name}, which is kept in ${file}.`,
+        message: `An earlier run couldn't store the state of ${stack.name}, which is kept in ${file}.`,
         fix: `Store it with ${commandFor(session.target, "push-state")}.`,
       })),
     ),
   );
-  if (problems.flat().length > 0) throw new UserError(problems.flat());
+  if (problems.flat().length > 0) throw new UserError("state-unsaved", problems.flat());
 }
 
 /** When an apply of the stack began that has yet to store its state, if one did. */
@@ -70,23 +71,17 @@ export async function unfinishedSince(session: Session, stack: LinkedStack): Pro
 /** Throws if a receipt tells of an apply that never stored its state, as on another machine. */
 export async function refuseUnfinished(session: Session): Promise<void> {
   const { target } = session;
-  const problems = await allEnded(
-    concerned(session).map(async (stack) => {
+  const problems = await settleAll(
+    session.stacksAndUpstream.map(async (stack) => {
       const since = await unfinishedSince(session, stack);
       if (!since) return [];
       return {
-        message: `the run that began to change ${stack.name} at ${since} hasn't stored its state.`,
+        message: `The run that began to change ${stack.name} at ${since} hasn't stored its state.`,
         fix:
           `If it has ended, run ${commandFor(target, "push-state")} where it ran, or with the file that it left. ` +
           `If it left none, import what unlock lists, and run ${commandFor(target, "forget-state", stack)}.`,
       };
     }),
   );
-  if (problems.flat().length > 0) throw new UserError(problems.flat());
-}
-
-/** The run's stacks, and those whose states they read. */
-function concerned({ stacks, leftOut }: Session): LinkedStack[] {
-  const read = leftOut.filter(({ name }) => stacks.some(({ dependencies }) => dependencies.includes(name)));
-  return [...stacks, ...read];
+  if (problems.flat().length > 0) throw new UserError("state-unsaved", problems.flat());
 }

@@ -4,11 +4,11 @@ import { causeOf, UserError } from "../../../support/errors";
 import type { Io, StackResult } from "../../plan/events";
 import { askGit } from "../../../support/git";
 import type { Action, StackPlan, StagePlan } from "../../plan/model";
-import { HISTORY_FORMAT, type RunRecord } from "../history/record";
 import type { Target } from "../target";
-import { sts } from "./clients";
-import { historyStore } from "./history-store";
-import type { Access } from "./settings";
+import { sts } from "../aws/clients";
+import type { Access } from "../aws/settings";
+import { HISTORY_FORMAT, type RunRecord } from "./record";
+import { historyStore } from "./store";
 
 const LONGEST_REASON = 500;
 
@@ -25,7 +25,7 @@ export async function recordRun(target: Target, run: Run, io: Io = {}): Promise<
   try {
     const seconds = Math.round((Date.now() - run.startedAt.getTime()) / 1000);
     const store = historyStore(target);
-    const [arn, git] = await Promise.all([store.backend && callerArn(store.backend), checkout()]);
+    const [arn, git] = await Promise.all([store.bucket && callerArn(store.bucket), gitCommit()]);
     const record: RunRecord = {
       format: HISTORY_FORMAT,
       stage: target.stage,
@@ -56,7 +56,7 @@ function resultOf({ stacks = [], error }: Run, { signal }: Io): RunRecord["resul
   return error instanceof UserError && !any("applied") ? "refused" : "failed";
 }
 
-/** Only our own words. What Terraform said comes after a colon or on later lines, and may quote a secret. */
+/** Returns our own part of an error's messages. What Terraform said comes after a colon or on later lines, and may quote a secret. */
 function reasonOf(error: unknown): string | undefined {
   if (!(error instanceof UserError)) return undefined;
   const heads = error.problems.map(({ message }) => message.split(/:\s|\n/)[0]);
@@ -95,7 +95,7 @@ function localUser(): string {
   }
 }
 
-async function checkout(): Promise<RunRecord["git"]> {
+async function gitCommit(): Promise<RunRecord["git"]> {
   const args = ["--no-optional-locks", "status", "--porcelain=v2", "--branch", "--untracked-files=no"];
   const stdout = await askGit(args, { timeout: 10_000 });
   const commit = /^# branch\.oid ([0-9a-f]+)$/m.exec(stdout)?.[1];

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
-import { historyStore } from "../aws/history-store";
-import { type RunRecord, runRecordSchema } from "../history/record";
+import { historyStore } from "./store";
+import { type RunRecord, runRecordSchema } from "./record";
 import type { Target } from "../target";
 
 export interface History {
@@ -11,7 +11,7 @@ export interface History {
   readonly unreadable: readonly string[];
 }
 
-/** The stage's latest runs: 20 unless `limit` says otherwise. */
+/** Returns the stage's latest runs: 20 unless `limit` says otherwise. */
 export async function history(
   target: Target,
   { limit = 20 }: { readonly limit?: number } = {},
@@ -23,7 +23,9 @@ export async function history(
     .reverse()
     .slice(0, limit);
   const inTurn = pLimit(16);
-  const records = await Promise.all(names.map((name) => inTurn(async () => parse(await store.read(name)))));
+  const records = await Promise.all(
+    names.map((name) => inTurn(async () => parse((await store.read(name))?.text))),
+  );
   return {
     stage: target.stage,
     runs: records.filter((record) => record !== undefined),
