@@ -101,9 +101,10 @@ export async function cost(options: StageOptions = {}): Promise<Estimate> {
   return (await import("./operations/cost")).cost(options);
 }
 
-export type { ApplyOptions, AppOptions, ChangeOptions, PlanOptions, StageOptions, StageStatus };
+export type { ApplyOptions, AppOptions, ChangeOptions, PlanOptions, StageOptions, VariableOptions };
+export type { History, ResourceFilters, RunResult, StageDrift, StageOutputs, StageResources, StageStatus };
+export type { UnlockOptions, UnlockResult };
 export type { ProjectOptions } from "./operations/project";
-export type { VariableOptions } from "./toolkit/terraform/variables";
 export { renderReport, type ReportFormat } from "./operations/reports";
 export type { EngineEvent, Io, Phase, StackResult } from "./toolkit/plan/events";
 export {
@@ -122,22 +123,14 @@ export {
   type Value,
   type Values,
 } from "./toolkit/plan/model";
-export type { RunResult } from "./toolkit/engine";
 export type {
   AttributeDrift,
   DeployedResource,
-  History,
   Lock,
   ResourceDrift,
-  ResourceFilters,
   RunRecord,
   StackDrift,
   StackStatus,
-  StageDrift,
-  StageOutputs,
-  StageResources,
-  UnlockOptions,
-  UnlockResult,
 } from "./toolkit/engine/inspect";
 export type { Orphans } from "./toolkit/engine/inspect/orphans";
 export type { Estimate, Section as CostSection } from "./mirror/cost/estimate";
@@ -164,5 +157,5 @@ export async function verifyExport(result: ExportResult, options?: VerifyOptions
 
 /** Writes a typed class for an HCL module. */
 export async function bindModule(options: BindOptions): Promise<BindResult> {
-  return (await import("./toolkit/hcl/source")).bindModule(options);
+  return (await import("./operations/hcl-bind")).bindModule(options);
 }

@@ -49,7 +49,7 @@ afterAll(async () => {
 // The tests are one story, in order.
 test("a second server on the same project is refused", async () => {
   const { status, stderr } = await mirrorform(["serve"], { cwd, env });
-  expect(stderr).toContain(`another server (process ${server.child.pid} on `);
+  expect(stderr).toContain(`Another server (process ${server.child.pid} on `);
   expect(status).toBe(1);
 });
 
@@ -99,7 +99,10 @@ test("200 clients follow an apply, some reconnecting, and none loses an event", 
   expect(synths().length - before).toBe(1);
 
   const stale = await client.ended((await client.json(`plans/${rival.id}/apply`, {})).id);
-  expect(stale).toMatchObject({ status: "failed", error: { message: expect.stringContaining("stale") } });
+  expect(stale).toMatchObject({
+    status: "failed",
+    error: { code: "stale-plan", message: expect.stringContaining("stale") },
+  });
 });
 
 test("what is deployed can be read, with no sensitive value in an answer or left on disk", async () => {
@@ -128,6 +131,7 @@ test("destroying what holds data is refused with a report, until the loss is all
   const misspelled = await destroy({ apps: ["shoop"], allowDataLoss: true });
   expect(misspelled.error.message).toContain('no app "shoop"');
   const refused = await destroy({});
+  expect(refused.error.code).toBe("data-at-risk");
   expect(refused.error.message).toContain('send "allowDataLoss": true');
   expect(await (await client.send(`runs/${refused.id}/report?format=text`)).text()).toContain(
     "terraform_data.item",

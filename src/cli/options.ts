@@ -75,7 +75,13 @@ export function changedOption(): Option {
   );
 }
 
-export function varOption(): Option {
+/** Adds the options for Terraform's variables. */
+export function withVariables(command: Command): Command {
+  const files = "Terraform variables, beside terraform.tfvars and *.auto.tfvars; repeatable";
+  return command.addOption(varOption()).option("--var-file <file>", files, repeated);
+}
+
+function varOption(): Option {
   return new Option(
     "--var <name=value>",
     "a Terraform variable, which wins over every file; repeatable",
@@ -89,13 +95,6 @@ export function varOption(): Option {
       });
     return { ...earlier, [name]: value };
   });
-}
-
-export function varFileOption(): Option {
-  return new Option(
-    "--var-file <file>",
-    "Terraform variables, beside terraform.tfvars and *.auto.tfvars; repeatable",
-  ).argParser(repeated);
 }
 
 /** Gathers an option that may be given several times. */
@@ -114,8 +113,4 @@ export function portOption(): Option {
 
 export function yesOption(): Option {
   return new Option("--yes", "go ahead without asking");
-}
-
-export function allowDataLossOption(): Option {
-  return new Option("--allow-data-loss", "go ahead even though it deletes or replaces what holds data");
 }

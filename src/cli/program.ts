@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { packagePath } from "../support/package";
 
-/** Commands by their heading in the help. */
-type Groups = Readonly<Record<string, readonly { register(program: Command): void }[]>>;
+/** The functions that add the commands, by their heading in the help. */
+type Groups = Readonly<Record<string, readonly ((program: Command) => void)[]>>;
 
 export function createProgram(groups: Groups): Command {
   const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as {
@@ -16,7 +16,7 @@ export function createProgram(groups: Groups): Command {
     .enablePositionalOptions();
   for (const [heading, commands] of Object.entries(groups)) {
     program.commandsGroup(heading);
-    for (const command of commands) command.register(program);
+    for (const add of commands) add(program);
   }
   return program.helpCommand("help [command]", "explain a command and its options");
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { appsAround, hasApp } from "../support/app-folders";
 import { formatProblem, type Problem, UserError } from "../support/errors";
+import { hints } from "../support/hints";
 import { withLock, isLockFile } from "../support/lock";
 import { withScratch } from "../support/scratch";
 import { interrupted } from "../support/signals";
@@ -20,7 +21,7 @@ export interface ProjectOptions {
 }
 
 export interface StageOptions extends ProjectOptions, Io {
-  /** Takes the warnings about the project's files. Without it, each is a `message` event. */
+  /** @internal Takes the warnings about the project's files. Without it, each is a `message` event. */
   readonly onWarnings?: (warnings: readonly Problem[]) => void;
 }
 
@@ -82,7 +83,7 @@ async function findProject({ cwd, site }: ProjectOptions): Promise<Project> {
   if (hasSite) return { kind: "site", site: await readSite(file) };
   throw new UserError("not-found", {
     message: "There is no such file, and no cdktf.json beside it.",
-    fix: "Run this in a project's folder, name a site file with --site, or start one with mirrorform init.",
+    fix: `Run this in a project's folder, name a site file with ${hints().option("site")}, or start one with mirrorform init.`,
     at: { file },
   });
 }

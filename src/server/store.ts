@@ -30,7 +30,7 @@ export class Store {
     fs.chmodSync(folder, 0o700);
     const lost = new AbortController();
     const lock = await takeLock(folder, { onLost: () => lost.abort() });
-    if ("release" in lock) return new Store(root, lost.signal, lock.release);
+    if ("release" in lock) return new Store(root, lost.signal, () => lock.release());
     throw new UserError("locked", {
       message: `Another server (process ${lock.holder}) is serving this project.`,
       fix: "Stop it first.",

@@ -1,10 +1,25 @@
 import type { Command } from "commander";
-import { describeUpdate } from "../blueprint-text";
+import { reportWarnings } from "../../support/report";
+import { describeSite, describeUpdate } from "../blueprint-text";
 import { type CommonFlags, jsonOption, optionsOf, siteOption, yesOption } from "../options";
 import { printFailure, printResult } from "../output";
 import { confirm } from "../terminal";
 
-export function register(program: Command): void {
+export function addShow(program: Command): void {
+  program
+    .command("show")
+    .description("print the effective site, with the file and line that each value came from")
+    .addOption(siteOption())
+    .option("--stage <name>", "only this stage")
+    .addOption(jsonOption())
+    .action(async (flags: CommonFlags) => {
+      const site = (await import("../../operations/blueprint/show")).showSite(flags);
+      reportWarnings(site.warnings);
+      printResult(flags, site, describeSite(site));
+    });
+}
+
+export function addBlueprint(program: Command): void {
   program
     .command("blueprint")
     .description("work with the blueprints that the site extends")

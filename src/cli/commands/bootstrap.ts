@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import { isChange, type StagePlan } from "../../operations/results";
-import { type CommonFlags, stageCommand, varFileOption, varOption, yesOption } from "../options";
+import { type CommonFlags, stageCommand, withVariables, yesOption } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 import { confirm } from "../terminal";
 
-export function register(program: Command): void {
-  stageCommand(program, "bootstrap", "create a stage's state bucket and lock table; safe to run again")
+export function addBootstrap(program: Command): void {
+  withVariables(
+    stageCommand(program, "bootstrap", "create a stage's state bucket and lock table; safe to run again"),
+  )
     .addOption(yesOption())
-    .addOption(varOption())
-    .addOption(varFileOption())
     .action(run);
 }
 

@@ -8,7 +8,7 @@ To turn it on, with mirrorform on PATH, add one line to the shell's start-up fil
   ~/.zshrc, after compinit    eval "$(mirrorform completion zsh)"
   ~/.config/fish/config.fish  mirrorform completion fish | source`;
 
-export function register(program: Command): void {
+export function addCompletion(program: Command): void {
   program
     .command("completion")
     .description("print the script that completes commands, options and names in a shell")

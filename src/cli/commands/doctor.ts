@@ -5,7 +5,7 @@ import { type CommonFlags, jsonOption, siteOption } from "../options";
 import { printResult } from "../output";
 import { paragraphs, table } from "../format";
 
-export function register(program: Command): void {
+export function addDoctor(program: Command): void {
   program
     .command("doctor")
     .description("check programs, credentials, account and hosted zone, and say how to mend each")

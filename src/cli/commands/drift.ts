@@ -3,15 +3,13 @@ import { type AttributeDrift, spelled, type StackDrift, type StageDrift } from "
 import { UserError } from "../../support/errors";
 import { plural, printable } from "../../support/wording";
 import { nothingDeployed, paragraphs, table } from "../format";
-import { appOption, type CommonFlags, stageCommand, varFileOption, varOption } from "../options";
+import { appOption, type CommonFlags, stageCommand, withVariables } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 
-export function register(program: Command): void {
-  stageCommand(program, "drift", "show what was changed outside Terraform")
+export function addDrift(program: Command): void {
+  withVariables(stageCommand(program, "drift", "show what was changed outside Terraform"))
     .addOption(appOption())
-    .addOption(varOption())
-    .addOption(varFileOption())
     .option("--detailed-exitcode", "exit 2 when something has drifted")
     .action(run);
 }

@@ -1,8 +1,103 @@
 import type { Command } from "commander";
-import * as bind from "./hcl-bind";
-import * as exportCommand from "./hcl-export";
+import type { BindResult } from "../../operations/hcl-bind";
+import type { ExportResult, Verdict } from "../../operations/hcl-export";
+import { plural } from "../../support/wording";
+import { type CommonFlags, jsonOption, withVariables } from "../options";
+import { printResult } from "../output";
+import { withProgress } from "../progress";
 
-export function register(program: Command): void {
+export function addHcl(program: Command): void {
   const hcl = program.command("hcl").description("cross between TypeScript and HCL, for any CDKTF app");
-  for (const command of [exportCommand, bind]) command.register(hcl);
+  addExport(hcl);
+  addBind(hcl);
+}
+
+const indent = (text: string): string => text.replace(/^(?=.)/gm, "  ");
+
+function describeExport({ stacks, removed }: ExportResult): string[] {
+  return [
+    ...stacks.map(
+      ({ name, folder, files }) => `Exported ${name} to ${folder} (${plural(files.length, "file")}).`,
+    ),
+    ...(removed.length > 0 ? [`Removed ${plural(removed.length, "stale file")}.`] : []),
+  ];
+}
+
+function describeVerdict(verdict: Verdict): string {
+  switch (verdict.status) {
+    case "same":
+      return `${verdict.stack}: the HCL plans the same as the JSON.`;
+    case "unplannable":
+      return `${verdict.stack}: can't be planned yet, so it is not verified.\n${indent(verdict.reason)}`;
+    case "different":
+      return [
+        `${verdict.stack}: the plans differ in ${plural(verdict.differences.length, "place")}.`,
+        ...verdict.differences.map(({ where, json, hcl }) =>
+          indent(`${where}\n${indent(`JSON: ${json}\nHCL:  ${hcl}`)}`),
+        ),
+      ].join("\n");
+  }
+}
+
+function addExport(hcl: Command): void {
+  withVariables(hcl.command("export"))
+    .description("write one stack's folder, or a whole cdktf.out, as .tf files")
+    .usage("<dir> --out <dir> [options]")
+    .argument("<dir>", "cdktf.out, or one of the folders in cdktf.out/stacks")
+    .requiredOption("--out <dir>", "the output folder")
+    .option("--verify", "plan both forms, and fail unless every stack plans the same")
+    .addOption(jsonOption())
+    .action(async (from: string, flags: CommonFlags & { readonly out: string }) => {
+      const result = await withProgress(
+        { ...flags, from },
+        (await import("../../operations/hcl-export")).hclExport,
+      );
+      const { verdicts = [] } = result;
+      printResult(flags, result, [...describeExport(result), ...verdicts.map(describeVerdict)].join("\n"));
+      if (verdicts.some(({ status }) => status !== "same")) process.exitCode = 1;
+    });
+}
+
+interface BindFlags {
+  name: string;
+  out: string;
+  moduleVersion?: string;
+  lock?: string;
+  update?: boolean;
+  check?: boolean;
+  json?: boolean;
+}
+
+function addBind(hcl: Command): void {
+  hcl
+    .command("bind")
+    .description("generate a typed class for an HCL module")
+    .usage("<source> --name <class> --out <file> [options]")
+    .argument("<source>", "a folder, a git URL or a registry address, as Terraform spells them")
+    .requiredOption("--name <class>", "the name of the class")
+    .requiredOption("--out <file>", "the TypeScript file to write")
+    .option("--module-version <constraint>", 'for a registry module, such as "~> 5.1"')
+    .option("--lock <file>", "the lock file (default: mirrorform.lock.json)")
+    .option("--update", "pin a remote source afresh, and show what changed in its interface")
+    .option("--check", "write nothing, and exit 1 unless the file and its pin are current")
+    .addOption(jsonOption())
+    .action(async (source: string, flags: BindFlags) => {
+      const { bindModule } = await import("../../operations/hcl-bind");
+      const { name: className, out, moduleVersion: version, lock: lockFile, update, check } = flags;
+      const result = await bindModule({ source, className, out, version, lockFile, update, check });
+      if (result.status === "stale") process.exitCode = 1;
+      printResult(flags, result, describeBinding(result));
+    });
+}
+
+function describeBinding({ status, out, source, version, changes }: BindResult): string {
+  const from = version ? `${source} ${version}` : source;
+  const headline = {
+    written: `Wrote ${out} from ${from}`,
+    current: `${out} is current with ${from}`,
+    stale: `${out} is not current with ${from}. Run again without --check.`,
+  }[status];
+  if (changes.length === 0) return headline;
+  const lines = changes.map(({ breaking, message }) => `  ${breaking ? "!" : "+"} ${message}`);
+  return [headline, "Changes to the module's interface:", ...lines].join("\n");
 }

@@ -1,38 +1,37 @@
-import * as apply from "./apply";
-import * as blueprint from "./blueprint";
-import * as bootstrap from "./bootstrap";
-import * as catalogue from "./catalogue";
-import * as check from "./check";
-import * as completion from "./completion";
-import * as cost from "./cost";
-import * as destroy from "./destroy";
-import * as doctor from "./doctor";
-import * as drift from "./drift";
-import * as hcl from "./hcl";
-import * as history from "./history";
-import * as importCommand from "./import";
-import * as init from "./init";
-import * as outputs from "./outputs";
-import * as pin from "./pin";
-import * as plan from "./plan";
-import * as preview from "./preview";
-import * as purge from "./purge";
-import * as resources from "./resources";
-import * as sandbox from "./sandbox";
-import * as serve from "./serve";
-import * as show from "./show";
-import * as states from "./states";
-import * as status from "./status";
-import * as sync from "./sync";
-import * as synth from "./synth";
-import * as unlock from "./unlock";
-import * as verify from "./verify";
+import { addBlueprint, addShow } from "./blueprint";
+import { addBootstrap } from "./bootstrap";
+import { addApply, addDestroy } from "./change";
+import { addCompletion } from "./completion";
+import { addDoctor } from "./doctor";
+import { addDrift } from "./drift";
+import { addHcl } from "./hcl";
+import { addInit } from "./init";
+import { addHistory, addOutputs, addResources } from "./inventory";
+import { addPreview, addSandbox } from "./local";
+import { addPlan } from "./plan";
+import { addPurge } from "./purge";
+import { addServe } from "./serve";
+import { addCatalogue, addCheck, addCost, addImport, addPin, addSynth } from "./site";
+import { addStates, addUnlock } from "./states";
+import { addStatus } from "./status";
+import { addSync } from "./sync";
+import { addVerify } from "./verify";
 
-// A command's file loads its real work only when it runs, which keeps --help quick.
+// A command loads its operation only when it runs, which keeps --help quick.
 export const ALL_COMMANDS = {
-  "Start here:": [init, catalogue, check, sandbox, doctor],
-  "Work on the site, without AWS:": [show, cost, preview, synth, pin, blueprint, importCommand],
-  "Deploy:": [bootstrap, plan, apply, verify, destroy],
-  "Operate:": [status, sync, purge, drift, resources, outputs, history, unlock, states],
-  "Other tools:": [hcl, serve, completion],
+  "Start here:": [addInit, addCatalogue, addCheck, addSandbox, addDoctor],
+  "Work on the site, without AWS:": [addShow, addCost, addPreview, addSynth, addPin, addBlueprint, addImport],
+  "Deploy:": [addBootstrap, addPlan, addApply, addVerify, addDestroy],
+  "Operate:": [
+    addStatus,
+    addSync,
+    addPurge,
+    addDrift,
+    addResources,
+    addOutputs,
+    addHistory,
+    addUnlock,
+    addStates,
+  ],
+  "Other tools:": [addHcl, addServe, addCompletion],
 };

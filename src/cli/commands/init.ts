@@ -14,7 +14,7 @@ interface Flags extends Partial<Answers> {
   readonly json?: boolean;
 }
 
-export function register(program: Command): void {
+export function addInit(program: Command): void {
   program
     .command("init")
     .description("start a project, or add what one lacks; it overwrites nothing")

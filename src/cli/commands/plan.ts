@@ -3,14 +3,7 @@ import { renderReport, REPORT_FORMATS, type ReportFormat } from "../../operation
 import { describeDataLoss, refusals, summarize } from "../../operations/results";
 import { formatProblem, UserError } from "../../support/errors";
 import { printableLines } from "../format";
-import {
-  appOption,
-  changedOption,
-  type CommonFlags,
-  stageCommand,
-  varFileOption,
-  varOption,
-} from "../options";
+import { appOption, changedOption, type CommonFlags, stageCommand, withVariables } from "../options";
 import { printResult, wantsColor } from "../output";
 import { withProgress } from "../progress";
 
@@ -21,8 +14,8 @@ interface Flags extends CommonFlags {
   readonly maxCharacters?: number;
 }
 
-export function register(program: Command): void {
-  stageCommand(program, "plan", "show what applying a stage would change, in one report")
+export function addPlan(program: Command): void {
+  withVariables(stageCommand(program, "plan", "show what applying a stage would change, in one report"))
     .addOption(appOption())
     .addOption(changedOption())
     .option("--out <dir>", "save the plan for apply --plan, and its report in every format")
@@ -30,8 +23,6 @@ export function register(program: Command): void {
     .option("--detailed-exitcode", "exit 2 when there are changes")
     .addOption(new Option("--format <format>", "the report's format, if not text").choices(REPORT_FORMATS))
     .option("--max-characters <number>", "shorten the Markdown report to this (default: 65000)", parseLength)
-    .addOption(varOption())
-    .addOption(varFileOption())
     .action(run);
 }
 

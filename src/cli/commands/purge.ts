@@ -6,7 +6,7 @@ import { type CommonFlags, stageCommand } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 
-export function register(program: Command): void {
+export function addPurge(program: Command): void {
   stageCommand(program, "purge", "remove files from the CDN's caches")
     .argument("<path...>", "a path or a URL, which may end in *")
     .option("--yes", "allow /*, the whole cache")

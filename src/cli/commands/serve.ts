@@ -12,7 +12,7 @@ interface Flags extends CommonFlags {
   readonly tokenFile?: string;
 }
 
-export function register(program: Command): void {
+export function addServe(program: Command): void {
   program
     .command("serve")
     .description("serve a REST API and a web page to plan, approve and follow runs")

@@ -1,12 +1,61 @@
+// The commands that mend a stage's states and locks.
 import type { Command } from "commander";
-import { plural } from "../../support/wording";
-import { table } from "../format";
+import type { UnlockResult } from "../../operations/results";
+import { plural, printable } from "../../support/wording";
+import { paragraphs, showLock, table } from "../format";
 import { type CommonFlags, stackOption, stageCommand, yesOption } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 import { confirmRows } from "../terminal";
 
-export function register(program: Command): void {
+const LOCK_KINDS = { dynamodb: "DynamoDB", s3: ".tflock", local: "local" };
+
+export function addUnlock(program: Command): void {
+  stageCommand(
+    program,
+    "unlock",
+    "release the locks of a killed run, and list what it left outside the state",
+  )
+    .addOption(stackOption())
+    .addOption(yesOption())
+    .action(runUnlock);
+}
+
+async function runUnlock(flags: CommonFlags & { readonly stack?: string[] }): Promise<void> {
+  const { unlock } = await import("../../operations/unlock");
+  const question = "Releasing the lock of a run that is still alive can corrupt its state. Release?";
+  const result = await withProgress(flags, (options) =>
+    unlock({
+      ...options,
+      stacks: flags.stack,
+      approve(locks) {
+        const rows = locks.map((lock) => [lock.stack, LOCK_KINDS[lock.kind], showLock(lock)]);
+        return confirmRows(rows, question, options);
+      },
+    }),
+  );
+  printResult(flags, result, renderUnlock(result));
+}
+
+function renderUnlock({ released, orphans, unsearched }: UnlockResult): string {
+  const stacks = [...new Set(released.map(({ stack }) => stack))];
+  const listed = (heading: string, rows: string[][]): string | false =>
+    rows.length > 0 && `${heading}\n${table(rows, "  ")}`;
+  return paragraphs(
+    stacks.length > 0 ? `Unlocked ${printable(stacks.join(", "))}.` : "No lock is held.",
+    listed(
+      "These carry a stack's tags but are in no state. Import or delete them before the next apply:",
+      orphans.map(({ stack, arn }) => [stack, arn]),
+    ),
+    listed(
+      "Not searched for resources outside the state:",
+      unsearched.map(({ stack, reason }) => [stack, reason]),
+    ),
+    orphans.length + unsearched.length === 0 && "Found no tagged resource outside the state.",
+  );
+}
+
+export function addStates(program: Command): void {
   stageCommand(program, "move-state", "move the states of stacks whose backend or name has changed")
     .addOption(yesOption())
     .action(move);
@@ -57,7 +106,7 @@ function transfer(state: { stack: string; resources: number; from: string; to: s
   return [state.stack, plural(state.resources, "resource"), `${state.from} -> ${state.to}`];
 }
 
-const KINDS = {
+const FORGOTTEN_KINDS = {
   former: "in an earlier backend",
   lost: "lost",
   rescued: "never pushed",
@@ -73,7 +122,7 @@ async function forget(flags: CommonFlags & { readonly stack?: string[] }): Promi
       ...options,
       stacks: flags.stack,
       approve(states) {
-        const rows = states.map(({ stack, kind, address }) => [stack, KINDS[kind], address]);
+        const rows = states.map(({ stack, kind, address }) => [stack, FORGOTTEN_KINDS[kind], address]);
         return confirmRows(rows, question, options);
       },
     }),

@@ -10,7 +10,7 @@ import { withProgress } from "../progress";
 
 type MirrorStatus = Required<StageStatus>["mirrors"][number];
 
-export function register(program: Command): void {
+export function addStatus(program: Command): void {
   stageCommand(
     program,
     "status",

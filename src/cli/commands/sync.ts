@@ -12,7 +12,7 @@ interface Flags extends CommonFlags {
   readonly root?: string;
 }
 
-export function register(program: Command): void {
+export function addSync(program: Command): void {
   stageCommand(program, "sync", "sync a mirror now, in its stage or into a folder on this machine")
     .argument("<mirror>", "its name in the site file")
     .option("--force", "also when the job is paused or disabled, or its worker has no free slot")

@@ -8,7 +8,7 @@ import { withProgress } from "../progress";
 
 const MAX_SECONDS = 86_400;
 
-export function register(program: Command): void {
+export function addVerify(program: Command): void {
   stageCommand(program, "verify", "check the deployed portal, status and mirrors as their users meet them")
     .addOption(new Option("--url <url>", "the site (default: the stage's output url)").env("MIRRORFORM_URL"))
     .option("--timeout <seconds>", "the time for all the checks (default: 600)", (text) => {

@@ -4,7 +4,7 @@ import type { Failure, Run, RunEvent } from "../../schemas";
 const TOKEN_KEY = "mirrorform.token";
 const RETRY_MILLISECONDS = 1000;
 
-/** An answer of the server's, in words. `status` is absent when there was none. */
+/** A request that failed. `status` is absent when the server gave no answer. */
 export class Refusal extends Error {
   constructor(
     message: string,
@@ -35,10 +35,10 @@ export function takeTokenFromAddress(): void {
 async function explain(response: Response): Promise<string> {
   const { error } = (await response.json().catch(() => ({}))) as Partial<Failure>;
   if (!error) return `The server answered with status ${response.status}.`;
-  return inWords(error);
+  return describeError(error);
 }
 
-export function inWords({ message, problems }: Omit<Failure["error"], "code">): string {
+export function describeError({ message, problems }: Omit<Failure["error"], "code">): string {
   const lines = problems.map(({ at, message: text, fix }) =>
     [at && `${[at.file, at.line].filter(Boolean).join(":")}:`, text, fix].filter(Boolean).join(" "),
   );

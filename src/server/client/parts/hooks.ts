@@ -42,16 +42,16 @@ export function useGet<T>(path: string | undefined, { version, live }: GetOption
   return answer;
 }
 
-export interface Doing {
+export interface ActionState {
   readonly busy: boolean;
   readonly error?: string;
   readonly act: (work: () => Promise<unknown>) => void;
 }
 
 /** What a button does: one thing at a time, with a refusal kept in words. */
-export function useAction(): Doing {
-  const [state, setState] = useState<Omit<Doing, "act">>({ busy: false });
-  const act: Doing["act"] = (work) => {
+export function useAction(): ActionState {
+  const [state, setState] = useState<Omit<ActionState, "act">>({ busy: false });
+  const act: ActionState["act"] = (work) => {
     if (state.busy) return;
     setState({ busy: true });
     work().then(

@@ -4,12 +4,12 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Run } from "../../schemas";
 import { useWindowEvent } from "./hooks";
 
-// The place is in the query, which leaves the fragment to the report's own links.
+// The stage and the run are in the query, which leaves the fragment to the report's own links.
 export const stageLink = (stage: string): string => `?${new URLSearchParams({ stage }).toString()}`;
 export const runLink = (stage: string, run: string): string =>
   `?${new URLSearchParams({ stage, run }).toString()}`;
 
-export function usePlace(): URLSearchParams {
+export function useQuery(): URLSearchParams {
   const [search, setSearch] = useState(location.search);
   useWindowEvent("popstate", () => setSearch(location.search));
   return new URLSearchParams(search);

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Report, type Review } from "../../../operations/report-parts";
 import type { Drift, Run } from "../../schemas";
-import { follow, inWords, isOver, post } from "./api";
+import { follow, describeError, isOver, post } from "./api";
 import { Approval } from "./approval";
 import { DriftResult } from "./drift";
 import { useAction, useGet } from "./hooks";
@@ -119,7 +119,7 @@ export function RunView({ id, mayApply }: { id: string; mayApply: boolean }): JS
         {mayApply && !isOver(run) && <Cancel id={id} />}
       </div>
       {/* The stacks tell their own failures. */}
-      {run.error && !run.stacks && <Alert text={inWords(run.error)} />}
+      {run.error && !run.stacks && <Alert text={describeError(run.error)} />}
       <Alert text={error ?? review.error ?? drift.error} />
       {drift.data && <DriftResult stacks={drift.data.stacks} />}
       {timeline.messages.map(({ level, stack, text }) => (

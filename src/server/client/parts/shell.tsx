@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Holder, Stages } from "../../schemas";
 import { currentToken, setToken, takeTokenFromAddress } from "./api";
 import { useGet, useWindowEvent } from "./hooks";
-import { Link, stageLink, Title, usePlace } from "./navigation";
+import { Link, stageLink, Title, useQuery } from "./navigation";
 import { Alert } from "./pieces";
 import { RunView } from "./run";
 import { StageView } from "./stage";
@@ -56,10 +56,10 @@ function SignIn({ reason }: { reason: string | undefined }): JSX.Element {
 function SignedIn(): JSX.Element {
   const holder = useGet<Holder>("/token");
   const listed = useGet<Stages>("/stages");
-  const place = usePlace();
+  const query = useQuery();
   const stages = listed.data?.stages.map(({ name }) => name) ?? [];
-  const stage = place.get("stage") ?? stages[0];
-  const run = place.get("run");
+  const stage = query.get("stage") ?? stages[0];
+  const run = query.get("run");
   const mayApply = holder.data?.role === "apply";
   return (
     <>

@@ -1,10 +1,11 @@
+// The commands that keep a server up on this machine.
 import type { Command } from "commander";
 import { UserError } from "../../support/errors";
 import { type CommonFlags, jsonOption, optionsOf, portOption, siteOption } from "../options";
 import { printResult } from "../output";
 import { aborted, endingSignal } from "../terminal";
 
-export function register(program: Command): void {
+export function addPreview(program: Command): void {
   program
     .command("preview")
     .description("serve the portal and a local tree with nginx and the servers' configuration")
@@ -14,10 +15,10 @@ export function register(program: Command): void {
     .addOption(siteOption())
     .option("--stage <name>", "serve only this stage's mirrors (default: those of every stage)")
     .addOption(jsonOption())
-    .action(run);
+    .action(runPreview);
 }
 
-async function run(flags: CommonFlags & { readonly root: string }): Promise<void> {
+async function runPreview(flags: CommonFlags & { readonly root: string }): Promise<void> {
   const { preview } = await import("../../operations/preview");
   // Heard from before nginx starts until the end, so that neither an early signal nor a second one strands it.
   const told = aborted(endingSignal()).then(() => true);
@@ -29,5 +30,35 @@ async function run(flags: CommonFlags & { readonly root: string }): Promise<void
       throw new UserError("program-failed", { message: "nginx ended unexpectedly." });
   } finally {
     await running.stop();
+  }
+}
+
+export function addSandbox(program: Command): void {
+  program
+    .command("sandbox")
+    .description("run a command against a local AWS emulator, or keep one up")
+    .usage("[options] [-- COMMAND...]")
+    .argument("[command...]", "without one, prints the environment to export and waits")
+    .addOption(siteOption())
+    .option("--stage <name>", "the stage whose account to emulate; needed when the site has several accounts")
+    .addOption(portOption())
+    // Without this, a forgotten -- would take --stage away from the command.
+    .passThroughOptions()
+    .action(runSandbox);
+}
+
+async function runSandbox([name, ...args]: string[], flags: CommonFlags): Promise<void> {
+  const sandbox = await (await import("../../operations/sandbox")).sandbox(flags);
+  try {
+    if (name) {
+      process.exitCode = await sandbox.run([name, ...args]);
+    } else {
+      const told = aborted(endingSignal());
+      process.stdout.write(sandbox.exports);
+      console.error(`The sandbox is up at ${sandbox.url}. Paste the above into a shell. Ctrl-C ends it.`);
+      await told;
+    }
+  } finally {
+    await sandbox.stop();
   }
 }

@@ -1,26 +1,59 @@
-import { renderReport } from "../operations/reports";
-import { failureOf, type RunResult, type StagePlan } from "../operations/results";
-import { UserError } from "../support/errors";
-import { series } from "../support/wording";
-import { printableLines } from "./format";
-import type { CommonFlags } from "./options";
-import { printFailure, printResult, wantsColor } from "./output";
-import { withProgress } from "./progress";
-import { confirm, requireTerminal } from "./terminal";
+// The commands that change a stage.
+import type { Command } from "commander";
+import { renderReport } from "../../operations/reports";
+import { failureOf, type RunResult, type StagePlan } from "../../operations/results";
+import { UserError } from "../../support/errors";
+import { series } from "../../support/wording";
+import { printableLines } from "../format";
+import {
+  appOption,
+  changedOption,
+  type CommonFlags,
+  stageCommand,
+  withVariables,
+  yesOption,
+} from "../options";
+import { printFailure, printResult, wantsColor } from "../output";
+import { withProgress } from "../progress";
+import { confirm, requireTerminal } from "../terminal";
 
-export interface ChangeFlags extends CommonFlags {
+const ALLOW_DATA_LOSS = "go ahead even though it deletes or replaces what holds data";
+
+export function addApply(program: Command): void {
+  withVariables(stageCommand(program, "apply", "plan a stage, ask, and apply its stacks in dependency order"))
+    .addOption(appOption())
+    .addOption(changedOption())
+    .option("--plan <dir>", "apply what plan --out saved, without asking")
+    .addOption(yesOption())
+    .option("--allow-data-loss", ALLOW_DATA_LOSS)
+    .action((flags: ChangeFlags) =>
+      change({ ...flags, yes: flags.plan !== undefined || flags.yes }, "apply"),
+    );
+}
+
+export function addDestroy(program: Command): void {
+  withVariables(
+    stageCommand(program, "destroy", "remove a stage's stacks in reverse order, all but its state"),
+  )
+    .addOption(appOption())
+    .addOption(yesOption())
+    .option("--allow-data-loss", ALLOW_DATA_LOSS)
+    .action((flags: ChangeFlags) => change(flags, "destroy"));
+}
+
+interface ChangeFlags extends CommonFlags {
   readonly plan?: string;
   readonly changed?: boolean;
   readonly allowDataLoss?: boolean;
 }
 
 /** What `apply` and `destroy` share: show the plan, ask, follow the run and sum it up. */
-export async function change(flags: ChangeFlags, operation: "apply" | "destroy"): Promise<void> {
+async function change(flags: ChangeFlags, operation: "apply" | "destroy"): Promise<void> {
   requireTerminal(flags);
   const operate =
     operation === "apply"
-      ? (await import("../operations/apply")).apply
-      : (await import("../operations/destroy")).destroy;
+      ? (await import("../../operations/apply")).apply
+      : (await import("../../operations/destroy")).destroy;
   let planned: StagePlan | undefined;
   let shown = false;
   const show = async (plan: StagePlan): Promise<void> => {

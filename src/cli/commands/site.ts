@@ -1,0 +1,116 @@
+// The commands that work on the site file, without AWS.
+import type { Command } from "commander";
+import { refuses } from "../../operations/results";
+import { formatProblem } from "../../support/errors";
+import { plural } from "../../support/wording";
+import { printableLines, table } from "../format";
+import { type CommonFlags, jsonOption, optionsOf, repeated, siteOption, stageCommand } from "../options";
+import { printResult } from "../output";
+
+export function addCatalogue(program: Command): void {
+  program
+    .command("catalogue")
+    .description("list the well-known mirrors that a site file can add by name")
+    .argument("[filter]", "part of a name or a title, or a kind")
+    .addOption(jsonOption())
+    .action(async (filter: string | undefined, flags: CommonFlags) => {
+      const found = (await import("../../operations/catalogue")).catalogue({ filter });
+      const rows = found.mirrors.map(({ name, kind, every, size, title, upstream }) => [
+        name,
+        kind.join(","),
+        every,
+        size ?? "-",
+        title,
+        upstream,
+      ]);
+      printResult(flags, found, table([["NAME", "KIND", "EVERY", "SIZE", "TITLE", "UPSTREAM"], ...rows]));
+    });
+}
+
+export function addImport(program: Command): void {
+  program
+    .command("import")
+    .description("bring in the configuration of an existing mirror")
+    .command("tunasync")
+    .description("print the mirrors of a tunasync worker as a section of the site file")
+    .argument("<file>", "the worker.conf")
+    .addOption(jsonOption())
+    .action(async (file: string, flags: CommonFlags) => {
+      const { importWorker, toYaml } = await import("../../operations/import");
+      const imported = importWorker({ ...optionsOf(flags), file });
+      printResult(flags, imported, toYaml(imported));
+    });
+}
+
+export function addCheck(program: Command): void {
+  program
+    .command("check")
+    .description("check the site file and its policies, offline")
+    .addOption(siteOption())
+    .option("--stage <name>", "only this stage")
+    .addOption(jsonOption())
+    .action(async (flags: CommonFlags) => {
+      const { check, describeFinding } = await import("../../operations/check");
+      const result = await check(optionsOf(flags));
+      const { stages, findings, warnings } = result;
+      const errors = findings.filter(refuses).length;
+      const waived = findings.filter(({ waiver }) => waiver?.expired === false).length;
+      const lines = findings.map((each) =>
+        formatProblem(describeFinding(each), refuses(each) ? "error" : "warning"),
+      );
+      const others = plural(findings.length - errors - waived + warnings.length, "warning");
+      const summary = `Checked ${stages.join(", ")}: ${plural(errors, "error")}, ${others}, ${waived} waived.`;
+      printResult(flags, result, [...lines, summary].join("\n"));
+      if (!result.ok) process.exitCode = 1;
+    });
+}
+
+export function addCost(program: Command): void {
+  stageCommand(program, "cost", "estimate what a stage costs a month, offline").action(
+    async (flags: CommonFlags) => {
+      const { cost, renderEstimate } = await import("../../operations/cost");
+      const estimate = await cost(optionsOf(flags));
+      printResult(flags, estimate, printableLines(renderEstimate(estimate)));
+    },
+  );
+}
+
+export function addSynth(program: Command): void {
+  program
+    .command("synth")
+    .description("write the project's stacks as Terraform JSON, in the usual cdktf.out layout")
+    .addOption(siteOption())
+    .option("--stage <name>", "only this stage, unless the project's own app builds more")
+    .option("--out <dir>", "the output folder (default: the output of cdktf.json, or cdktf.out)")
+    .addOption(jsonOption())
+    .action(async (flags: CommonFlags) => {
+      const { out, stacks } = await (await import("../../operations/synth")).synth(optionsOf(flags));
+      printResult(flags, { out, stacks }, `Wrote ${stacks.length} stacks to ${out}: ${stacks.join(", ")}`);
+    });
+}
+
+export function addPin(program: Command): void {
+  program
+    .command("pin")
+    .description("record the site's tunasync release and its apps' remote modules in the lock file")
+    .addOption(siteOption())
+    .option("--app <name>", "only this app's module; repeatable", repeated)
+    .option("--update", "resolve modules afresh, and accept an archive that no longer matches its pin")
+    .addOption(jsonOption())
+    .action(runPin);
+}
+
+async function runPin(flags: CommonFlags): Promise<void> {
+  const pinned = await (await import("../../operations/pin")).pin(optionsOf(flags));
+  const { lockFile, archives, kept, modules } = pinned;
+  const lines = [
+    ...modules.flatMap(({ source, version, commit, changes }) => [
+      `${version ?? commit}  ${source}`,
+      ...changes.map(({ breaking, message }) => `  ${breaking ? "!" : "+"} ${message}`),
+    ]),
+    ...archives.map(({ sha256, url }) => `${sha256}  ${url}`),
+  ];
+  const advice =
+    lines.length > 0 ? `Commit ${[lockFile, ...kept].join(" and ")}.` : "No remote module to pin.";
+  printResult(flags, pinned, [...lines, advice].join("\n"));
+}
