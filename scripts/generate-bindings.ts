@@ -1,7 +1,7 @@
 // Writes the classes through which the stacks call modules/*. With --check, only says which are stale.
 import { packagePath } from "../src/support/package";
 import { reportErrors } from "../src/support/report";
-import { generateBinding } from "../src/toolkit/hcl/bind";
+import { generateBinding, sharedRuntime } from "../src/toolkit/hcl/bind";
 import { readModule } from "../src/toolkit/hcl/module";
 import { keepCurrent } from "./generated";
 
@@ -14,12 +14,13 @@ const CLASSES = {
   "state-backend": "StateBackend",
 };
 
-reportErrors(async () => {
-  const files = new Map<string, string>();
+reportErrors(() => {
+  const files = new Map([["src/aws/modules/runtime.ts", sharedRuntime()]]);
   for (const [name, className] of Object.entries(CLASSES)) {
     const module = readModule(packagePath("modules", name));
-    const text = generateBinding(module, { className, source: `./modules/${name}` });
+    const text = generateBinding(module, { className, source: `./modules/${name}`, runtime: "./runtime" });
     files.set(`src/aws/modules/${name}.ts`, text);
   }
   keepCurrent(files);
+  return Promise.resolve();
 });

@@ -2,6 +2,12 @@
 import * as cdktf from "cdktf";
 import type { Construct } from "constructs";
 
+import { readOutput, toArguments, toHclArguments } from "./runtime";
+import { BindingCollection as CertificateCollection, BindingValue as CertificateValue } from "./runtime";
+import type { BindingOutput as CertificateOutput, BindingShape as CertificateShape } from "./runtime";
+
+export { CertificateCollection, CertificateValue, type CertificateOutput };
+
 export interface CertificateConfig<Each = undefined> {
   /** First name on the certificate, known at plan time. It may start with "*.". */
   readonly domainName: string | cdktf.IResolvable;
@@ -53,104 +59,17 @@ export class Certificate<Each extends cdktf.ITerraformIterator | undefined = und
 
   /** ARN of the certificate, available once it is issued. */
   get arnOutput(): CertificateOutput<Each, CertificateValue> {
-    return this.present(this.referTo("arn"), (value) => value);
+    return readOutput(this, "arn", (value) => value);
   }
 
   protected override synthesizeAttributes(): { [name: string]: unknown } {
-    const given = this.given as unknown as { [property: string]: unknown };
-    const attributes: { [name: string]: unknown } = {};
-    for (const [property, [name, shape]] of Object.entries(inputs.fields ?? {})) {
-      if (given[property] === undefined) continue;
-      if (name === "__proto__") throw new Error(this.node.path + ": cdktf cannot pass a variable named __proto__.");
-      attributes[name] = toModule(given[property], shape);
-    }
-    return attributes;
+    return toArguments(this.given, inputs);
   }
 
   protected override synthesizeHclAttributes(): { [name: string]: unknown } {
-    const attributes = this.synthesizeAttributes();
-    for (const name of Object.keys(attributes)) attributes[name] = { value: attributes[name] };
-    return attributes;
-  }
-
-  private referTo(output: string): cdktf.IResolvable {
-    const address = "module." + this.friendlyUniqueId;
-    const all = `zipmap(keys(${address}), values(${address})[*].${output})`;
-    return cdktf.ref(this.forEach ? all : `${address}.${output}`, this.cdktfStack);
-  }
-
-  private present<Type>(token: cdktf.IResolvable, view: (value: CertificateValue) => Type): CertificateOutput<Each, Type> {
-    const output = this.forEach ? new CertificateCollection(token, view) : view(new CertificateValue(token));
-    return output as CertificateOutput<Each, Type>;
+    return toHclArguments(this.synthesizeAttributes());
   }
 }
-
-/** A value that only Terraform knows. Use it as a token, or say what it is. */
-export class CertificateValue implements cdktf.IResolvable {
-  readonly creationStack: string[] = [];
-  private readonly token: cdktf.IResolvable;
-
-  constructor(token: cdktf.IResolvable) {
-    this.token = token;
-  }
-
-  asString(): string {
-    return cdktf.Token.asString(this.token);
-  }
-
-  asNumber(): number {
-    return cdktf.Token.asNumber(this.token);
-  }
-
-  asBoolean(): cdktf.IResolvable {
-    return this.token;
-  }
-
-  asList(): string[] {
-    return cdktf.Token.asList(this.token);
-  }
-
-  asNumberList(): number[] {
-    return cdktf.Token.asNumberList(this.token);
-  }
-
-  asMap(): { [key: string]: string } {
-    return cdktf.Token.asStringMap(this.token);
-  }
-
-  /** An element, or an attribute in the module's spelling. */
-  get(key: string | number): CertificateValue {
-    // Left to itself, cdktf takes "*" for a splat, does not escape quotes, and writes two indexes as .0.1.
-    const asIs = cdktf.Token.isUnresolved(key) || /^[A-Za-z_]\w*$/.test(key.toString());
-    const index = asIs ? key : cdktf.Token.asAny(JSON.stringify(key).replace(/([$%])\{/g, "$1\\u007b"));
-    return new CertificateValue(cdktf.propertyAccess(this.token, [index]));
-  }
-
-  resolve(): unknown {
-    return this.token;
-  }
-
-  toString(): string {
-    return this.asString();
-  }
-}
-
-/** A list or a map whose elements have a known type. */
-export class CertificateCollection<Element> extends CertificateValue {
-  private readonly view: (value: CertificateValue) => Element;
-
-  constructor(token: cdktf.IResolvable, view: (value: CertificateValue) => Element) {
-    super(token);
-    this.view = view;
-  }
-
-  at(key: string | number): Element {
-    return this.view(this.get(key));
-  }
-}
-
-/** With `forEach`, an output is a map from each instance's key to its value. */
-export type CertificateOutput<Each, Type> = Each extends undefined ? Type : CertificateCollection<Type>;
 
 const inputs: CertificateShape = { fields: {
   domainName: ["domain_name"],
@@ -159,27 +78,3 @@ const inputs: CertificateShape = { fields: {
   region: ["region"],
   tags: ["tags"],
 } };
-
-interface CertificateShape {
-  readonly fields?: { readonly [property: string]: readonly [name: string, shape?: CertificateShape] };
-  readonly items?: readonly CertificateShape[];
-  readonly each?: CertificateShape;
-}
-
-/** Takes attributes back to the module's spelling. Tokens and the keys of maps stay as they are. */
-function toModule(value: unknown, shape?: CertificateShape): unknown {
-  if (typeof value !== "object" || value === null || cdktf.Tokenization.isResolvable(value)) return value;
-  if (Array.isArray(value)) return value.map((item, index) => toModule(item, shape?.items?.[index] ?? shape?.each));
-  // Not plain data: cdktf knows best what to do with it.
-  if (!shape && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {}) !== null) return value;
-  const fields = shape?.fields ?? {};
-  const result: { [key: string]: unknown } = {};
-  for (const [key, item] of Object.entries(value)) {
-    const field = Object.prototype.hasOwnProperty.call(fields, key) ? fields[key] : undefined;
-    const name = field?.[0] ?? key;
-    // cdktf would lose this key. Terraform evaluates the template back into it.
-    const safe = name === "__proto__" ? '${"__proto__"}' : name;
-    if (item !== undefined) result[safe] = toModule(item, field?.[1] ?? shape?.each);
-  }
-  return result;
-}

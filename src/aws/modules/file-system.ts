@@ -2,6 +2,12 @@
 import * as cdktf from "cdktf";
 import type { Construct } from "constructs";
 
+import { readOutput, toArguments, toHclArguments } from "./runtime";
+import { BindingCollection as FileSystemCollection, BindingObject as FileSystemObject, BindingValue as FileSystemValue } from "./runtime";
+import type { BindingOutput as FileSystemOutput, BindingShape as FileSystemShape } from "./runtime";
+
+export { FileSystemCollection, FileSystemObject, FileSystemValue, type FileSystemOutput };
+
 export interface FileSystemConfig<Each = undefined> {
   /** Name tag of the file system, and the start of each access point's. Changing it replaces nothing. */
   readonly name: string | cdktf.IResolvable;
@@ -91,22 +97,22 @@ export class FileSystem<Each extends cdktf.ITerraformIterator | undefined = unde
 
   /** Id of the file system. */
   get idOutput(): FileSystemOutput<Each, FileSystemValue> {
-    return this.present(this.referTo("id"), (value) => value);
+    return readOutput(this, "id", (value) => value);
   }
 
   /** ARN of the file system, on which roles are granted elasticfilesystem:ClientMount and ClientWrite. */
   get arnOutput(): FileSystemOutput<Each, FileSystemValue> {
-    return this.present(this.referTo("arn"), (value) => value);
+    return readOutput(this, "arn", (value) => value);
   }
 
   /** Ids of the access points by name, for the mount options tls,iam,accesspoint=ID. */
   get accessPointIdsOutput(): FileSystemOutput<Each, FileSystemValue> {
-    return this.present(this.referTo("access_point_ids"), (value) => value);
+    return readOutput(this, "access_point_ids", (value) => value);
   }
 
   /** ARNs of the access points by name, for the condition key elasticfilesystem:AccessPointArn. */
   get accessPointArnsOutput(): FileSystemOutput<Each, FileSystemValue> {
-    return this.present(this.referTo("access_point_arns"), (value) => value);
+    return readOutput(this, "access_point_arns", (value) => value);
   }
 
   /** The id, and whether this module owns the file system, for a guard against its deletion. It does not wait for the mount targets. */
@@ -114,115 +120,18 @@ export class FileSystem<Each extends cdktf.ITerraformIterator | undefined = unde
     readonly id: FileSystemValue;
     readonly owned: cdktf.IResolvable;
   }>> {
-    return this.present(this.referTo("identity"), (value) => new FileSystemObject(value, (object) => ({
+    return readOutput(this, "identity", (value) => new FileSystemObject(value, (object) => ({
       id: object.get("id"),
       owned: object.get("owned").asBoolean(),
     })));
   }
 
   protected override synthesizeAttributes(): { [name: string]: unknown } {
-    const given = this.given as unknown as { [property: string]: unknown };
-    const attributes: { [name: string]: unknown } = {};
-    for (const [property, [name, shape]] of Object.entries(inputs.fields ?? {})) {
-      if (given[property] === undefined) continue;
-      if (name === "__proto__") throw new Error(this.node.path + ": cdktf cannot pass a variable named __proto__.");
-      attributes[name] = toModule(given[property], shape);
-    }
-    return attributes;
+    return toArguments(this.given, inputs);
   }
 
   protected override synthesizeHclAttributes(): { [name: string]: unknown } {
-    const attributes = this.synthesizeAttributes();
-    for (const name of Object.keys(attributes)) attributes[name] = { value: attributes[name] };
-    return attributes;
-  }
-
-  private referTo(output: string): cdktf.IResolvable {
-    const address = "module." + this.friendlyUniqueId;
-    const all = `zipmap(keys(${address}), values(${address})[*].${output})`;
-    return cdktf.ref(this.forEach ? all : `${address}.${output}`, this.cdktfStack);
-  }
-
-  private present<Type>(token: cdktf.IResolvable, view: (value: FileSystemValue) => Type): FileSystemOutput<Each, Type> {
-    const output = this.forEach ? new FileSystemCollection(token, view) : view(new FileSystemValue(token));
-    return output as FileSystemOutput<Each, Type>;
-  }
-}
-
-/** A value that only Terraform knows. Use it as a token, or say what it is. */
-export class FileSystemValue implements cdktf.IResolvable {
-  readonly creationStack: string[] = [];
-  private readonly token: cdktf.IResolvable;
-
-  constructor(token: cdktf.IResolvable) {
-    this.token = token;
-  }
-
-  asString(): string {
-    return cdktf.Token.asString(this.token);
-  }
-
-  asNumber(): number {
-    return cdktf.Token.asNumber(this.token);
-  }
-
-  asBoolean(): cdktf.IResolvable {
-    return this.token;
-  }
-
-  asList(): string[] {
-    return cdktf.Token.asList(this.token);
-  }
-
-  asNumberList(): number[] {
-    return cdktf.Token.asNumberList(this.token);
-  }
-
-  asMap(): { [key: string]: string } {
-    return cdktf.Token.asStringMap(this.token);
-  }
-
-  /** An element, or an attribute in the module's spelling. */
-  get(key: string | number): FileSystemValue {
-    // Left to itself, cdktf takes "*" for a splat, does not escape quotes, and writes two indexes as .0.1.
-    const asIs = cdktf.Token.isUnresolved(key) || /^[A-Za-z_]\w*$/.test(key.toString());
-    const index = asIs ? key : cdktf.Token.asAny(JSON.stringify(key).replace(/([$%])\{/g, "$1\\u007b"));
-    return new FileSystemValue(cdktf.propertyAccess(this.token, [index]));
-  }
-
-  resolve(): unknown {
-    return this.token;
-  }
-
-  toString(): string {
-    return this.asString();
-  }
-}
-
-/** A list or a map whose elements have a known type. */
-export class FileSystemCollection<Element> extends FileSystemValue {
-  private readonly view: (value: FileSystemValue) => Element;
-
-  constructor(token: cdktf.IResolvable, view: (value: FileSystemValue) => Element) {
-    super(token);
-    this.view = view;
-  }
-
-  at(key: string | number): Element {
-    return this.view(this.get(key));
-  }
-}
-
-/** With `forEach`, an output is a map from each instance's key to its value. */
-export type FileSystemOutput<Each, Type> = Each extends undefined ? Type : FileSystemCollection<Type>;
-
-/** An object whose attributes are known. */
-export class FileSystemObject<Attributes> extends FileSystemValue {
-  readonly attributes: Attributes;
-
-  constructor(token: cdktf.IResolvable, view: (value: FileSystemValue) => Attributes) {
-    super(token);
-    this.attributes = view(this);
+    return toHclArguments(this.synthesizeAttributes());
   }
 }
 
@@ -244,27 +153,3 @@ const inputs: FileSystemShape = { fields: {
   existingFileSystemId: ["existing_file_system_id"],
   tags: ["tags"],
 } };
-
-interface FileSystemShape {
-  readonly fields?: { readonly [property: string]: readonly [name: string, shape?: FileSystemShape] };
-  readonly items?: readonly FileSystemShape[];
-  readonly each?: FileSystemShape;
-}
-
-/** Takes attributes back to the module's spelling. Tokens and the keys of maps stay as they are. */
-function toModule(value: unknown, shape?: FileSystemShape): unknown {
-  if (typeof value !== "object" || value === null || cdktf.Tokenization.isResolvable(value)) return value;
-  if (Array.isArray(value)) return value.map((item, index) => toModule(item, shape?.items?.[index] ?? shape?.each));
-  // Not plain data: cdktf knows best what to do with it.
-  if (!shape && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {}) !== null) return value;
-  const fields = shape?.fields ?? {};
-  const result: { [key: string]: unknown } = {};
-  for (const [key, item] of Object.entries(value)) {
-    const field = Object.prototype.hasOwnProperty.call(fields, key) ? fields[key] : undefined;
-    const name = field?.[0] ?? key;
-    // cdktf would lose this key. Terraform evaluates the template back into it.
-    const safe = name === "__proto__" ? '${"__proto__"}' : name;
-    if (item !== undefined) result[safe] = toModule(item, field?.[1] ?? shape?.each);
-  }
-  return result;
-}

@@ -2,6 +2,12 @@
 import * as cdktf from "cdktf";
 import type { Construct } from "constructs";
 
+import { readOutput, toArguments, toHclArguments } from "./runtime";
+import { BindingCollection as VpcCollection, BindingValue as VpcValue } from "./runtime";
+import type { BindingOutput as VpcOutput, BindingShape as VpcShape } from "./runtime";
+
+export { VpcCollection, VpcValue, type VpcOutput };
+
 export interface VpcConfig<Each = undefined> {
   /** Name tag of the VPC, and the start of the Name tag of everything in it. */
   readonly name: string | cdktf.IResolvable;
@@ -63,124 +69,37 @@ export class Vpc<Each extends cdktf.ITerraformIterator | undefined = undefined> 
 
   /** Id of the VPC. */
   get vpcIdOutput(): VpcOutput<Each, VpcValue> {
-    return this.present(this.referTo("vpc_id"), (value) => value);
+    return readOutput(this, "vpc_id", (value) => value);
   }
 
   /** IPv4 range of the VPC. */
   get cidrBlockOutput(): VpcOutput<Each, VpcValue> {
-    return this.present(this.referTo("cidr_block"), (value) => value);
+    return readOutput(this, "cidr_block", (value) => value);
   }
 
   /** IPv6 range that AWS gave the VPC. */
   get ipv6CidrBlockOutput(): VpcOutput<Each, VpcValue> {
-    return this.present(this.referTo("ipv6_cidr_block"), (value) => value);
+    return readOutput(this, "ipv6_cidr_block", (value) => value);
   }
 
   /** Ids of the public subnets in zone order, available once their routes exist. */
   get publicSubnetIdsOutput(): VpcOutput<Each, VpcValue> {
-    return this.present(this.referTo("public_subnet_ids"), (value) => value);
+    return readOutput(this, "public_subnet_ids", (value) => value);
   }
 
   /** Ids of the private subnets in zone order, available once their routes exist. */
   get privateSubnetIdsOutput(): VpcOutput<Each, VpcValue> {
-    return this.present(this.referTo("private_subnet_ids"), (value) => value);
+    return readOutput(this, "private_subnet_ids", (value) => value);
   }
 
   protected override synthesizeAttributes(): { [name: string]: unknown } {
-    const given = this.given as unknown as { [property: string]: unknown };
-    const attributes: { [name: string]: unknown } = {};
-    for (const [property, [name, shape]] of Object.entries(inputs.fields ?? {})) {
-      if (given[property] === undefined) continue;
-      if (name === "__proto__") throw new Error(this.node.path + ": cdktf cannot pass a variable named __proto__.");
-      attributes[name] = toModule(given[property], shape);
-    }
-    return attributes;
+    return toArguments(this.given, inputs);
   }
 
   protected override synthesizeHclAttributes(): { [name: string]: unknown } {
-    const attributes = this.synthesizeAttributes();
-    for (const name of Object.keys(attributes)) attributes[name] = { value: attributes[name] };
-    return attributes;
-  }
-
-  private referTo(output: string): cdktf.IResolvable {
-    const address = "module." + this.friendlyUniqueId;
-    const all = `zipmap(keys(${address}), values(${address})[*].${output})`;
-    return cdktf.ref(this.forEach ? all : `${address}.${output}`, this.cdktfStack);
-  }
-
-  private present<Type>(token: cdktf.IResolvable, view: (value: VpcValue) => Type): VpcOutput<Each, Type> {
-    const output = this.forEach ? new VpcCollection(token, view) : view(new VpcValue(token));
-    return output as VpcOutput<Each, Type>;
+    return toHclArguments(this.synthesizeAttributes());
   }
 }
-
-/** A value that only Terraform knows. Use it as a token, or say what it is. */
-export class VpcValue implements cdktf.IResolvable {
-  readonly creationStack: string[] = [];
-  private readonly token: cdktf.IResolvable;
-
-  constructor(token: cdktf.IResolvable) {
-    this.token = token;
-  }
-
-  asString(): string {
-    return cdktf.Token.asString(this.token);
-  }
-
-  asNumber(): number {
-    return cdktf.Token.asNumber(this.token);
-  }
-
-  asBoolean(): cdktf.IResolvable {
-    return this.token;
-  }
-
-  asList(): string[] {
-    return cdktf.Token.asList(this.token);
-  }
-
-  asNumberList(): number[] {
-    return cdktf.Token.asNumberList(this.token);
-  }
-
-  asMap(): { [key: string]: string } {
-    return cdktf.Token.asStringMap(this.token);
-  }
-
-  /** An element, or an attribute in the module's spelling. */
-  get(key: string | number): VpcValue {
-    // Left to itself, cdktf takes "*" for a splat, does not escape quotes, and writes two indexes as .0.1.
-    const asIs = cdktf.Token.isUnresolved(key) || /^[A-Za-z_]\w*$/.test(key.toString());
-    const index = asIs ? key : cdktf.Token.asAny(JSON.stringify(key).replace(/([$%])\{/g, "$1\\u007b"));
-    return new VpcValue(cdktf.propertyAccess(this.token, [index]));
-  }
-
-  resolve(): unknown {
-    return this.token;
-  }
-
-  toString(): string {
-    return this.asString();
-  }
-}
-
-/** A list or a map whose elements have a known type. */
-export class VpcCollection<Element> extends VpcValue {
-  private readonly view: (value: VpcValue) => Element;
-
-  constructor(token: cdktf.IResolvable, view: (value: VpcValue) => Element) {
-    super(token);
-    this.view = view;
-  }
-
-  at(key: string | number): Element {
-    return this.view(this.get(key));
-  }
-}
-
-/** With `forEach`, an output is a map from each instance's key to its value. */
-export type VpcOutput<Each, Type> = Each extends undefined ? Type : VpcCollection<Type>;
 
 const inputs: VpcShape = { fields: {
   name: ["name"],
@@ -190,27 +109,3 @@ const inputs: VpcShape = { fields: {
   nat: ["nat"],
   tags: ["tags"],
 } };
-
-interface VpcShape {
-  readonly fields?: { readonly [property: string]: readonly [name: string, shape?: VpcShape] };
-  readonly items?: readonly VpcShape[];
-  readonly each?: VpcShape;
-}
-
-/** Takes attributes back to the module's spelling. Tokens and the keys of maps stay as they are. */
-function toModule(value: unknown, shape?: VpcShape): unknown {
-  if (typeof value !== "object" || value === null || cdktf.Tokenization.isResolvable(value)) return value;
-  if (Array.isArray(value)) return value.map((item, index) => toModule(item, shape?.items?.[index] ?? shape?.each));
-  // Not plain data: cdktf knows best what to do with it.
-  if (!shape && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {}) !== null) return value;
-  const fields = shape?.fields ?? {};
-  const result: { [key: string]: unknown } = {};
-  for (const [key, item] of Object.entries(value)) {
-    const field = Object.prototype.hasOwnProperty.call(fields, key) ? fields[key] : undefined;
-    const name = field?.[0] ?? key;
-    // cdktf would lose this key. Terraform evaluates the template back into it.
-    const safe = name === "__proto__" ? '${"__proto__"}' : name;
-    if (item !== undefined) result[safe] = toModule(item, field?.[1] ?? shape?.each);
-  }
-  return result;
-}

@@ -2,6 +2,12 @@
 import * as cdktf from "cdktf";
 import type { Construct } from "constructs";
 
+import { readOutput, toArguments, toHclArguments } from "./runtime";
+import { BindingCollection as StateBackendCollection, BindingValue as StateBackendValue } from "./runtime";
+import type { BindingOutput as StateBackendOutput, BindingShape as StateBackendShape } from "./runtime";
+
+export { StateBackendCollection, StateBackendValue, type StateBackendOutput };
+
 export interface StateBackendConfig<Each = undefined> {
   /** Name of the state bucket, unique across all accounts. */
   readonly bucketName: string | cdktf.IResolvable;
@@ -47,119 +53,32 @@ export class StateBackend<Each extends cdktf.ITerraformIterator | undefined = un
 
   /** Name of the state bucket: the S3 backend's bucket. */
   get bucketNameOutput(): StateBackendOutput<Each, StateBackendValue> {
-    return this.present(this.referTo("bucket_name"), (value) => value);
+    return readOutput(this, "bucket_name", (value) => value);
   }
 
   /** ARN of the state bucket. */
   get bucketArnOutput(): StateBackendOutput<Each, StateBackendValue> {
-    return this.present(this.referTo("bucket_arn"), (value) => value);
+    return readOutput(this, "bucket_arn", (value) => value);
   }
 
   /** Name of the lock table: the S3 backend's dynamodb_table. */
   get tableNameOutput(): StateBackendOutput<Each, StateBackendValue> {
-    return this.present(this.referTo("table_name"), (value) => value);
+    return readOutput(this, "table_name", (value) => value);
   }
 
   /** ARN of the lock table. */
   get tableArnOutput(): StateBackendOutput<Each, StateBackendValue> {
-    return this.present(this.referTo("table_arn"), (value) => value);
+    return readOutput(this, "table_arn", (value) => value);
   }
 
   protected override synthesizeAttributes(): { [name: string]: unknown } {
-    const given = this.given as unknown as { [property: string]: unknown };
-    const attributes: { [name: string]: unknown } = {};
-    for (const [property, [name, shape]] of Object.entries(inputs.fields ?? {})) {
-      if (given[property] === undefined) continue;
-      if (name === "__proto__") throw new Error(this.node.path + ": cdktf cannot pass a variable named __proto__.");
-      attributes[name] = toModule(given[property], shape);
-    }
-    return attributes;
+    return toArguments(this.given, inputs);
   }
 
   protected override synthesizeHclAttributes(): { [name: string]: unknown } {
-    const attributes = this.synthesizeAttributes();
-    for (const name of Object.keys(attributes)) attributes[name] = { value: attributes[name] };
-    return attributes;
-  }
-
-  private referTo(output: string): cdktf.IResolvable {
-    const address = "module." + this.friendlyUniqueId;
-    const all = `zipmap(keys(${address}), values(${address})[*].${output})`;
-    return cdktf.ref(this.forEach ? all : `${address}.${output}`, this.cdktfStack);
-  }
-
-  private present<Type>(token: cdktf.IResolvable, view: (value: StateBackendValue) => Type): StateBackendOutput<Each, Type> {
-    const output = this.forEach ? new StateBackendCollection(token, view) : view(new StateBackendValue(token));
-    return output as StateBackendOutput<Each, Type>;
+    return toHclArguments(this.synthesizeAttributes());
   }
 }
-
-/** A value that only Terraform knows. Use it as a token, or say what it is. */
-export class StateBackendValue implements cdktf.IResolvable {
-  readonly creationStack: string[] = [];
-  private readonly token: cdktf.IResolvable;
-
-  constructor(token: cdktf.IResolvable) {
-    this.token = token;
-  }
-
-  asString(): string {
-    return cdktf.Token.asString(this.token);
-  }
-
-  asNumber(): number {
-    return cdktf.Token.asNumber(this.token);
-  }
-
-  asBoolean(): cdktf.IResolvable {
-    return this.token;
-  }
-
-  asList(): string[] {
-    return cdktf.Token.asList(this.token);
-  }
-
-  asNumberList(): number[] {
-    return cdktf.Token.asNumberList(this.token);
-  }
-
-  asMap(): { [key: string]: string } {
-    return cdktf.Token.asStringMap(this.token);
-  }
-
-  /** An element, or an attribute in the module's spelling. */
-  get(key: string | number): StateBackendValue {
-    // Left to itself, cdktf takes "*" for a splat, does not escape quotes, and writes two indexes as .0.1.
-    const asIs = cdktf.Token.isUnresolved(key) || /^[A-Za-z_]\w*$/.test(key.toString());
-    const index = asIs ? key : cdktf.Token.asAny(JSON.stringify(key).replace(/([$%])\{/g, "$1\\u007b"));
-    return new StateBackendValue(cdktf.propertyAccess(this.token, [index]));
-  }
-
-  resolve(): unknown {
-    return this.token;
-  }
-
-  toString(): string {
-    return this.asString();
-  }
-}
-
-/** A list or a map whose elements have a known type. */
-export class StateBackendCollection<Element> extends StateBackendValue {
-  private readonly view: (value: StateBackendValue) => Element;
-
-  constructor(token: cdktf.IResolvable, view: (value: StateBackendValue) => Element) {
-    super(token);
-    this.view = view;
-  }
-
-  at(key: string | number): Element {
-    return this.view(this.get(key));
-  }
-}
-
-/** With `forEach`, an output is a map from each instance's key to its value. */
-export type StateBackendOutput<Each, Type> = Each extends undefined ? Type : StateBackendCollection<Type>;
 
 const inputs: StateBackendShape = { fields: {
   bucketName: ["bucket_name"],
@@ -167,27 +86,3 @@ const inputs: StateBackendShape = { fields: {
   deletionProtection: ["deletion_protection"],
   tags: ["tags"],
 } };
-
-interface StateBackendShape {
-  readonly fields?: { readonly [property: string]: readonly [name: string, shape?: StateBackendShape] };
-  readonly items?: readonly StateBackendShape[];
-  readonly each?: StateBackendShape;
-}
-
-/** Takes attributes back to the module's spelling. Tokens and the keys of maps stay as they are. */
-function toModule(value: unknown, shape?: StateBackendShape): unknown {
-  if (typeof value !== "object" || value === null || cdktf.Tokenization.isResolvable(value)) return value;
-  if (Array.isArray(value)) return value.map((item, index) => toModule(item, shape?.items?.[index] ?? shape?.each));
-  // Not plain data: cdktf knows best what to do with it.
-  if (!shape && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {}) !== null) return value;
-  const fields = shape?.fields ?? {};
-  const result: { [key: string]: unknown } = {};
-  for (const [key, item] of Object.entries(value)) {
-    const field = Object.prototype.hasOwnProperty.call(fields, key) ? fields[key] : undefined;
-    const name = field?.[0] ?? key;
-    // cdktf would lose this key. Terraform evaluates the template back into it.
-    const safe = name === "__proto__" ? '${"__proto__"}' : name;
-    if (item !== undefined) result[safe] = toModule(item, field?.[1] ?? shape?.each);
-  }
-  return result;
-}

@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { AwsProvider } from "@cdktf/provider-aws/lib/provider";
 import { App, TerraformStack } from "cdktf";
 import { transformSync } from "esbuild";
@@ -7,6 +7,7 @@ import ts from "typescript";
 import { packagePath } from "../../../../src/support/package";
 import { generateBinding } from "../../../../src/toolkit/hcl/bind";
 import { readModule } from "../../../../src/toolkit/hcl/module";
+import { bindModule } from "../../../../src/toolkit/hcl/source";
 import { filesIn, fixture, folderWith } from "../../../helpers/folders";
 import { succeed } from "../../../helpers/run";
 
@@ -119,15 +120,8 @@ const project = folderWith({
     export const word: string = new Echo(stack, "a").wordOutput; // refused`,
 });
 
-async function bind(folder: string, name: string) {
-  const className = name[0].toUpperCase() + name.slice(1);
-  const text = generateBinding(readModule(folder), {
-    className,
-    source: folder,
-    localFolder: relative(project, folder),
-  });
-  writeFileSync(join(project, `${name}.ts`), text);
-}
+const bind = (source: string, name: string, folder = project) =>
+  bindModule({ source, className: name[0].toUpperCase() + name.slice(1), out: join(folder, `${name}.ts`) });
 
 beforeAll(async () => {
   symlinkSync(packagePath("node_modules"), join(project, "node_modules"));
@@ -162,7 +156,7 @@ test("descriptions, defaults and deprecations become doc comments", () => {
   expect(text).toContain("@deprecated Use maybe.");
 });
 
-test("a remote module gets its source, its version and its aliased providers", async () => {
+test("a remote module gets its source, its version and its aliased providers", () => {
   const module = readModule(join(project, "modules", "aliased"));
   const text = generateBinding(module, { className: "Remote", source: "acme/remote/aws", version: "1.2.3" });
   const { code } = transformSync(text, { loader: "ts", format: "cjs" });
@@ -178,24 +172,22 @@ test("a remote module gets its source, its version and its aliased providers", a
   });
 });
 
-test.each(["vpc", "Object", "A B"])("%s is refused as a class name", async (className) => {
+test.each(["vpc", "Object", "A B"])("%s is refused as a class name", (className) => {
   const module = readModule(fixture("modules", "required"));
   expect(() => generateBinding(module, { className, source: "a/b/c" })).toThrow(className);
 });
 
 describe("an app that uses a local module", () => {
+  /** Runs from another folder, compiled two folders deeper than its sources. */
   async function synthesize(format: "cjs" | "esm") {
-    const built = join(project, `dist ${format}`);
-    mkdirSync(built);
-    writeFileSync(
-      join(built, "package.json"),
-      JSON.stringify({ type: format === "esm" ? "module" : "commonjs" }),
-    );
+    const app = join(project, `app ${format}`);
+    const built = join(app, "dist", "src");
+    mkdirSync(built, { recursive: true });
+    writeFileSync(join(app, "package.json"), JSON.stringify(format === "esm" ? { type: "module" } : {}));
+    copyFileSync(join(project, "app.ts"), join(app, "app.ts"));
+    await bind(join(project, "modules", "echo"), "echo", app);
     for (const name of ["app", "echo"]) {
-      const { code } = transformSync(readFileSync(join(project, `${name}.ts`), "utf8"), {
-        loader: "ts",
-        format,
-      });
+      const { code } = transformSync(readFileSync(join(app, `${name}.ts`), "utf8"), { loader: "ts", format });
       writeFileSync(join(built, `${name}.js`), code);
     }
     const out = folderWith();
@@ -225,6 +217,13 @@ describe("an app that uses a local module", () => {
       "cdk.tf.json",
     ]);
     expect(written[0]["cdk.tf.json"]).not.toContain(project);
+  });
+
+  test.each(["cjs", "esm"])("synthesizes the same files from its sources (%s)", async (format) => {
+    const out = folderWith();
+    const tsx = packagePath("node_modules/.bin/tsx");
+    await succeed([tsx, join(project, `app ${format}`, "app.ts"), out], { cwd: folderWith() });
+    expect(filesIn(join(out, "stacks", "one"))).toEqual(written[0]);
   });
 
   test("gives Terraform the right values, and keeps secrets sensitive in every stack", async () => {

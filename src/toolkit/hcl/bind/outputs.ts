@@ -17,8 +17,7 @@ export function generateGetters(outputs: readonly ModuleOutput[], className: str
       [description, sensitive && "Sensitive, as is a `TerraformOutput` made from it."],
       { deprecated },
     );
-    const reference = `this.referTo(${quote(name)})`;
-    const body = `return this.present(${sensitive ? `secret(this, ${reference})` : reference}, (value) => ${view.from("value")});`;
+    const body = `return readOutput(this, ${quote(name)}, (value) => ${view.from("value")}${sensitive ? ", secret" : ""});`;
     return `${comment}get ${propertyKey(property)}(): ${className}Output<Each, ${view.type}> ${block([body])}`;
   });
 }
