@@ -1,16 +1,23 @@
 import type { Construct } from "constructs";
+import type { Panel } from "../src/aws/base/monitoring";
+import { StageStack } from "../src/aws/base/stack";
+import { HostGroup } from "../src/aws/compute/host-group";
+import { LoadBalancer } from "../src/aws/compute/load-balancer";
+import { serverPanels } from "../src/aws/compute/panels";
+import { bucketOrigin } from "../src/aws/edge/bucket-origin";
 import { Cdn } from "../src/aws/edge/cdn";
 import { CertificateRenewal } from "../src/aws/edge/certificate-renewal";
 import { Domain } from "../src/aws/edge/domain";
-import { HostGroup } from "../src/aws/compute/host-group";
-import { LoadBalancer, newGate } from "../src/aws/compute/load-balancer";
-import { Portal, PORTAL_PATHS } from "../src/aws/edge/portal";
-import { StageStack } from "../src/aws/base/stack";
+import { loadBalancerOrigin, originExposure } from "../src/aws/edge/load-balancer-origin";
+import type { Origin } from "../src/aws/edge/origin";
+import { Portal } from "../src/aws/edge/portal";
+import { loadBalancerTraffic, trafficPanels } from "../src/aws/edge/traffic";
 import { PORTS, renderServer, SERVER_HEALTH_PATH } from "../src/mirror/hosts";
+import { PORTAL_PATHS } from "../src/mirror/portal";
 import type { Stage } from "../src/mirror/site/model";
 import { partitionOf } from "../src/toolkit/partition";
-import type { NetworkStack } from "./network";
-import type { StorageStack } from "./storage";
+import type { Network, NetworkStack } from "./network";
+import type { Storage, StorageStack } from "./storage";
 
 /** The delivery stack as a later stack sees it. */
 export interface Delivery {
@@ -22,52 +29,28 @@ export interface Delivery {
   readonly originTargetsArnSuffix: string;
 }
 
-/** The way from the file system to a package manager: nginx, a load balancer, CloudFront and its firewall. */
+/** The stage's one address: CloudFront and its firewall, in front of the bucket and, given a network, of nginx. */
 export class DeliveryStack extends StageStack {
-  constructor(scope: Construct, stage: Stage, needs: { network: NetworkStack; storage: StorageStack }) {
+  /** @internal */
+  private readonly hasServers: boolean;
+
+  constructor(scope: Construct, stage: Stage, needs: { network?: NetworkStack; storage: StorageStack }) {
     super(scope, stage, "delivery");
-    const network = needs.network.seenFrom(this);
+    const network = needs.network?.seenFrom(this);
     const storage = needs.storage.seenFrom(this);
+    this.hasServers = network !== undefined;
 
     const domain = stage.domain && new Domain(this, "domain", stage.domain);
-    // China has no VPC origins, so there the load balancer is public and answers only with CloudFront's secret.
-    const exposed =
-      domain && !partitionOf(stage).cloudFront.privateOrigins
-        ? { certificateArn: domain.certifyOrigin(), gate: newGate(this, "gate") }
-        : undefined;
-
-    const origin = new LoadBalancer(this, "origin", {
-      vpcId: network.vpcId,
-      subnetIds: exposed ? network.publicSubnetIds : network.privateSubnetIds,
-      securityGroupId: network.securityGroupId("origin"),
-      targetPort: PORTS.server,
-      healthPath: SERVER_HEALTH_PATH,
-      // Long enough for an installation image.
-      drain: 300,
-      exposed,
-    });
-    if (exposed) domain?.pointOriginAt(origin.resource);
-
-    this.guardLogsOf("server");
-    const servers = new HostGroup(this, "server", {
-      hosts: stage.servers,
-      placement: network.placement("server"),
-      size: stage.servers,
-      replacement: "launch-first",
-      loadBalancer: origin,
-      grants: [storage.mount("read")],
-      refs: { fileSystemId: storage.fileSystemId, mirrorsAccessPointId: storage.accessPointId("read") },
-      render: (wiring) => renderServer(stage, wiring),
-    });
-    servers.scaleOnBandwidth(stage.servers.bandwidth);
-
-    const { distribution } = new Cdn(this, "cdn", {
-      origin,
-      domain,
-      bucketDomain: storage.packageBucketDomain,
-      bucketFolders: stage.mirrors.filter(({ store }) => store === "s3").map(({ name }) => name),
+    const bucket = bucketOrigin("bucket", {
+      domainName: storage.packageBucketDomain,
+      identityPath: storage.packageBucketIdentity,
       pages: ["/", "/static/*", ...PORTAL_PATHS],
-      china: domain && exposed && { ...storage.china, gate: exposed.gate, originName: domain.originName },
+      packages: stage.mirrors.filter(({ store }) => store === "s3").map(({ name }) => `/${name}/*`),
+    });
+    const { distribution } = new Cdn(this, "cdn", {
+      origins: network ? [nginx(this, network, storage, domain), bucket] : [bucket],
+      domain,
+      logBucketDomain: storage.logBucketDomain,
     });
     if (stage.domain && domain && !partitionOf(stage).cloudFront.managedCertificates) {
       new CertificateRenewal(this, "renewal", {
@@ -75,7 +58,7 @@ export class DeliveryStack extends StageStack {
         zoneId: domain.zoneId,
         distributionId: distribution.id,
         distributionArn: distribution.arn,
-        alertTopicArn: network.alertTopicArn,
+        alertTopicArn: needs.storage.stageAlerts.seenFrom(this).topicArn,
       });
     }
     const url = `https://${domain?.name ?? distribution.domainName}`;
@@ -83,8 +66,6 @@ export class DeliveryStack extends StageStack {
 
     this.output("url", url, "Where the mirror is served");
     this.output("distribution_id", distribution.id, "The CloudFront distribution");
-    this.output("origin_arn_suffix", origin.resource.arnSuffix, "Its load balancer, for metrics");
-    this.output("origin_targets_arn_suffix", origin.targets.arnSuffix, "The nginx hosts, for metrics");
   }
 
   seenFrom(consumer: StageStack): Delivery {
@@ -98,4 +79,48 @@ export class DeliveryStack extends StageStack {
       originTargetsArnSuffix: outputs.getString("origin_targets_arn_suffix"),
     };
   }
+
+  /** @internal */
+  override panelsFor(consumer: StageStack): Panel[] {
+    const { stage } = this;
+    const { distributionId, originArnSuffix, originTargetsArnSuffix } = this.seenFrom(consumer);
+    if (!this.hasServers) return trafficPanels(stage, distributionId);
+    return [
+      ...trafficPanels(stage, distributionId, loadBalancerTraffic(stage, "nginx", originArnSuffix)),
+      ...serverPanels(stage, originArnSuffix, originTargetsArnSuffix),
+    ];
+  }
+}
+
+/** The hosts that serve the file system, behind a load balancer. */
+function nginx(stack: StageStack, network: Network, storage: Storage, domain: Domain | undefined): Origin {
+  const { stage } = stack;
+  const exposed = originExposure(stack, domain);
+  const origin = new LoadBalancer(stack, "origin", {
+    vpcId: network.vpcId,
+    subnetIds: exposed ? network.publicSubnetIds : network.privateSubnetIds,
+    securityGroupId: network.securityGroupId("origin"),
+    targetPort: PORTS.server,
+    healthPath: SERVER_HEALTH_PATH,
+    // Long enough for an installation image.
+    drain: 300,
+    exposed,
+  });
+
+  stack.guardLogsOf("server");
+  const servers = new HostGroup(stack, "server", {
+    hosts: stage.servers,
+    placement: network.placement("server"),
+    size: stage.servers,
+    replacement: "launch-first",
+    loadBalancer: origin,
+    grants: [storage.mount("read")],
+    refs: { fileSystemId: storage.fileSystemId, mirrorsAccessPointId: storage.accessPointId("read") },
+    render: (wiring) => renderServer(stage, wiring),
+  });
+  servers.scaleOnBandwidth(stage.servers.bandwidth);
+
+  stack.output("origin_arn_suffix", origin.resource.arnSuffix, "Its load balancer, for metrics");
+  stack.output("origin_targets_arn_suffix", origin.targets.arnSuffix, "The nginx hosts, for metrics");
+  return loadBalancerOrigin("nginx", origin, domain);
 }

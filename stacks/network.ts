@@ -1,22 +1,16 @@
 import type { Construct } from "constructs";
-import type { Placement } from "../src/aws/compute/host-group";
-import { LISTENER_PORT, PUBLIC_PORT } from "../src/aws/compute/load-balancer";
-import { AlertTopic } from "../src/aws/modules/alert-topic";
-import { Vpc } from "../src/aws/modules/network";
-import { awsName } from "../src/aws/base/names";
-import { outboundPorts } from "../src/aws/compute/outbound-ports";
+import { StageAlerts } from "../src/aws/base/alerts";
 import { SecurityGroup } from "../src/aws/base/security-group";
 import { StageStack } from "../src/aws/base/stack";
-import { literal } from "../src/aws/base/text";
+import type { Placement } from "../src/aws/compute/host-group";
+import { LISTENER_PORT, PUBLIC_PORT } from "../src/aws/compute/load-balancer";
+import { allowDownloads } from "../src/aws/compute/outbound-ports";
+import { stageVpc } from "../src/aws/compute/vpc";
 import { PORTS } from "../src/mirror/hosts";
 import type { Stage } from "../src/mirror/site/model";
 import { partitionOf } from "../src/toolkit/partition";
 
 const NFS = 2049;
-// Every host needs HTTPS, for dnf and AWS's APIs.
-const AWS = "https://";
-// Sync scripts follow links and redirects to either kind of web address.
-const WEB = "http://";
 
 export type NetworkRole =
   "manager" | "manager_lb" | "database" | "worker" | "server" | "origin" | "file_system";
@@ -35,12 +29,16 @@ export interface Network {
   placement(role: NetworkRole): Placement;
 }
 
-/** Where things run, who may reach what, and where alerts go. */
+/** Where hosts run, and who may reach what. As the first stack of its stage, it also holds the alerts. */
 export class NetworkStack extends StageStack {
+  /** @internal */
+  readonly stageAlerts: StageAlerts;
+
   constructor(scope: Construct, stage: Stage) {
     super(scope, stage, "network");
+    this.stageAlerts = new StageAlerts(this, "alerts");
 
-    const { vpcId, publicSubnetIds, privateSubnetIds } = this.vpc();
+    const { vpcId, publicSubnetIds, privateSubnetIds } = stageVpc(this);
     const group = (role: NetworkRole, description: string): SecurityGroup =>
       new SecurityGroup(this, role.replace("_", "-"), { vpcId, description });
 
@@ -54,9 +52,8 @@ export class NetworkStack extends StageStack {
       ? new SecurityGroup(this, "file-system", { existingId: stage.storage.existing.securityGroup })
       : group("file_system", "EFS mount targets");
 
-    if (!partitionOf(stage).cloudFront.privateOrigins)
-      origin.admitInternet(PUBLIC_PORT, "Cache misses: China has no list of CloudFront addresses");
-    else origin.admitCloudFront(LISTENER_PORT, "Cache misses");
+    if (partitionOf(stage).cloudFront.privateOrigins) origin.admitCloudFront(LISTENER_PORT, "Cache misses");
+    else origin.admitInternet(PUBLIC_PORT, "Cache misses: China has no list of CloudFront addresses");
     origin.mayReach(server, PORTS.server, "Cache misses and health checks");
     server.mayReach(fileSystem, NFS, "nginx reads the mirrors");
 
@@ -66,23 +63,7 @@ export class NetworkStack extends StageStack {
     manager.mayReach(worker, PORTS.worker, "The manager starts and stops jobs");
     manager.mayReach(database, PORTS.database, "The manager keeps the status of jobs");
     manager.mayReach(fileSystem, NFS, "The manager reads the cached tunasync release");
-
-    const tunasync = [AWS, stage.tunasync.url ?? AWS];
-    const upstreams = stage.mirrors.flatMap((mirror) =>
-      mirror.command ? [mirror.upstream, WEB] : [mirror.upstream],
-    );
-    for (const [hosts, addresses, reason] of [
-      [server, [AWS], "Packages and AWS APIs"],
-      [manager, tunasync, "Packages, AWS APIs and the tunasync release"],
-      [worker, [...tunasync, ...upstreams], "Upstreams, packages, AWS APIs and the tunasync release"],
-    ] as const) {
-      for (const ports of outboundPorts(addresses)) hosts.mayReachInternet(ports, reason);
-    }
-
-    const alerts = new AlertTopic(this, "alerts", {
-      name: awsName(stage, "alerts"),
-      emailAddresses: stage.alerts.email.map(literal),
-    });
+    allowDownloads(stage, { server, manager, worker });
 
     const groups = [manager, managerLb, database, worker, server, origin, fileSystem];
     const groupIds = Object.fromEntries(groups.map(({ node, id }) => [node.id.replace("-", "_"), id]));
@@ -90,8 +71,6 @@ export class NetworkStack extends StageStack {
     this.output("public_subnet_ids", publicSubnetIds, "Subnets with a route to the internet");
     this.output("private_subnet_ids", privateSubnetIds, "Subnets of the load balancers, EFS and Valkey");
     this.output("security_group_ids", groupIds, "The security group of each role");
-    this.output("alert_topic_arn", alerts.arnOutput, "The topic that alerts go to");
-    this.output("alert_key_arn", alerts.keyArnOutput, "The key that encrypts it");
   }
 
   seenFrom(consumer: StageStack): Network {
@@ -100,13 +79,13 @@ export class NetworkStack extends StageStack {
     const securityGroupId = (role: NetworkRole): string => outputs.getString(`security_group_ids.${role}`);
     const privateSubnetIds = outputs.getList("private_subnet_ids");
     const publicSubnetIds = outputs.getList("public_subnet_ids");
-    const alertTopicArn = outputs.getString("alert_topic_arn");
+    const { topicArn: alertTopicArn, keyArn: alertKeyArn } = this.stageAlerts.seenFrom(consumer);
     return {
       vpcId: outputs.getString("vpc_id"),
       privateSubnetIds,
       publicSubnetIds,
       alertTopicArn,
-      alertKeyArn: outputs.getString("alert_key_arn"),
+      alertKeyArn,
       securityGroupId,
       placement: (role) => ({
         // Without NAT, hosts reach their upstreams from public addresses, with no inbound rule from the internet.
@@ -115,24 +94,6 @@ export class NetworkStack extends StageStack {
         securityGroupId: securityGroupId(role),
         alertTopicArn,
       }),
-    };
-  }
-
-  private vpc(): { vpcId: string; publicSubnetIds: readonly string[]; privateSubnetIds: readonly string[] } {
-    const { existing, cidr, zones, nat } = this.stage.network;
-    if (existing)
-      return { vpcId: existing.vpc, publicSubnetIds: existing.subnets, privateSubnetIds: existing.subnets };
-
-    const vpc = new Vpc(this, "vpc", {
-      name: awsName(this.stage, "vpc"),
-      cidrBlock: cidr,
-      zoneCount: zones,
-      nat,
-    });
-    return {
-      vpcId: vpc.vpcIdOutput.asString(),
-      publicSubnetIds: vpc.publicSubnetIdsOutput.asList(),
-      privateSubnetIds: vpc.privateSubnetIdsOutput.asList(),
     };
   }
 }

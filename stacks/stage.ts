@@ -2,6 +2,7 @@ import type { Construct } from "constructs";
 import { AppStack } from "../src/aws/apps/stack";
 import type { StageStack } from "../src/aws/base/stack";
 import type { Stage } from "../src/mirror/site/model";
+import { UserError } from "../src/support/errors";
 import { DeliveryStack } from "./delivery";
 import { InsightStack } from "./insight";
 import { NetworkStack } from "./network";
@@ -9,6 +10,7 @@ import { StateStack } from "./state";
 import { StorageStack } from "./storage";
 import { SyncStack } from "./sync";
 
+/** A stage's stacks by name. Asking for one that its mirrors don't need throws a `UserError`. */
 export interface StageStacks {
   readonly state: StateStack;
   readonly network: NetworkStack;
@@ -20,14 +22,36 @@ export interface StageStacks {
   readonly apps: Readonly<Record<string, StageStack>>;
 }
 
-/** Adds one complete mirror, and the apps of its stage, to the CDKTF app. */
+/** Adds the stacks that a stage's mirrors need, and its apps, to the CDKTF app. */
 export function addStage(app: Construct, stage: Stage): StageStacks {
+  // Each mirror is copied whole by a worker, which takes hosts and so a network.
+  const needsHosts = stage.mirrors.length > 0;
+
   const state = new StateStack(app, stage);
-  const network = new NetworkStack(app, stage);
+  const network = needsHosts ? new NetworkStack(app, stage) : undefined;
   const storage = new StorageStack(app, stage, { network });
-  const sync = new SyncStack(app, stage, { network, storage });
+  const sync = network && new SyncStack(app, stage, { network, storage });
   const delivery = new DeliveryStack(app, stage, { network, storage });
   const insight = new InsightStack(app, stage, { network, storage, sync, delivery });
   const apps = Object.fromEntries(stage.apps.map((each) => [each.name, new AppStack(app, stage, each)]));
-  return { state, network, storage, sync, delivery, insight, apps };
+
+  return {
+    state,
+    get network() {
+      return network ?? absent(stage, "network");
+    },
+    storage,
+    get sync() {
+      return sync ?? absent(stage, "sync");
+    },
+    delivery,
+    insight,
+    apps,
+  };
+}
+
+function absent(stage: Stage, part: string): never {
+  throw new UserError("not-found", {
+    message: `The stage ${stage.name} has no ${part} stack, since none of its mirrors needs one.`,
+  });
 }

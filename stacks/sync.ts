@@ -1,14 +1,16 @@
 import type { Construct } from "constructs";
-import { keepFormerWorkerLogs } from "../src/aws/compute/former-worker-logs";
 import { answerRequests, putObject, writeOnce } from "../src/aws/base/grants";
+import { describeMirrors } from "../src/aws/base/mirror-summary";
+import type { Panel } from "../src/aws/base/monitoring";
+import { bucketName } from "../src/aws/base/names";
+import { StageStack } from "../src/aws/base/stack";
+import { keepFormerWorkerLogs } from "../src/aws/compute/former-worker-logs";
 import { HostGroup } from "../src/aws/compute/host-group";
 import { jobGrants } from "../src/aws/compute/job-grants";
 import { LoadBalancer } from "../src/aws/compute/load-balancer";
-import { publishMirrorLists } from "../src/aws/insight/mirror-lists";
-import { describeMirrors } from "../src/aws/base/mirror-summary";
-import { bucketName } from "../src/aws/base/names";
-import { StageStack } from "../src/aws/base/stack";
+import { managerPanels, workerPanel } from "../src/aws/compute/panels";
 import { Valkey } from "../src/aws/compute/valkey";
+import { publishMirrorLists } from "../src/aws/insight/mirror-lists";
 import {
   MAILBOX,
   mirrorsOfWorker,
@@ -94,5 +96,12 @@ export class SyncStack extends StageStack {
       `http://${managerHost}`,
       "The tunasync manager, reachable from the workers only",
     );
+  }
+
+  /** @internal */
+  override panelsFor(): Panel[] {
+    const { stage } = this;
+    const workers = Array.from({ length: stage.workers.count }, (_, index) => `worker-${index + 1}`);
+    return [...managerPanels(stage), ...workers.map((id) => workerPanel(stage, id))];
   }
 }

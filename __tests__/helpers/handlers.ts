@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { loadSite, synthesize } from "../../src";
 import { StageStack } from "../../src/aws/base/stack";
-import { Watcher, Webhook } from "../../src/aws/insight/watcher";
+import { Watcher } from "../../src/aws/insight/watcher";
+import { Webhook } from "../../src/aws/insight/webhook";
 import { folderWith } from "./folders";
 import { readStack, siteFile } from "./stacks";
 
@@ -15,8 +16,8 @@ export async function synthHandlers(settings: object, { region }: { region?: str
   const out = folderWith();
   await synthesize((app) => {
     const stack = new StageStack(app, stage, "insight");
-    const alertKeyArn = "arn:aws:kms:us-east-1:123456789012:key/alerts";
-    new Watcher(stack, "watcher", { url: "https://mirror.example.org", alertTopicArn: TOPIC, alertKeyArn });
+    const keyArn = "arn:aws:kms:us-east-1:123456789012:key/alerts";
+    new Watcher(stack, "watcher", { url: "https://mirror.example.org", alerts: { topicArn: TOPIC, keyArn } });
     new Webhook(stack, "webhook", { topicArn: TOPIC, region });
   }, out);
   const stack = readStack(join(out, "stacks", "dev-insight"));

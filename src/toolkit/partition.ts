@@ -21,6 +21,16 @@ export interface Partition {
     readonly privateOrigins: boolean;
     /** Whether it signs its requests to S3 with an access control. If not, it needs an origin access identity. */
     readonly originAccessControl: boolean;
+    /** Whether it takes cache policies and response header policies. If not, each behaviour has its own lifetimes. */
+    readonly policies: boolean;
+    /** Whether it runs CloudFront Functions. */
+    readonly functions: boolean;
+    readonly ipv6: boolean;
+    readonly http3: boolean;
+    /** The newest security policy that is known to exist there. */
+    readonly tlsPolicy: string;
+    /** The price class that a distribution must have, where there is no choice. */
+    readonly priceClass?: string;
     /** Whether CloudWatch delivers its logs, by date. If not, it writes them itself into one folder, by ACL. */
     readonly logDelivery: boolean;
     /** Whether a web ACL can stand on it. If not, the firewall stands behind it. */
@@ -43,6 +53,11 @@ const GLOBAL: Partition = {
     managedCertificates: true,
     privateOrigins: true,
     originAccessControl: true,
+    policies: true,
+    functions: true,
+    ipv6: true,
+    http3: true,
+    tlsPolicy: "TLSv1.2_2021",
     logDelivery: true,
     firewall: true,
     metrics: true,
@@ -62,6 +77,12 @@ const CHINA: Partition = {
     managedCertificates: false,
     privateOrigins: false,
     originAccessControl: false,
+    policies: false,
+    functions: false,
+    ipv6: false,
+    http3: false,
+    tlsPolicy: "TLSv1.2_2018",
+    priceClass: "PriceClass_All",
     logDelivery: false,
     firewall: false,
     metrics: false,

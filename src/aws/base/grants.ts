@@ -1,4 +1,6 @@
+import type { Secret } from "../../mirror/site/model";
 import type { Grant } from "./role";
+import type { StageStack } from "./stack";
 
 /** Shell access through Session Manager. AWS's managed policy for it would also read every parameter. */
 export const sessionManager: Grant = {
@@ -71,15 +73,26 @@ export function completeBootHook(groupArn: string): Grant {
   return { actions: ["autoscaling:CompleteLifecycleAction"], resources: [groupArn] };
 }
 
-export function mount(fileSystemArn: string, accessPointArn: string, access: "read" | "write"): Grant {
-  return {
-    actions: [
-      "elasticfilesystem:ClientMount",
-      ...(access === "write" ? ["elasticfilesystem:ClientWrite"] : []),
-    ],
-    resources: [fileSystemArn],
-    condition: [
-      { test: "StringEquals", variable: "elasticfilesystem:AccessPointArn", values: [accessPointArn] },
-    ],
-  };
+/** Reading these secrets, which are in the stage's account and region. */
+export function secretGrants(stack: StageStack, secrets: readonly Secret[]): Grant[] {
+  const parameters = secrets.flatMap((secret) => ("ssm" in secret ? secret.ssm.replace(/^\//, "") : []));
+  const managed = secrets.flatMap((secret) => ("secretsManager" in secret ? secret.secretsManager : []));
+  return needed([
+    {
+      actions: ["ssm:GetParameter"],
+      resources: parameters.map((name) => stack.arn("ssm", `parameter/${name}`)),
+    },
+    {
+      actions: ["secretsmanager:GetSecretValue"],
+      // AWS adds six random characters to a secret's name.
+      resources: managed.map((name) => stack.arn("secretsmanager", `secret:${name}-??????`)),
+    },
+  ]);
+}
+
+/** Leaves out the grants that name no resource, which IAM refuses, and resources that are named twice. */
+export function needed(grants: readonly Grant[]): Grant[] {
+  return grants
+    .filter(({ resources = [] }) => resources.length > 0)
+    .map(({ actions, resources }) => ({ actions, resources: [...new Set(resources)] }));
 }

@@ -5,7 +5,7 @@ import type { Stage } from "../../mirror/site/model";
 /** Where CloudFront's logs are in the log bucket. */
 export const ACCESS_LOG_PREFIX = "cloudfront/";
 
-/** Where CloudFront has its certificates, firewalls, metrics and log deliveries, outside China. */
+/** Where CloudFront has its certificates, firewalls, metrics and log deliveries. */
 export const CLOUDFRONT_REGION = "us-east-1";
 
 type Identity = Pick<Stage, "site" | "name" | "account">;

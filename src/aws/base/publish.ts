@@ -2,7 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "
 import { join } from "node:path";
 import { STACK_FILE } from "../../toolkit/terraform/manifest";
 
-/** Puts a finished synthesis in the place of the last one. What Terraform keeps in the stacks' folders stays. */
+/** Replaces the last synthesis with a finished one. What Terraform keeps in the stacks' folders stays. */
 export function publish(draft: string, outdir: string): void {
   removeEarlierOutput(join(outdir, "stacks"));
   mkdirSync(outdir, { recursive: true });

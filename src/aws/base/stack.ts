@@ -20,6 +20,7 @@ import type { Stage } from "../../mirror/site/model";
 import type { Setter } from "../../mirror/site/policy";
 import { roleOf } from "../../mirror/site/role";
 import { type Move, withDeletionGuard, withMoves } from "./deletion-guard";
+import type { Panel } from "./monitoring";
 import { logGroupName, stackName, stateBackend } from "./names";
 import { copyOwnModules } from "./own-modules";
 import { literal } from "./text";
@@ -137,6 +138,9 @@ export class StageStack extends TerraformStack {
     this.upstream.set(other, state);
     return state;
   }
+
+  /** The alarms and graphs that it offers to `consumer`, which reads the ids that they need. @internal */
+  panelsFor?(consumer: StageStack): Panel[];
 
   /** The outputs that it has so far. @internal */
   get outputs(): readonly StackOutput[] {

@@ -135,7 +135,7 @@ export class Handler extends Construct {
 function archive(handler: string, settings: object = {}): Uint8Array {
   const bundle = packagePath("dist", "handlers", handler, "index.js");
   if (!existsSync(bundle)) {
-    throw new UserError({ message: `${bundle} is missing.`, fix: "Run `npm run build`." });
+    throw new UserError("invalid-file", { message: `${bundle} is missing.`, fix: "Run `npm run build`." });
   }
   return zipSync(
     { "index.js": readFileSync(bundle), "settings.json": Buffer.from(JSON.stringify(settings)) },

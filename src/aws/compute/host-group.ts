@@ -16,7 +16,7 @@ import type { LoadBalancer } from "./load-balancer";
 import { awsName, bucketName, logGroupName } from "../base/names";
 import { type Grant, Role } from "../base/role";
 import { StageStack } from "../base/stack";
-import { StandIns } from "../base/text";
+import { StandIns } from "./stand-ins";
 
 const USER_DATA_LIMIT = 16_384;
 // A worker may have to wait for the manager, and for its predecessor to let go of the trees.
@@ -209,8 +209,8 @@ function withIds(config: Readonly<Record<string, string>>): { id: string; file: 
 function checkUserDataSize(group: Construct, userData: string): void {
   const size = Buffer.byteLength(userData);
   if (size <= USER_DATA_LIMIT) return;
-  throw new UserError({
-    message: `the user data of ${group.node.path} takes up to ${size} bytes, and EC2 accepts ${USER_DATA_LIMIT}.`,
+  throw new UserError("too-large", {
+    message: `The user data of ${group.node.path} takes up to ${size} bytes, and EC2 accepts ${USER_DATA_LIMIT}.`,
     fix: "Shorten it, or move the large part to the host's configuration in S3.",
   });
 }

@@ -1,4 +1,5 @@
 import type { Mirror, Secret } from "../../mirror/site/model";
+import { needed, secretGrants } from "../base/grants";
 import { bucketName } from "../base/names";
 import type { Grant } from "../base/role";
 import type { StageStack } from "../base/stack";
@@ -34,27 +35,4 @@ export function jobGrants(stack: StageStack, mirrors: readonly Mirror[]): Grant[
     },
     { actions: ["ecr:GetAuthorizationToken"], resources: repositories.length > 0 ? ["*"] : [] },
   ]);
-}
-
-/** Reading these secrets, which are in the stage's account and region. */
-export function secretGrants(stack: StageStack, secrets: readonly Secret[]): Grant[] {
-  const parameters = secrets.flatMap((secret) => ("ssm" in secret ? secret.ssm.replace(/^\//, "") : []));
-  const managed = secrets.flatMap((secret) => ("secretsManager" in secret ? secret.secretsManager : []));
-  return needed([
-    {
-      actions: ["ssm:GetParameter"],
-      resources: parameters.map((name) => stack.arn("ssm", `parameter/${name}`)),
-    },
-    {
-      actions: ["secretsmanager:GetSecretValue"],
-      // AWS adds six random characters to a secret's name.
-      resources: managed.map((name) => stack.arn("secretsmanager", `secret:${name}-??????`)),
-    },
-  ]);
-}
-
-function needed(grants: readonly Grant[]): Grant[] {
-  return grants
-    .filter(({ resources = [] }) => resources.length > 0)
-    .map(({ actions, resources }) => ({ actions, resources: [...new Set(resources)] }));
 }

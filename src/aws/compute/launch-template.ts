@@ -17,7 +17,7 @@ export interface HostTemplateProps {
   readonly detailedMetrics: boolean;
 }
 
-/** What a host is: Amazon Linux 2023, an encrypted disk, a role, IMDSv2 only, and no SSH key. */
+/** A host's launch template: Amazon Linux 2023, an encrypted disk, a role, IMDSv2 only, and no SSH key. */
 export function hostTemplate(scope: Construct, props: HostTemplateProps): LaunchTemplate {
   const { name, hosts } = props;
   const tags = { ...StageStack.of(scope).tags, Name: name };

@@ -12,7 +12,7 @@ export const LISTENER_PORT = 80;
 export const PUBLIC_PORT = 443;
 
 /** What a request to a public load balancer must carry. */
-export interface Gate {
+interface Gate {
   readonly header: string;
   readonly secret: string;
 }
@@ -25,6 +25,12 @@ export function newGate(scope: Construct, id: string): Gate {
   };
 }
 
+/** What a load balancer needs to face the internet: HTTPS, and a gate. */
+export interface Exposure {
+  readonly certificateArn: string;
+  readonly gate: Gate;
+}
+
 export interface LoadBalancerProps {
   readonly vpcId: string;
   readonly subnetIds: string[];
@@ -33,8 +39,8 @@ export interface LoadBalancerProps {
   readonly healthPath: string;
   /** Seconds that a leaving host gets to finish its requests. */
   readonly drain: number;
-  /** Faces the internet, with HTTPS and behind a gate. Without it, the load balancer is internal. */
-  readonly exposed?: { readonly certificateArn: string; readonly gate: Gate };
+  /** Without it, the load balancer is internal. */
+  readonly exposed?: Exposure;
 }
 
 /** An application load balancer that passes plain HTTP to one group of hosts. */
@@ -43,9 +49,11 @@ export class LoadBalancer extends Construct {
   readonly targets: LbTargetGroup;
   /** A target group checks no health until this uses it. */
   readonly listener: ITerraformDependable;
+  readonly exposed?: Exposure;
 
   constructor(scope: Construct, id: string, props: LoadBalancerProps) {
     super(scope, id);
+    this.exposed = props.exposed;
     // Neither can be deleted while in use, so a replacement needs a name of its own beside the old one.
     const naming = { namePrefix: "mf-", tags: { Name: awsName(StageStack.of(this).stage, id) } };
 
@@ -83,10 +91,7 @@ export class LoadBalancer extends Construct {
         });
   }
 
-  private listenBehindGate({
-    certificateArn,
-    gate,
-  }: NonNullable<LoadBalancerProps["exposed"]>): LbListenerRule {
+  private listenBehindGate({ certificateArn, gate }: Exposure): LbListenerRule {
     const listener = new LbListener(this, "https", {
       loadBalancerArn: this.resource.arn,
       protocol: "HTTPS",

@@ -1,4 +1,10 @@
-import type { Ports } from "../base/security-group";
+import type { Stage } from "../../mirror/site/model";
+import type { Ports, SecurityGroup } from "../base/security-group";
+
+// Every host needs HTTPS, for dnf and AWS's APIs.
+const AWS = "https://";
+// Sync scripts follow links and redirects to either kind of web address.
+const WEB = "http://";
 
 const DEFAULT_PORTS: Record<string, number> = {
   http: 80,
@@ -10,6 +16,24 @@ const DEFAULT_PORTS: Record<string, number> = {
 };
 // In passive FTP the server picks the port of each transfer.
 const PASSIVE_FTP: Ports = [1024, 65535];
+
+/** Lets each role of hosts reach the internet on the ports that its downloads take, and no others. */
+export function allowDownloads(
+  stage: Stage,
+  { server, manager, worker }: Record<"server" | "manager" | "worker", SecurityGroup>,
+): void {
+  const tunasync = [AWS, stage.tunasync.url ?? AWS];
+  const upstreams = stage.mirrors.flatMap((mirror) =>
+    mirror.command ? [mirror.upstream, WEB] : [mirror.upstream],
+  );
+  for (const [hosts, addresses, reason] of [
+    [server, [AWS], "Packages and AWS APIs"],
+    [manager, tunasync, "Packages, AWS APIs and the tunasync release"],
+    [worker, [...tunasync, ...upstreams], "Upstreams, packages, AWS APIs and the tunasync release"],
+  ] as const) {
+    for (const ports of outboundPorts(addresses)) hosts.mayReachInternet(ports, reason);
+  }
+}
 
 /** The TCP ports that fetching from these addresses takes, each once and in order. */
 export function outboundPorts(addresses: readonly string[]): Ports[] {

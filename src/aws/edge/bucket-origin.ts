@@ -1,12 +1,10 @@
-import type {
-  CloudfrontDistributionOrderedCacheBehavior,
-  CloudfrontDistributionOrigin,
-} from "@cdktf/provider-aws/lib/cloudfront-distribution";
 import { CloudfrontFunction } from "@cdktf/provider-aws/lib/cloudfront-function";
 import { CloudfrontOriginAccessControl } from "@cdktf/provider-aws/lib/cloudfront-origin-access-control";
 import { Construct } from "constructs";
+import { partitionOf } from "../../toolkit/partition";
 import { awsName } from "../base/names";
 import { StageStack } from "../base/stack";
+import type { Connection, Origin } from "./origin";
 
 // S3 reads + as a space, so libstdc++ would not be found, and it has no index pages.
 const PATHS_FOR_S3 = `function handler(event) {
@@ -17,35 +15,52 @@ const PATHS_FOR_S3 = `function handler(event) {
 }
 `;
 
-/** A private bucket as an origin that answers paths the way that nginx does. */
-export class BucketOrigin extends Construct {
-  readonly origin: CloudfrontDistributionOrigin;
-  readonly behaviour: Pick<
-    CloudfrontDistributionOrderedCacheBehavior,
-    "targetOriginId" | "functionAssociation"
-  >;
+export interface BucketOriginProps extends Pick<Origin, "packages" | "pages"> {
+  readonly domainName: string;
+  /** The origin access identity that the bucket admits. Without it, CloudFront signs with an access control. */
+  readonly identityPath?: string;
+}
 
-  constructor(scope: Construct, id: string, domainName: string) {
-    super(scope, id);
-    const name = awsName(StageStack.of(this).stage, id);
+/** A private bucket as an origin. Where CloudFront runs functions, it answers paths the way that nginx does. */
+export function bucketOrigin(id: string, { domainName, identityPath, ...paths }: BucketOriginProps): Origin {
+  return {
+    id,
+    ...paths,
+    connect(cdn) {
+      const scope = new Construct(cdn, id);
+      const { stage } = StageStack.of(cdn);
+      const name = awsName(stage, id);
+      const { origin, behaviour } = identityPath
+        ? asIdentity(domainName, identityPath)
+        : signed(scope, name, domainName);
+      if (!partitionOf(stage).cloudFront.functions) return { origin, behaviour };
 
-    const access = new CloudfrontOriginAccessControl(this, "access", {
-      name,
-      originAccessControlOriginType: "s3",
-      // Only then does CloudFront use HTTPS for a viewer that doesn't, and the bucket refuses plain HTTP.
-      signingBehavior: "always",
-      signingProtocol: "sigv4",
-    });
-    const paths = new CloudfrontFunction(this, "paths", {
-      name,
-      runtime: "cloudfront-js-2.0",
-      code: PATHS_FOR_S3,
-    });
+      const { arn } = new CloudfrontFunction(scope, "paths", {
+        name,
+        runtime: "cloudfront-js-2.0",
+        code: PATHS_FOR_S3,
+      });
+      const functionAssociation = [{ eventType: "viewer-request", functionArn: arn }];
+      return { origin, behaviour: { ...behaviour, functionAssociation } };
+    },
+  };
+}
 
-    this.origin = { originId: id, domainName, originAccessControlId: access.id };
-    this.behaviour = {
-      targetOriginId: id,
-      functionAssociation: [{ eventType: "viewer-request", functionArn: paths.arn }],
-    };
-  }
+function signed(scope: Construct, name: string, domainName: string): Connection {
+  const access = new CloudfrontOriginAccessControl(scope, "access", {
+    name,
+    originAccessControlOriginType: "s3",
+    // Only then does CloudFront use HTTPS for a viewer that doesn't, and the bucket refuses plain HTTP.
+    signingBehavior: "always",
+    signingProtocol: "sigv4",
+  });
+  return { origin: { domainName, originAccessControlId: access.id } };
+}
+
+function asIdentity(domainName: string, originAccessIdentity: string): Connection {
+  return {
+    origin: { domainName, s3OriginConfig: { originAccessIdentity } },
+    // With an identity, CloudFront speaks the viewer's protocol to S3, and the bucket refuses plain HTTP.
+    behaviour: { viewerProtocolPolicy: "redirect-to-https" },
+  };
 }

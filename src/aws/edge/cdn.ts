@@ -1,51 +1,76 @@
 import { CloudfrontDistribution } from "@cdktf/provider-aws/lib/cloudfront-distribution";
 import { Construct } from "constructs";
-import { chinaEdge, type ChinaEdgeProps } from "./china-edge";
-import type { EdgeProps } from "./edge";
-import { globalEdge } from "./global-edge";
-import { awsName } from "../base/names";
+import { partitionOf } from "../../toolkit/partition";
+import { ACCESS_LOG_PREFIX, awsName } from "../base/names";
 import { StageStack } from "../base/stack";
+import { cacheSettings } from "./caching";
+import type { Domain } from "./domain";
+import { Firewall } from "./firewall";
+import type { Behaviour, Connection, Origin } from "./origin";
 
 const ERROR_SECONDS = 10;
 
-export interface CdnProps extends EdgeProps {
-  /** The top-level folders that come from the bucket rather than from nginx. */
-  readonly bucketFolders: readonly string[];
-  /** The path patterns of the portal, which is in the bucket too. */
-  readonly pages: readonly string[];
-  readonly china?: ChinaEdgeProps;
+export interface CdnProps {
+  /** The first also gets every path that none of them names. */
+  readonly origins: readonly [Origin, ...Origin[]];
+  /** Without it, the mirror answers only at CloudFront's own name. */
+  readonly domain?: Domain;
+  /** The bucket that CloudFront writes its logs to itself. Without it, they are left to a log delivery. */
+  readonly logBucketDomain?: string;
 }
 
-/** CloudFront in front of the nginx hosts. It has no caching rules of its own: the origin's headers decide. */
+/** CloudFront and its firewall, in front of some origins. It uses nothing that a flat-rate plan rules out. */
 export class Cdn extends Construct {
   readonly distribution: CloudfrontDistribution;
 
-  constructor(scope: Construct, id: string, props: CdnProps) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { origins: [first, ...others], domain, logBucketDomain }: CdnProps,
+  ) {
     super(scope, id);
-    const { domain, china } = props;
-    const { origins, behaviours, settings } = china ? chinaEdge(this, props, china) : globalEdge(this, props);
+    const { stage } = StageStack.of(this);
+    const { cloudFront } = partitionOf(stage);
+    const caching = cacheSettings(this);
 
-    const reads = { allowedMethods: ["GET", "HEAD"], cachedMethods: ["GET", "HEAD"] };
-    // Compressing would break ranges and checksums.
-    const packages = { ...reads, compress: false };
+    const connect = (origin: Origin): Origin & Connection => ({ ...origin, ...origin.connect(this) });
+    const fallback = connect(first);
+    const origins = [fallback, ...others.map(connect)];
+    const behaviour = (origin: Origin & Connection, content: "packages" | "pages"): Behaviour => ({
+      targetOriginId: origin.id,
+      allowedMethods: ["GET", "HEAD"],
+      cachedMethods: ["GET", "HEAD"],
+      // Minimal images and installers have no CA bundle, and packages carry their own signatures.
+      viewerProtocolPolicy: "allow-all",
+      // Compressing a package would break ranges and checksums.
+      compress: content === "pages",
+      ...caching[content],
+      ...origin.behaviour,
+    });
+
     this.distribution = new CloudfrontDistribution(this, "this", {
-      ...settings,
       enabled: true,
-      comment: awsName(StageStack.of(this).stage, "mirror"),
+      comment: awsName(stage, "mirror"),
       aliases: domain && [domain.name],
       viewerCertificate: domain?.viewerCertificate ?? { cloudfrontDefaultCertificate: true },
+      // The renewal job swaps an IAM certificate, and an apply must not put the first one back.
+      lifecycle: cloudFront.managedCertificates
+        ? undefined
+        : { ignoreChanges: ["viewer_certificate[0].iam_certificate_id"] },
+      isIpv6Enabled: cloudFront.ipv6,
+      httpVersion: cloudFront.http3 ? "http2and3" : undefined,
+      priceClass: cloudFront.priceClass,
+      webAclId: cloudFront.firewall ? new Firewall(this, "firewall", "cloudfront").arn : undefined,
+      loggingConfig: logBucketDomain ? { bucket: logBucketDomain, prefix: ACCESS_LOG_PREFIX } : undefined,
       restrictions: { geoRestriction: { restrictionType: "none" } },
-      origin: origins,
+      origin: origins.map(({ id: originId, origin }) => ({ originId, ...origin })),
       defaultRootObject: "index.html",
-      defaultCacheBehavior: { ...packages, ...behaviours.nginx },
-      orderedCacheBehavior: [
-        ...props.pages.map((pathPattern) => ({ ...reads, ...behaviours.pages, compress: true, pathPattern })),
-        ...props.bucketFolders.map((folder) => ({
-          ...packages,
-          ...behaviours.bucket,
-          pathPattern: `/${folder}/*`,
-        })),
-      ],
+      defaultCacheBehavior: behaviour(fallback, "packages"),
+      orderedCacheBehavior: (["pages", "packages"] as const).flatMap((content) =>
+        origins.flatMap((origin) =>
+          (origin[content] ?? []).map((pathPattern) => ({ ...behaviour(origin, content), pathPattern })),
+        ),
+      ),
       // A cached 404 hides a package that has just arrived. Its page keeps the status, or clients would save it as the package.
       customErrorResponse: [403, 404, 500, 502, 503, 504].map((errorCode) => ({
         errorCode,

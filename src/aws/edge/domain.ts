@@ -16,40 +16,40 @@ import { StageStack } from "../base/stack";
 export class Domain extends Construct {
   readonly name: string;
   /** For a public load balancer: no certificate can be had for its own name. */
-  readonly originName: string;
+  private readonly originName: string;
   readonly zoneId: string;
   readonly viewerCertificate: CloudfrontDistributionViewerCertificate;
-  private readonly isChinese: boolean;
 
   constructor(scope: Construct, id: string, { name, zone, iamCertificateId }: NonNullable<Stage["domain"]>) {
     super(scope, id);
     this.name = name;
     this.originName = `origin.${name}`;
-    this.isChinese = !partitionOf(StageStack.of(this).stage).cloudFront.managedCertificates;
     this.zoneId = new DataAwsRoute53Zone(this, "zone", { name: zone, privateZone: false }).zoneId;
     this.viewerCertificate = {
       ...(iamCertificateId
         ? { iamCertificateId }
         : { acmCertificateArn: this.certify("certificate", name, CLOUDFRONT_REGION) }),
       sslSupportMethod: "sni-only",
-      // Newer policies aren't known to exist in China.
-      minimumProtocolVersion: this.isChinese ? "TLSv1.2_2018" : "TLSv1.2_2021",
+      minimumProtocolVersion: partitionOf(StageStack.of(this).stage).cloudFront.tlsPolicy,
     };
   }
 
   pointAt({ domainName, hostedZoneId }: CloudfrontDistribution): void {
-    for (const type of this.isChinese ? ["A"] : ["A", "AAAA"]) {
+    const { ipv6 } = partitionOf(StageStack.of(this).stage).cloudFront;
+    for (const type of ipv6 ? ["A", "AAAA"] : ["A"]) {
       this.alias(type.toLowerCase(), this.name, type, { name: domainName, zoneId: hostedZoneId });
     }
   }
 
-  /** Returns the ARN of a certificate for `originName`. */
+  /** Returns the ARN of a certificate for the public load balancer. */
   certifyOrigin(): string {
     return this.certify("origin-certificate", this.originName);
   }
 
-  pointOriginAt({ dnsName, zoneId }: Lb): void {
+  /** Points the name that `certifyOrigin` certifies at the load balancer, and returns that name. */
+  nameOrigin({ dnsName, zoneId }: Lb): string {
     this.alias("origin", this.originName, "A", { name: dnsName, zoneId });
+    return this.originName;
   }
 
   private alias(id: string, name: string, type: string, target: { name: string; zoneId: string }): void {

@@ -14,7 +14,7 @@ const anyOf = (statement: Statement[]): Statement | undefined =>
 /** A rate limit and the site's block lists. Each rule is billed, so each list is one rule. */
 export class Firewall extends Construct {
   readonly arn: string;
-  private readonly place: { scope: string; region?: string };
+  private readonly location: { scope: string; region?: string };
   /** A load balancer sees CloudFront's address, and the viewer's only in a header. */
   private readonly forwarded?: Statement;
 
@@ -23,17 +23,17 @@ export class Firewall extends Construct {
     const { stage } = StageStack.of(this);
     const { rateLimit, blockAddresses, blockAgents } = stage.firewall;
     const name = awsName(stage, id);
-    this.place =
+    this.location =
       guards === "cloudfront" ? { scope: "CLOUDFRONT", region: CLOUDFRONT_REGION } : { scope: "REGIONAL" };
     this.forwarded =
       guards === "cloudfront" ? undefined : { header_name: "X-Forwarded-For", fallback_behavior: "NO_MATCH" };
 
     const addresses = [
-      ...this.listed(
+      ...this.addressSet(
         "IPV4",
         blockAddresses.filter((range) => !range.includes(":")),
       ),
-      ...this.listed(
+      ...this.addressSet(
         "IPV6",
         blockAddresses.filter((range) => range.includes(":")),
       ),
@@ -46,7 +46,7 @@ export class Firewall extends Construct {
     };
     const rules = [
       { name: "addresses", statement: anyOf(addresses), block: {} },
-      { name: "agents", statement: anyOf(blockAgents.map(agentHolds)), block: {} },
+      { name: "agents", statement: anyOf(blockAgents.map(agentContains)), block: {} },
       {
         name: "rate",
         statement: { rate_based_statement: rate },
@@ -60,7 +60,7 @@ export class Firewall extends Construct {
     });
 
     this.arn = new Wafv2WebAcl(this, "this", {
-      ...this.place,
+      ...this.location,
       name,
       defaultAction: { allow: {} },
       visibilityConfig: visibility(name),
@@ -70,11 +70,11 @@ export class Firewall extends Construct {
     }).arn;
   }
 
-  private listed(ipAddressVersion: "IPV4" | "IPV6", addresses: string[]): Statement[] {
+  private addressSet(ipAddressVersion: "IPV4" | "IPV6", addresses: string[]): Statement[] {
     const id = ipAddressVersion.toLowerCase();
     const name = awsName(StageStack.of(this).stage, `blocked-${id}`);
     // It stays while empty: Terraform would try to delete it before the rule that uses it is gone.
-    const { arn } = new Wafv2IpSet(this, id, { ...this.place, name, ipAddressVersion, addresses });
+    const { arn } = new Wafv2IpSet(this, id, { ...this.location, name, ipAddressVersion, addresses });
     if (addresses.length === 0) return [];
     // CloudFront appends the viewer's address. What comes before it is the viewer's own claim.
     const ip_set_forwarded_ip_config = this.forwarded && { ...this.forwarded, position: "LAST" };
@@ -82,7 +82,7 @@ export class Firewall extends Construct {
   }
 }
 
-function agentHolds(text: string): Statement {
+function agentContains(text: string): Statement {
   return {
     byte_match_statement: {
       field_to_match: { single_header: { name: "user-agent" } },

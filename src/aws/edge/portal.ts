@@ -7,8 +7,6 @@ import { BucketObject } from "../base/bucket-object";
 import { bucketName } from "../base/names";
 import { StageStack } from "../base/stack";
 
-export { PORTAL_PATHS } from "../../mirror/portal";
-
 export interface PortalProps {
   /** `https://` and the host, which may be a token. */
   readonly url: string;

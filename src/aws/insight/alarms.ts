@@ -3,39 +3,54 @@ import {
   type CloudwatchMetricAlarmConfig,
 } from "@cdktf/provider-aws/lib/cloudwatch-metric-alarm";
 import { Construct } from "constructs";
+import type { Concern, Condition, Panel } from "../base/monitoring";
 import { awsName } from "../base/names";
 import { StageStack } from "../base/stack";
-import type { Condition } from "./conditions";
+import { EdgeAlerts } from "./edge-alerts";
 
-/** An alarm can notify only a topic in its own region, which must also be that of its metrics. */
-export interface Channel {
-  readonly topicArn: string;
-  /** The stage's without it. */
-  readonly region?: string;
-}
+/** The order on the dashboard: what users feel comes first. */
+const URGENCY: readonly Concern[] = ["traffic", "serving", "freshness", "hosts"];
 
-/** Alarms that tell a topic when they are raised and when they clear. */
+/** The panels' alarms, which tell a topic when they are raised and when they clear. */
 export class Alarms extends Construct {
-  readonly all: CloudwatchMetricAlarm[] = [];
+  readonly arns: string[];
+  private edgeAlerts?: EdgeAlerts;
 
-  raise(conditions: Readonly<Record<string, Condition>>, { topicArn, region }: Channel): void {
-    for (const [id, condition] of Object.entries(conditions)) {
-      const [side, threshold] = condition.is;
-      this.all.push(
-        new CloudwatchMetricAlarm(this, id, {
-          region,
-          alarmName: awsName(StageStack.of(this).stage, id, 255),
-          alarmDescription: condition.advice,
-          ...measure(condition),
-          comparisonOperator: side === "above" ? "GreaterThanThreshold" : "LessThanThreshold",
-          threshold,
-          evaluationPeriods: condition.times,
-          treatMissingData: condition.silence,
-          alarmActions: [topicArn],
-          okActions: [topicArn],
-        }),
-      );
-    }
+  constructor(
+    scope: Construct,
+    id: string,
+    { panels, topicArn }: { panels: readonly Panel[]; topicArn: string },
+  ) {
+    super(scope, id);
+    this.arns = URGENCY.flatMap((concern) => panels.filter((panel) => panel.concern === concern))
+      .flatMap(({ alarms = {} }) => Object.entries(alarms))
+      .map(([name, condition]) => this.alarm(name, condition, topicArn).arn);
+  }
+
+  private alarm(id: string, condition: Condition, stageTopicArn: string): CloudwatchMetricAlarm {
+    const stack = StageStack.of(this);
+    const {
+      watch,
+      is: [side, threshold],
+    } = condition;
+    // An alarm must be in the region of its metrics, and can notify only a topic there. Only CloudFront's are elsewhere.
+    const metrics = "name" in watch ? [watch] : Object.values(watch.of);
+    const region = metrics.find((metric) => metric.region !== stack.stage.region)?.region;
+    const topicArn = region
+      ? (this.edgeAlerts ??= new EdgeAlerts(stack, "edge-alerts", region)).topicArn
+      : stageTopicArn;
+    return new CloudwatchMetricAlarm(this, id, {
+      region,
+      alarmName: awsName(stack.stage, id, 255),
+      alarmDescription: condition.advice,
+      ...measure(condition),
+      comparisonOperator: side === "above" ? "GreaterThanThreshold" : "LessThanThreshold",
+      threshold,
+      evaluationPeriods: condition.times,
+      treatMissingData: condition.silence,
+      alarmActions: [topicArn],
+      okActions: [topicArn],
+    });
   }
 }
 

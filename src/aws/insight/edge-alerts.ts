@@ -3,15 +3,13 @@ import { AlertTopic } from "../modules/alert-topic";
 import { awsName } from "../base/names";
 import { StageStack } from "../base/stack";
 import { literal } from "../base/text";
-import { Webhook } from "./watcher";
-import type { Channel } from "./alarms";
+import { Webhook } from "./webhook";
 
 /** A second alert topic with the same subscribers, in the region of CloudFront's metrics. */
-export class EdgeAlerts extends Construct implements Channel {
+export class EdgeAlerts extends Construct {
   readonly topicArn: string;
-  readonly region: string;
 
-  constructor(scope: Construct, id: string, { region }: { readonly region: string }) {
+  constructor(scope: Construct, id: string, region: string) {
     super(scope, id);
     const { stage } = StageStack.of(this);
     const topic = new AlertTopic(this, "topic", {
@@ -19,7 +17,6 @@ export class EdgeAlerts extends Construct implements Channel {
       name: awsName(stage, "edge-alerts"),
       emailAddresses: stage.alerts.email.map(literal),
     });
-    this.region = region;
     this.topicArn = topic.arnOutput.asString();
     new Webhook(this, "webhook", { topicArn: this.topicArn, region });
   }

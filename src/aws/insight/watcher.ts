@@ -1,20 +1,13 @@
-import { SnsTopicSubscription } from "@cdktf/provider-aws/lib/sns-topic-subscription";
 import { Construct } from "constructs";
-import type { NotifySettings } from "../handlers/notify/main";
 import { PRIVATE, PUBLISHED, type WatchSettings } from "../../mirror/watch/contract";
 import { METRICS_NAMESPACE, STATUS_KEY } from "../../mirror/hosts/layout";
 import type { Stage } from "../../mirror/site/model";
-import { MINUTE } from "../../support/units";
+import type { Alerts } from "../base/alerts";
 import { putMetrics, putObject } from "../base/grants";
 import { Handler } from "../compute/handler";
-import { secretGrants } from "../compute/job-grants";
 import { bucketName } from "../base/names";
 import { StageStack } from "../base/stack";
-
-export { WATCH_METRICS } from "../../mirror/watch/contract";
-
-/** Seconds between two runs of the watcher, and so between two values of its metrics. */
-export const WATCH_PERIOD = 5 * MINUTE;
+import { WATCH_PERIOD } from "./freshness";
 
 const MOST_VISITS = 100;
 /** The most that one attempt of a probe makes. */
@@ -23,9 +16,7 @@ const REQUESTS_PER_VISIT = 120;
 export interface WatcherProps {
   /** Where users reach the site, with no slash at the end. */
   readonly url: string;
-  readonly alertTopicArn: string;
-  /** The key that encrypts the topic. */
-  readonly alertKeyArn: string;
+  readonly alerts: Alerts;
 }
 
 /** Judges each mirror's freshness, probes it as a client would, has it synced again, and tells the operator. */
@@ -33,7 +24,7 @@ export class Watcher extends Construct {
   /** Gets one JSON line a mirror on every run. */
   readonly logGroupName: string;
 
-  constructor(scope: Construct, id: string, { url, alertTopicArn, alertKeyArn }: WatcherProps) {
+  constructor(scope: Construct, id: string, { url, alerts }: WatcherProps) {
     super(scope, id);
     const stack = StageStack.of(this);
     const settings = watchSettings(stack.stage);
@@ -43,7 +34,7 @@ export class Watcher extends Construct {
     const handler = new Handler(this, "this", {
       handler: "watch",
       settings,
-      environment: { SITE_URL: url, ALERT_TOPIC_ARN: alertTopicArn },
+      environment: { SITE_URL: url, ALERT_TOPIC_ARN: alerts.topicArn },
       every: WATCH_PERIOD,
       // Less than the period, so that two runs don't write the memory at once.
       timeout: WATCH_PERIOD - 30,
@@ -59,8 +50,8 @@ export class Watcher extends Construct {
         { actions: ["s3:GetObject", "s3:DeleteObject"], resources: [`${config}/${PRIVATE.results}*`] },
         // S3 answers 404 rather than 403 only to those who may list.
         { actions: ["s3:ListBucket"], resources: [packages, config] },
-        { actions: ["sns:Publish"], resources: [alertTopicArn] },
-        { actions: ["kms:Decrypt", "kms:GenerateDataKey"], resources: [alertKeyArn] },
+        { actions: ["sns:Publish"], resources: [alerts.topicArn] },
+        { actions: ["kms:Decrypt", "kms:GenerateDataKey"], resources: [alerts.keyArn] },
         putMetrics(METRICS_NAMESPACE),
       ],
     });
@@ -80,40 +71,4 @@ function watchSettings(stage: Stage): WatchSettings {
     namespace: METRICS_NAMESPACE,
     visitsPerRun: Math.max(1, Math.min(allowed, MOST_VISITS)),
   };
-}
-
-export interface WebhookProps {
-  readonly topicArn: string;
-  /** The topic's. Without it, the stage's. */
-  readonly region?: string;
-}
-
-/** Posts a topic's messages to the stage's `alerts.webhook`. It is empty in a stage that has none. */
-export class Webhook extends Construct {
-  constructor(scope: Construct, id: string, { topicArn, region }: WebhookProps) {
-    super(scope, id);
-    const stack = StageStack.of(this);
-    const { stage } = stack;
-    const secret = stage.alerts.webhook;
-    if (!secret) return;
-
-    const handler = new Handler(this, "this", {
-      handler: "notify",
-      region,
-      settings: {
-        label: `${stage.site} ${stage.name}`,
-        secret,
-        region: stage.region,
-      } satisfies NotifySettings,
-      timeout: 30,
-      grants: secretGrants(stack, [secret]),
-    });
-    new SnsTopicSubscription(this, "subscription", {
-      region,
-      topicArn,
-      protocol: "lambda",
-      endpoint: handler.arn,
-      dependsOn: [handler.allow("sns", topicArn)],
-    });
-  }
 }

@@ -3,8 +3,8 @@ import {
   type DataAwsIamPolicyDocumentStatement,
   type DataAwsIamPolicyDocumentStatementCondition,
 } from "@cdktf/provider-aws/lib/data-aws-iam-policy-document";
-import { ACCESS_LOG_PREFIX, CLOUDFRONT_REGION } from "./names";
-import type { StageStack } from "./stack";
+import { ACCESS_LOG_PREFIX, CLOUDFRONT_REGION } from "../base/names";
+import type { StageStack } from "../base/stack";
 
 type Caller = Pick<DataAwsIamPolicyDocumentStatement, "principals" | "condition">;
 
@@ -20,8 +20,8 @@ function service(
 }
 
 /**
- * For China's origin access identity, or else for any distribution of the account: ours is made by a later stack, and a
- * bucket has only one policy.
+ * A policy for an origin access identity, or else for any distribution of the account: ours is made by a later stack,
+ * and a bucket has only one policy.
  */
 export function readableByCloudFront(stack: StageStack, bucket: string, identityArn?: string): string {
   const arn = stack.bucketArn(bucket);
@@ -41,7 +41,7 @@ export function readableByCloudFront(stack: StageStack, bucket: string, identity
   }).json;
 }
 
-/** CloudFront's access logs are delivered from us-east-1, wherever the bucket is. */
+/** A policy for CloudFront's access logs, which are delivered from us-east-1, wherever the bucket is. */
 export function writableByLogDelivery(stack: StageStack, bucket: string): string {
   const source = stack.arn("logs", "delivery-source:*", { region: CLOUDFRONT_REGION });
   // AWS appends a statement of its own, which a plan would then remove, unless it finds one with these conditions.

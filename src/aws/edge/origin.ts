@@ -1,0 +1,25 @@
+import type {
+  CloudfrontDistributionOrderedCacheBehavior,
+  CloudfrontDistributionOrigin,
+} from "@cdktf/provider-aws/lib/cloudfront-distribution";
+import type { Construct } from "constructs";
+
+export type Behaviour = Omit<CloudfrontDistributionOrderedCacheBehavior, "pathPattern">;
+
+/** Something that CloudFront fetches from, and the paths that it answers. */
+export interface Origin {
+  /** Its name in the distribution. */
+  readonly id: string;
+  /** Path patterns of packages, which are cached for as long as the origin says and passed on byte for byte. */
+  readonly packages?: readonly string[];
+  /** Path patterns of the portal, which are compressed, and which other sites may read. */
+  readonly pages?: readonly string[];
+  /** Adds what CloudFront needs to reach the origin, under the distribution's construct. */
+  connect(cdn: Construct): Connection;
+}
+
+export interface Connection {
+  readonly origin: Omit<CloudfrontDistributionOrigin, "originId">;
+  /** What differs from the distribution's defaults, for all of the origin's paths. */
+  readonly behaviour?: Partial<Behaviour>;
+}
