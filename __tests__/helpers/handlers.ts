@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
-import { loadSite, synthesize } from "../../src";
 import { StageStack } from "../../src/aws/base/stack";
+import { synthesize } from "../../src/aws/base/synthesize";
 import { Watcher } from "../../src/aws/insight/watcher";
 import { Webhook } from "../../src/aws/insight/webhook";
+import { loadSite } from "../../src/mirror/site/load";
 import { folderWith } from "./folders";
 import { readStack, siteFile } from "./stacks";
 

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { addStage, loadSite, synthesize } from "../../src";
 import { folderWith } from "./folders";
 
 /** A site file with one stage, `dev`, and these settings on top. */
@@ -23,6 +22,8 @@ export function readStack(folder: string) {
 
 /** A real synth, since cdktf's own test helper skips validation. Gives each stack by name. */
 export async function synth(file: string) {
+  // Loaded here, so that a test that only wants a site file does not wait for cdktf.
+  const { addStage, loadSite, synthesize } = await import("../../src");
   const out = folderWith();
   const names = await synthesize(
     (app) => loadSite(file).stages.forEach((stage) => addStage(app, stage)),

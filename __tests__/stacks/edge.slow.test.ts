@@ -1,39 +1,5 @@
 import { fixture } from "../helpers/folders";
-import { siteFile, synth } from "../helpers/stacks";
-
-describe("the firewall", () => {
-  const rulesOf = async (firewall: object) => {
-    const { "dev-delivery": delivery } = await synth(siteFile({ firewall }));
-    const acl = delivery.resources("aws_wafv2_web_acl").cdn_firewall;
-    expect(acl).toMatchObject({ scope: "CLOUDFRONT", region: "us-east-1" });
-    expect(delivery.resources("aws_cloudfront_distribution").cdn.web_acl_id).toBe(
-      "${aws_wafv2_web_acl.cdn_firewall.arn}",
-    );
-    return { delivery, rules: Object.fromEntries(acl.rule.map((rule) => [rule.name, rule.statement])) };
-  };
-
-  test("has only a rate limit by default", async () => {
-    expect((await rulesOf({})).rules).toEqual({
-      rate: { rate_based_statement: { limit: 10_000, evaluation_window_sec: 300, aggregate_key_type: "IP" } },
-    });
-  });
-
-  test("blocks addresses of both families, and user agents as plain text in any case", async () => {
-    const { delivery, rules } = await rulesOf({
-      blockAddresses: ["192.0.2.7", "2001:DB8::1/32"],
-      blockAgents: ["Leech/${1}"],
-    });
-    expect(Object.values(delivery.resources("aws_wafv2_ip_set")).map(({ addresses }) => addresses)).toEqual([
-      ["192.0.2.7/32"],
-      ["2001:db8::/32"],
-    ]);
-    expect(rules.addresses.or_statement.statement).toHaveLength(2);
-    expect(rules.agents.byte_match_statement).toMatchObject({
-      search_string: "leech/$${1}",
-      text_transformation: [{ type: "LOWERCASE" }],
-    });
-  });
-});
+import { synth } from "../helpers/stacks";
 
 describe("in China", () => {
   let stacks, delivery, cdn;

@@ -1,5 +1,5 @@
 import { fromConfig } from "../../src/toolkit/policy/resources";
-import { validate } from "../../src/toolkit/policy/validate";
+import { validateStage } from "../../src/mirror/policy";
 import { loadSite } from "../../src/mirror/site/load";
 import { siteFile, synth } from "../helpers/stacks";
 
@@ -171,7 +171,7 @@ test("a list of allowed regions excuses the edge's topic, and no other", async (
     },
     aws_instance: { edge_alerts_host: { region } },
   };
-  const { findings } = await validate([fromConfig("dev-insight", { resource })], "synth", stage);
+  const { findings } = await validateStage([fromConfig("dev-insight", { resource })], "synth", stage);
   const refused = findings.filter(({ rule }) => rule === "allowed-regions").map(({ address }) => address);
   expect(refused.sort()).toEqual([
     "aws_instance.edge_alerts_host",

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { multiplied } from "../../scripts/bench/sites";
 import { fromConfig } from "../../src/toolkit/policy/resources";
-import { validate } from "../../src/toolkit/policy/validate";
+import { validateStage } from "../../src/mirror/policy";
 import { loadSite } from "../../src/mirror/site/load";
 import { fixture, folderWith } from "../helpers/folders";
 import { synth } from "../helpers/stacks";
@@ -29,7 +29,7 @@ describe("a stage of 540 mirrors", () => {
 
   test("passes the rule on quotas: policies, environments, security groups, listeners and tags", async () => {
     const resources = Object.entries(stacks).map(([name, { json }]) => fromConfig(name, json));
-    expect((await validate(resources, "synth", stage)).findings).toEqual([]);
+    expect((await validateStage(resources, "synth", stage)).findings).toEqual([]);
   });
 
   test("keeps each host's user data within 16 KB", () => {

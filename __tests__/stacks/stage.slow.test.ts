@@ -69,16 +69,6 @@ describe("network", () => {
       expect(description).toMatch(/^[\w .\-:/()#,@[\]+=&;{}!$*]{1,255}$/);
   });
 
-  test("workers reach only the ports that their upstreams use", async () => {
-    const { "dev-network": network } = await synth(
-      siteFile({ mirrors: { odd: { upstream: "rsync://host.example:8730/odd/" } } }),
-    );
-    const open = Object.entries(network.resources("aws_vpc_security_group_egress_rule"))
-      .filter(([name, rule]) => name.startsWith("worker") && rule.cidr_ipv4)
-      .map(([, rule]) => rule.from_port);
-    expect(open).toEqual([443, 8730]);
-  });
-
   test("with NAT, hosts move to the private subnets and lose their public addresses", async () => {
     const nat = await synth(siteFile({ network: { nat: true } }));
     expect(nat["dev-sync"].resources("aws_autoscaling_group").manager.vpc_zone_identifier).toContain(

@@ -1,6 +1,6 @@
 // Commands that never synthesize use these names, so this file must not import cdktf.
-import { createHash } from "node:crypto";
 import type { Stage } from "../../mirror/site/model";
+import { sha256 } from "../../support/hash";
 
 /** Where CloudFront's logs are in the log bucket. */
 export const ACCESS_LOG_PREFIX = "cloudfront/";
@@ -26,7 +26,7 @@ export function awsName(stage: Identity, part: string, limit = 64): string {
   const ambiguous = owner.split("-").length > 2;
   if (!ambiguous && owner.length + 1 + part.length <= limit) return `${owner}-${part}`;
 
-  const hash = createHash("sha256").update(`${stage.site}/${stage.name}`).digest("hex").slice(0, 8);
+  const hash = sha256(`${stage.site}/${stage.name}`).slice(0, 8);
   const tail = `-${hash}-${part}`;
   return owner.slice(0, limit - tail.length).replace(/-$/, "") + tail;
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { CloudwatchEventRule } from "@cdktf/provider-aws/lib/cloudwatch-event-rule";
 import { CloudwatchEventTarget } from "@cdktf/provider-aws/lib/cloudwatch-event-target";
@@ -9,6 +8,7 @@ import { LambdaPermission } from "@cdktf/provider-aws/lib/lambda-permission";
 import { Construct } from "constructs";
 import { zipSync } from "fflate";
 import { UserError } from "../../support/errors";
+import { sha256 } from "../../support/hash";
 import { packagePath } from "../../support/package";
 import { DAY, MINUTE } from "../../support/units";
 import { writeLogs } from "../base/grants";
@@ -81,7 +81,7 @@ export class Handler extends Construct {
       architectures: ["arm64"],
       handler: "index.handler",
       filename,
-      sourceCodeHash: createHash("sha256").update(zip).digest("base64"),
+      sourceCodeHash: sha256(zip, "base64"),
       timeout: props.timeout,
       memorySize: props.memory ?? 256,
       environment: environment && { variables: environment },

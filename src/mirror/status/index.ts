@@ -1,15 +1,6 @@
 // Runs in Lambda, in the CLI and in browsers, so nothing here may use an API of Node.
 export { type Freshness, freshness, type State } from "./freshness";
-export {
-  acceptCommand,
-  describeLoss,
-  type Loss,
-  parseLoss,
-  showShrinking,
-  showTreeSize,
-  type TreeSize,
-} from "./loss";
+export { acceptCommand, describeLoss, type Loss, showShrinking, showTreeSize, type TreeSize } from "./loss";
 export { type Images, mirrorz, type MirrorzSite } from "./mirrorz";
-export type { MirrorStates, MirrorStates as Rows } from "./state";
-export { parseTunasyncStatus as parseStatus } from "../tunasync/status";
+export type { MirrorStates } from "./state";
 export { intervalIn, SCHEDULE_KEY, scheduleOf } from "./schedule";

@@ -1,4 +1,5 @@
 import { DAY } from "../../support/units";
+import { hasImages } from "../kinds";
 import { type Freshness, freshness, type MirrorStates } from "../status";
 import type { Watched } from "./contract";
 import type { Notes } from "./memory";
@@ -25,7 +26,7 @@ export function assess(
 ): Assessment {
   // The site file may have changed since the notes were made.
   if (!mirror.probe) notes.probed = notes.suspect = notes.broken = undefined;
-  if (!mirror.kind.includes("iso")) notes.images = undefined;
+  if (!hasImages(mirror.kind)) notes.images = undefined;
 
   const fresh = freshness(mirror, states, now);
   if (!states) return { mirror, notes, fresh, ratio: 0 };

@@ -1,5 +1,6 @@
 import pLimit from "p-limit";
 import { HOUR, MINUTE } from "../../support/units";
+import { hasImages } from "../kinds";
 import { findImages, probe } from "../probe";
 import { withTimeout } from "../../support/timeout";
 import { isIdle, type Assessment } from "./assess";
@@ -50,7 +51,7 @@ function probeDue({ mirror, notes: { probed, suspect, broken }, fresh }: Assessm
 }
 
 function imagesDue({ mirror, notes: { images } }: Assessment): number {
-  if (!mirror.kind.includes("iso")) return Infinity;
+  if (!hasImages(mirror.kind)) return Infinity;
   return images ? images.at + (images.found.length > 0 ? 6 * HOUR : HOUR) : 0;
 }
 

@@ -18,11 +18,14 @@ export async function purge(
 ): Promise<Purge> {
   const { distribution_id: distribution, url } = delivery ?? {};
   if (typeof distribution !== "string" || typeof url !== "string")
-    throw new UserError({ message: "the stage's CDN is not deployed.", fix: "Run mirrorform apply." });
+    throw new UserError("not-deployed", {
+      message: "The stage's CDN is not deployed.",
+      fix: "Run mirrorform apply.",
+    });
   const foreign = hosts.find((host) => host !== new URL(url).host);
   if (foreign !== undefined) {
-    throw new UserError({
-      message: `this stage is served at ${url}, not at ${foreign}.`,
+    throw new UserError("invalid-argument", {
+      message: `This stage is served at ${url}, not at ${foreign}.`,
       fix: "Choose another with --stage, or give the path alone.",
     });
   }
@@ -39,18 +42,22 @@ export async function purge(
       .catch(explain),
   );
   const invalidation = created?.Invalidation?.Id;
-  if (invalidation === undefined) throw new UserError({ message: "CloudFront started no invalidation." });
+  if (invalidation === undefined)
+    throw new UserError("aws-failed", { message: "CloudFront started no invalidation." });
   return { distribution, invalidation, paths, widened };
 }
 
 function explain(error: unknown): never {
   const { name } = error as Error;
   if (name === "TooManyInvalidationsInProgress")
-    throw new UserError({
+    throw new UserError("busy", {
       message: "CloudFront is still busy with earlier purges.",
       fix: "Try again in a few minutes.",
     });
   if (name === "NoSuchDistribution")
-    throw new UserError({ message: "the stage's distribution is gone.", fix: "See mirrorform drift." });
+    throw new UserError("not-deployed", {
+      message: "The stage's distribution is gone.",
+      fix: "See mirrorform drift.",
+    });
   throw error;
 }

@@ -9,8 +9,8 @@ import type { Project } from "../project";
 /** The stage of the project's site, for work that makes no sense on any other app. */
 export function stageOfSite({ site }: Project, name: string | undefined): Stage {
   if (site) return selectStage(site, name);
-  throw new UserError({
-    message: "this app has no site file, and so no mirrors.",
+  throw new UserError("unsupported", {
+    message: "This app has no site file, and so no mirrors.",
     fix: "Name one with --site or MIRRORFORM_SITE.",
   });
 }
@@ -26,8 +26,8 @@ export function mirrorOfSite(
   const all = stages.flatMap((stage) => stage.mirrors.map((mirror) => ({ stage, mirror })));
   const found = all.find(({ mirror }) => mirror.name === name);
   if (found) return found;
-  throw new UserError({
-    message: `${stageName === undefined ? "the site" : `the stage ${stageName}`} has no mirror ${JSON.stringify(name)}.`,
+  throw new UserError("not-found", {
+    message: `${stageName === undefined ? "The site" : `The stage ${stageName}`} has no mirror ${JSON.stringify(name)}.`,
     fix: suggest(name, [...new Set(all.map(({ mirror }) => mirror.name))]),
   });
 }

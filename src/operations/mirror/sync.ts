@@ -30,7 +30,7 @@ export interface SyncOptions extends Io {
   readonly seconds?: number;
 }
 
-/** Nothing outside the VPC reaches the manager, so the request and its answer pass through S3. */
+/** Asks the manager to sync a mirror now. Nothing outside the VPC reaches it, so request and answer pass through S3. */
 export async function syncMirror(
   stage: Stage,
   access: Access,
@@ -45,7 +45,10 @@ export async function syncMirror(
 
   const Body = JSON.stringify({ mirror, force, allowDataLoss });
   if (!(await ask(`write to s3://${Bucket}`, () => client.putObject({ Bucket, Key: request, Body }))))
-    throw new UserError({ message: `${stage.name} is not deployed.`, fix: "Run mirrorform apply." });
+    throw new UserError("not-deployed", {
+      message: `${stage.name} is not deployed.`,
+      fix: "Run mirrorform apply.",
+    });
   onEvent?.({ type: "message", level: "info", text: "Waiting for the manager, which looks every 15 s." });
 
   const deadline = Date.now() + seconds * 1000;
@@ -61,8 +64,11 @@ export async function syncMirror(
   const waiting = await read(request);
   if (waiting) await ask("withdraw the request", () => client.deleteObject({ Bucket, Key: request }));
   const fate = waiting ? "The request is withdrawn." : "It took the request, so the sync may have started.";
-  throw new UserError({
-    message: `${signal?.aborted ? "interrupted before the manager answered" : `the manager did not answer within ${seconds} s`}. ${fate}`,
+  const [code, what] = signal?.aborted
+    ? (["interrupted", "The run was interrupted before the manager answered"] as const)
+    : (["timed-out", `The manager did not answer within ${seconds} s`] as const);
+  throw new UserError(code, {
+    message: `${what}. ${fate}`,
     fix: "See mirrorform status, and the manager's log group.",
   });
 }
@@ -71,6 +77,9 @@ function parseResult(text: string): SyncResult {
   try {
     return result.parse(JSON.parse(text));
   } catch {
-    throw new UserError({ message: "the manager's answer makes no sense.", fix: "Run mirrorform apply." });
+    throw new UserError("sync-failed", {
+      message: "The manager's answer makes no sense.",
+      fix: "Run mirrorform apply.",
+    });
   }
 }

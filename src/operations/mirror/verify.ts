@@ -6,7 +6,8 @@ import { fetchFile, probe } from "../../mirror/probe";
 import { exclusionsOf } from "../../mirror/probe/exclusions";
 import { STATUS_KEY } from "../../mirror/hosts/layout";
 import type { Mirror, Stage } from "../../mirror/site/model";
-import { freshness, parseStatus, type Rows } from "../../mirror/status";
+import { freshness, type MirrorStates } from "../../mirror/status";
+import { parseTunasyncStatus } from "../../mirror/tunasync/status";
 
 const AT_ONCE = 8;
 const ATTEMPTS = 3;
@@ -76,15 +77,15 @@ export async function verifySite(
   }
 
   try {
-    const [portal, { rows, ...status }] = await Promise.all([
+    const [portal, { states, ...status }] = await Promise.all([
       persist("portal", () => checkPortal(visit)),
       persist("status", () => checkStatus(stage, visit)),
     ]);
     const mirrors = await Promise.all(
       stage.mirrors.map(async (mirror) => ({
         name: mirror.name,
-        ...(rows
-          ? await persist(mirror.name, () => checkMirror(mirror, rows, visit))
+        ...(states
+          ? await persist(mirror.name, () => checkMirror(mirror, states, visit))
           : ({ result: "skipped", reason: "There is no status to judge it by." } as const)),
       })),
     );
@@ -101,23 +102,26 @@ async function checkPortal({ url, signal }: Visit): Promise<Finding> {
   return /<html/i.test(text) ? { result: "passed" } : failed(fault ?? "There is no page at /.");
 }
 
-async function checkStatus({ mirrors }: Stage, { url, signal }: Visit): Promise<Finding & { rows?: Rows }> {
+async function checkStatus(
+  { mirrors }: Stage,
+  { url, signal }: Visit,
+): Promise<Finding & { states?: MirrorStates }> {
   const { text, fault } = await fetchFile(STATUS_KEY, url, { signal });
   if (fault !== undefined) return failed(fault);
   if (text !== undefined) {
-    const rows = parseStatus(text);
-    return rows ? { result: "passed", rows } : failed(`/${STATUS_KEY} is not a list of jobs.`);
+    const states = parseTunasyncStatus(text);
+    return states ? { result: "passed", states } : failed(`/${STATUS_KEY} is not a list of jobs.`);
   }
   // Otherwise a stage that lost its status would pass for a new one, however broken its mirrors.
   for (const { name } of mirrors) {
     const top = await fetchFile(`${name}/`, url, { signal });
     if (top.text !== undefined) return failed(`/${STATUS_KEY} is missing, though /${name}/ is served.`);
   }
-  return { result: "pending", reason: "The manager has published none yet.", rows: new Map() };
+  return { result: "pending", reason: "The manager has published none yet.", states: new Map() };
 }
 
-async function checkMirror(mirror: Mirror, rows: Rows, { url, signal }: Visit): Promise<Finding> {
-  const { lastSuccess, state, running } = freshness(mirror, rows, Date.now() / 1000);
+async function checkMirror(mirror: Mirror, states: MirrorStates, { url, signal }: Visit): Promise<Finding> {
+  const { lastSuccess, state, running } = freshness(mirror, states, Date.now() / 1000);
   if (lastSuccess === undefined || !mirror.probe) {
     const { text, fault } = await fetchFile(`${mirror.name}/`, url, { signal });
     if (fault !== undefined) return failed(fault);

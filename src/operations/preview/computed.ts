@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { STATUS_KEY } from "../../mirror/hosts/layout";
+import { hasImages } from "../../mirror/kinds";
 import { findImages } from "../../mirror/probe";
 import type { Stage } from "../../mirror/site/model";
 import { type Images, mirrorz, SCHEDULE_KEY, scheduleOf } from "../../mirror/status";
@@ -44,7 +45,7 @@ export async function serveComputedFiles(stage: Stage, url: string, address: str
 
 async function images({ mirrors }: Stage, url: string): Promise<Images> {
   const found = mirrors
-    .filter(({ kind }) => kind.includes("iso"))
+    .filter(({ kind }) => hasImages(kind))
     .map(async (mirror) => [mirror.name, await findImages(mirror, url).catch(() => [])] as const);
   return Object.fromEntries(await Promise.all(found));
 }
