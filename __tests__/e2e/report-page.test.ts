@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { BrowserContextOptions } from "playwright-core";
+import { renderReport } from "../../src/operations/reports";
 import type { StagePlan } from "../../src/toolkit/plan/model";
-import { renderHtml } from "../../src/toolkit/review/html";
 import { reviewPlan } from "../../src/toolkit/review/review";
 import { accessibilityViolations, scrollsSideways, visit } from "../helpers/browser";
 import { folderWith } from "../helpers/folders";
@@ -10,8 +10,8 @@ import { change, HOSTILE, richPlan, stackPlan, stagePlan, unchanged } from "../h
 
 const show = (html: string, options?: BrowserContextOptions) =>
   visit(pathToFileURL(join(folderWith({ "plan.html": html }), "plan.html")).href, options);
-const open = (plan: StagePlan, options?: BrowserContextOptions) =>
-  show(renderHtml(reviewPlan(plan)), options);
+const open = async (plan: StagePlan, options?: BrowserContextOptions) =>
+  show(await renderReport(plan, "html"), options);
 
 const FILE_SYSTEM = "module.files.aws_efs_file_system.this";
 
@@ -34,7 +34,7 @@ test("hostile text stays text, and the page asks for nothing but itself", async 
 });
 
 test("the browser would refuse a script that escaping had missed", async () => {
-  const html = renderHtml(reviewPlan(richPlan())).replace(
+  const html = (await renderReport(richPlan(), "html")).replace(
     "<main>",
     "<main><script>document.title='ran'</script>",
   );
@@ -77,7 +77,7 @@ test("without JavaScript, what matters comes first and leads to its change", asy
 
 test("the drawing has every resource, and every link has exactly one target", async () => {
   const review = reviewPlan(hostilePlan());
-  const { page } = await show(renderHtml(review));
+  const { page } = await open(hostilePlan());
   const nodes = review.stacks.flatMap((stack) => stack.nodes);
   const targets = await page.evaluate<number[]>(
     `[...document.querySelectorAll("a")].map((a) => document.querySelectorAll("[id='" + a.getAttribute("href").slice(1) + "']").length)`,

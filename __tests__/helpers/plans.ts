@@ -57,6 +57,16 @@ export function mirror(rest: Values = {}): Values {
   return { worker: 1, every: 14_400, upstream: "rsync://rsync.example.org/a/", revision: "r1", ...rest };
 }
 
+/** A group that gets a new launch template and refreshes its hosts, keeping `least` percent of them in service. */
+export function rolling(name: string, settings: Values = {}, least = 100): Change {
+  const group = (version: Value) => ({
+    launch_template: [{ version }],
+    instance_refresh: [{ preferences: [{ min_healthy_percentage: least }] }],
+    ...settings,
+  });
+  return change(`aws_autoscaling_group.${name}`, group("1"), group(UNKNOWN));
+}
+
 function network(): StackPlan {
   const inVpc = { references: ["module.vpc.aws_vpc.this"] };
   const ssh = { cidr_ipv4: "0.0.0.0/0", ip_protocol: "tcp", from_port: 22, to_port: 22 };

@@ -1,17 +1,16 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { STACK_FILE, type SynthesizedStack, readManifest } from "../toolkit/terraform/manifest";
+import { validateStage } from "../mirror/policy";
+import type { Stage } from "../mirror/site/model";
+import { selectStage } from "../mirror/site/stages";
 import { withScratch } from "../support/scratch";
 import { constructWarnings } from "../toolkit/engine/annotations";
 import { selectTarget } from "../toolkit/engine/target";
-import { fromConfig } from "../toolkit/policy/resources";
-import { validate, type Verdict } from "../toolkit/policy/validate";
-import type { Stage } from "../mirror/site/model";
-import { selectStage } from "../mirror/site/stages";
 import { refuses } from "../toolkit/plan/model";
+import { fromFolder } from "../toolkit/policy/resources";
+import type { Verdict } from "../toolkit/policy/validate";
+import { readManifest, type SynthesizedStack } from "../toolkit/terraform/manifest";
 import { openProject, type Project, type StageOptions, synthesizeProject, warn } from "./project";
 
-export { describeFinding } from "../toolkit/policy";
+export { describeFinding } from "../toolkit/plan/findings";
 
 /** Checks the site file and its policies, offline. */
 export async function check(options: StageOptions): Promise<Verdict & { ok: boolean; stages: string[] }> {
@@ -41,9 +40,9 @@ async function checkProject(project: Project, name?: string): Promise<Verdict & 
     await synthesizeProject(project, outdir);
     const stacksOf = (stage?: string): readonly SynthesizedStack[] =>
       stage === undefined ? readManifest(outdir) : selectTarget(outdir, stage).stacks;
-    const verdicts = await Promise.all(
-      chosen ? chosen.map((stage) => judge(stacksOf(stage.name), stage)) : [judge(stacksOf(name))],
-    );
+    const judge = (stage?: Stage): Promise<Verdict> =>
+      validateStage(stacksOf(stage?.name ?? name).map(fromFolder), "synth", stage);
+    const verdicts = await Promise.all(chosen ? chosen.map(judge) : [judge()]);
     return {
       stages: chosen ? names : [name ?? "all"],
       findings: [
@@ -53,11 +52,4 @@ async function checkProject(project: Project, name?: string): Promise<Verdict & 
       warnings: verdicts.flatMap(({ warnings }) => warnings),
     };
   });
-}
-
-function judge(stacks: readonly SynthesizedStack[], stage?: Stage): Promise<Verdict> {
-  const resources = stacks.map(({ name, folder }) =>
-    fromConfig(name, JSON.parse(readFileSync(join(folder, STACK_FILE), "utf8"))),
-  );
-  return validate(resources, "synth", stage);
 }

@@ -13,14 +13,16 @@ export async function renderReport(
   format: ReportFormat,
   { color = false, maxCharacters }: { readonly color?: boolean; readonly maxCharacters?: number } = {},
 ): Promise<string> {
-  const review = (await import("../toolkit/review/review")).reviewPlan(plan);
+  const { reviewMirror } = await import("../mirror/review");
+  const review = (await import("../toolkit/review/review")).reviewPlan(plan, reviewMirror(plan));
+  const sections = (await import("../mirror/review/sections")).mirrorSections(review);
   switch (format) {
     case "text":
-      return (await import("../toolkit/review/text")).renderText(review, { color });
+      return (await import("../toolkit/review/plain-text")).renderText(review, sections, color);
     case "markdown":
-      return (await import("../toolkit/review/markdown")).renderMarkdown(review, maxCharacters);
+      return (await import("../toolkit/review/markdown")).renderMarkdown(review, sections, maxCharacters);
     case "html":
-      return (await import("../toolkit/review/html")).renderHtml(review);
+      return (await import("../toolkit/review/html")).renderHtml(review, sections);
     case "json":
       return (await import("../toolkit/review/json")).renderJson(review);
   }

@@ -1,23 +1,19 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { cost } from "../../../src";
-import { packagePath } from "../../../src/support/package";
-import { type Estimate, estimate } from "../../../src/mirror/cost/estimate";
-import { priceIdle } from "../../../src/toolkit/pricing/idle";
-import { MODULES } from "../../../src/toolkit/pricing/modules";
-import { renderEstimate } from "../../../src/mirror/cost/text";
-import { fromConfig } from "../../../src/toolkit/policy/resources";
+import { estimateStage } from "../../../src/mirror/cost/estimate";
 import { loadSite } from "../../../src/mirror/site/load";
+import { fromConfig } from "../../../src/toolkit/policy/resources";
+import type { Estimate } from "../../../src/toolkit/pricing/estimate";
+import { renderEstimate } from "../../../src/toolkit/pricing/estimate-table";
 import { siteFile, synth } from "../../helpers/stacks";
 
 const OPENTUNA_IDLE = 387.13;
 const tools = (rest: object = {}) => ({ upstream: "rsync://rsync.example.org/tools/", ...rest });
 const stageWith = (settings: object) => loadSite(siteFile(settings)).stages[0];
-const ofConfig = (config: object) => estimate("app", fromConfig("app", config));
 const amounts = ({ lines }: Estimate["idle"]) =>
   Object.fromEntries(lines.map((row) => [row.item, row.amount]));
 
 let resources: ReturnType<typeof fromConfig>;
-const withSettings = (settings: object) => estimate("dev", resources, stageWith(settings));
+const withSettings = (settings: object) => estimateStage("dev", resources, stageWith(settings));
 
 beforeAll(async () => {
   const stacks = await synth(siteFile());
@@ -45,42 +41,6 @@ describe("the idle cost", () => {
       "EC2 x2gd.large": null,
     });
     expect(renderEstimate(result)).toMatch(/^Idle +at least \$/m);
-  });
-
-  test.each([
-    ["a type with no price", { resource: { aws_db_instance: { a: {} } } }],
-    ["somebody else's module", { module: { a: { source: "example/network/aws" } } }],
-    ["a count that isn't known yet", { resource: { aws_eip: { a: { count: "${var.count}" } } } }],
-    ["an input that isn't known yet", { module: { a: { source: "./modules/network", nat: "${var.nat}" } } }],
-    ["provisioned capacity", { resource: { aws_dynamodb_table: { a: { read_capacity: 5 } } } }],
-  ])("of %s is unknown, not zero", (_, config) => {
-    const { idle, total } = ofConfig(config);
-    expect(idle.lines[0]?.amount).toBeNull();
-    expect(total.atLeast).toBe(true);
-  });
-
-  test("counts every instance of a block", () => {
-    const { idle } = ofConfig({
-      resource: { aws_kms_key: { a: { count: 3 }, b: { for_each: { x: 1, y: 2 } } } },
-    });
-    expect(idle).toMatchObject({ amount: 5, atLeast: false });
-  });
-
-  test("is unknown, not zero, for the cache in a cluster, which has no list price", () => {
-    const { idle } = ofConfig({ module: { cache: { source: "./modules/kubernetes-cache" } } });
-    expect(idle).toMatchObject({ lines: [{ amount: null }], atLeast: true });
-  });
-
-  const awsModules = readdirSync(packagePath("modules")).filter((name) => name !== "kubernetes-cache");
-  test.each(awsModules)("is known for all that the module %s makes", (name) => {
-    const text = readFileSync(packagePath("modules", name, "main.tf"), "utf8");
-    const values = { billing_mode: "PAY_PER_REQUEST" };
-    const made = [...text.matchAll(/^resource "(\w+)"/gm)].map(([, type = ""]) => type);
-    const lines = priceIdle(made.map((type) => ({ stack: "", address: type, type, values, references: [] })));
-    expect(lines.filter(({ amount }) => amount === null)).toEqual([]);
-    expect(MODULES.get(name)?.({ nat: true }).map(([type]) => type)).toEqual(
-      expect.arrayContaining(lines.map(({ address }) => address)),
-    );
   });
 });
 
@@ -112,19 +72,13 @@ describe("storage and traffic", () => {
 
   test("another region is told that the prices are not its own, and China gets none", () => {
     const stage = stageWith({});
-    const at = (region: string) => estimate("dev", resources, stage && { ...stage, region });
+    const at = (region: string) => estimateStage("dev", resources, stage && { ...stage, region });
     expect(renderEstimate(at("eu-central-1"))).toMatch(/eu-central-1.*us-east-1/);
     expect(at("cn-north-1")).toMatchObject({
       total: { amount: 0, atLeast: true },
       flatRate: { eligible: false },
     });
     expect(renderEstimate(at("cn-north-1"))).not.toContain("$");
-  });
-
-  test("an app with no site file is judged by its provider's region", () => {
-    const at = (region: string) => ofConfig({ provider: { aws: [{ region }] } });
-    expect(at("cn-north-1").flatRate).toEqual({ eligible: false, reasons: ["AWS China"] });
-    expect(at("${var.region}").notes).toEqual([expect.stringContaining("Only Terraform")]);
   });
 });
 
@@ -144,17 +98,5 @@ describe("a flat-rate plan", () => {
     ],
   ])("depends on the traffic %j", (traffic, expected) => {
     expect(withSettings({ traffic }).flatRate).toMatchObject(expected);
-  });
-
-  test.each([
-    [{}, { plan: "Free" }],
-    [{ ordered_cache_behavior: Array(5).fill({}) }, { plan: "Pro", reasons: ["6 cache behaviours"] }],
-    [{ origin: [{ origin_shield: { enabled: true } }] }, { plan: "Premium" }],
-    [{ web_acl_id: null }, { eligible: false }],
-    [{ default_cache_behavior: { forwarded_values: {} } }, { reasons: ["legacy cache settings"] }],
-    [{ viewer_certificate: { iam_certificate_id: "A" } }, { reasons: ["an IAM certificate"] }],
-  ])("depends on the distribution %j", (settings, expected) => {
-    const cdn = { web_acl_id: "${var.acl}", ...settings };
-    expect(ofConfig({ resource: { aws_cloudfront_distribution: { cdn } } }).flatRate).toMatchObject(expected);
   });
 });

@@ -1,22 +1,23 @@
-import { planValidator } from "../../../src/toolkit/policy";
 import { fromConfig } from "../../../src/toolkit/policy/resources";
 import { BUILT_IN } from "../../../src/toolkit/policy/rules";
-import { validate } from "../../../src/toolkit/policy/validate";
-import { loadSite } from "../../../src/mirror/site/load";
-import { siteFile } from "../../helpers/stacks";
+import { validate, validatePlan } from "../../../src/toolkit/policy/validate";
 
 const policy = {
   regions: ["us-east-1", "eu-west-1"],
   instanceTypes: ["t4g.*"],
   permissionsBoundary: "edge",
   requiredTags: ["Team"],
+  tags: {},
+  set: [],
+  waivers: [],
+  rules: [],
+  plugins: [],
 };
-const [stage] = loadSite(siteFile({ policy })).stages;
-const china = { ...stage, region: "cn-north-1" } as const;
+const stage = { site: "shop", name: "dev", account: "123456789012", region: "us-east-1", policy };
 const UNKNOWN = { $unknown: true };
 
-async function judge(config: object, rule: string, where = stage) {
-  const { findings } = await validate([fromConfig("s", config)], "synth", where);
+async function judge(config: object, rule: string) {
+  const { findings } = await validate([fromConfig("s", config)], "synth", { stage });
   return findings.filter((finding) => finding.rule === rule);
 }
 const one = (type: string, values: object) => ({ resource: { [`aws_${type}`]: { it: values } } });
@@ -62,9 +63,9 @@ const CASES: [string, string, object, object][] = [
   ["public-bucket", "s3_bucket_acl", { acl: "private" }, { acl: "public-read" }],
   ["public-bucket", "s3_bucket_policy", allow({ Principal: { Service: "cloudfront.amazonaws.com" } }), allow({ Principal: { AWS: ["*"] } })],
   ["public-bucket", "s3_bucket_public_access_block", { block_public_acls: true, block_public_policy: true, ignore_public_acls: true, restrict_public_buckets: true }, { block_public_acls: true }],
-  ["open-ingress", "vpc_security_group_ingress_rule", port(22, "10.0.0.0/8"), port(443)],
+  ["open-ingress", "vpc_security_group_ingress_rule", port(22, "10.0.0.0/8"), port(22)],
+  ["open-ingress", "vpc_security_group_ingress_rule", port(443), port(8443)],
   ["open-ingress", "security_group", { egress: [{ cidr_blocks: ["0.0.0.0/0"] }] }, { ingress: [{ ipv6_cidr_blocks: ["::/0"] }] }],
-  ["open-ingress", "lb", { internal: true }, {}],
   ["imdsv2", "instance", { metadata_options: { http_tokens: "required" } }, { metadata_options: [{ http_tokens: "optional" }] }],
   ["iam-wildcard", "iam_policy", allow({ Effect: "Deny", Action: "s3:*" }), allow({ Action: "s3:Get*" })],
   ["iam-wildcard", "iam_role_policy", allow({ Action: "ecr:GetAuthorizationToken", Resource: "*" }), allow({ Action: "s3:GetObject", Resource: ["*"] })],
@@ -74,6 +75,7 @@ const CASES: [string, string, object, object][] = [
   ["iam-action", "iam_policy", allow({ Action: "elasticfilesystem:ClientMount" }), allow({ Action: "efs:ClientMount" })],
   ["plaintext-secret", "launch_template", { user_data: base64("export DB_PASSWORD=$(fetch)\n") }, { user_data: base64("export DB_PASSWORD=hunter2hunter2\n") }],
   ["plaintext-secret", "lambda_function", variables({ SECRET: "/mirror/secret" }), variables({ API_KEY: "0123456789abcdef" })],
+  ["plaintext-secret", "s3_object", { content: "token = read()" }, { content: `npm_${"a".repeat(36)}` }],
   ["name-limits", "lb", { name: "a".repeat(32) }, { name: "a".repeat(33) }],
   ["name-limits", "lb", { name: "inner-a" }, { name: "internal-a" }],
   ["name-limits", "security_group", { description: "From the workers" }, { description: "The workers' port" }],
@@ -99,7 +101,9 @@ test("every built-in rule has its cases here", () => {
 describe.each(CASES)("%s on aws_%s", (rule, type, good, bad) => {
   test("passes one and fails the other, before a plan and in it", async () => {
     const inPlan = async (values: object) =>
-      (await planValidator(stage)(plan(change(`aws_${type}`, values)))).filter((each) => each.rule === rule);
+      (await validatePlan(plan(change(`aws_${type}`, values)), true, { stage })).filter(
+        (each) => each.rule === rule,
+      );
     expect(await judge(one(type, good), rule)).toEqual([]);
     expect(await judge(one(type, bad), rule)).toMatchObject([{ level: "error", address: `aws_${type}.it` }]);
     expect(await inPlan(good)).toEqual([]);
@@ -120,21 +124,6 @@ test.each(["${TfToken[TOKEN.4]}", "${tftoken[token.4]}", -1.888154589708815e289,
   },
 );
 
-test("in China the web's ports may be open, if the listener refuses by default", async () => {
-  const listener = (type: string) => ({
-    resource: {
-      aws_lb: { it: {} },
-      aws_lb_listener: { it: { load_balancer_arn: "${aws_lb.it.arn}", default_action: [{ type }] } },
-    },
-  });
-  expect(await judge(one("vpc_security_group_ingress_rule", port(443)), "open-ingress", china)).toEqual([]);
-  expect(await judge(one("vpc_security_group_ingress_rule", port(22)), "open-ingress", china)).toHaveLength(
-    1,
-  );
-  expect(await judge(listener("fixed-response"), "open-ingress", china)).toEqual([]);
-  expect(await judge(listener("forward"), "open-ingress", china)).toHaveLength(1);
-});
-
 test("a policy document counts against the resource that carries it, even while an ARN is unknown", async () => {
   const statement = [{ actions: ["s3:GetObjekt"], resources: ["${var.arn}"] }];
   const config = {
@@ -149,7 +138,7 @@ test("a policy document counts against the resource that carries it, even while 
     change("aws_iam_role_policy", { policy: UNKNOWN }, { references: [address] }),
     change("aws_iam_policy_document", { statement }, { address, mode: "data", action: "read" }),
   );
-  expect(await planValidator(stage)(planned)).toMatchObject([
+  expect(await validatePlan(planned, true, { stage })).toMatchObject([
     { rule: "iam-action", address: "module.m.aws_iam_role_policy.this" },
   ]);
 });
@@ -170,24 +159,29 @@ test("a plan that removes an open rule is not refused for the group's echo of it
     change("aws_security_group", group, { action: "none", before: group }),
     change("aws_vpc_security_group_ingress_rule", null, { action: "delete", before: port(22) }),
   );
-  expect(await planValidator(stage)(planned)).toEqual([]);
+  expect(await validatePlan(planned, true, { stage })).toEqual([]);
 });
 
-test("an app with no site file is only warned", async () => {
-  expect(await planValidator(undefined)(plan(change("aws_ebs_volume", {})))).toMatchObject([
-    { level: "warning" },
-  ]);
+test("an app with no policy is only warned", async () => {
+  expect(await validatePlan(plan(change("aws_ebs_volume", {})), true)).toMatchObject([{ level: "warning" }]);
 });
 
 test("on a plan, a waiver covers every instance, and one that waives nothing is reported", async () => {
-  const waiver = { rule: "encryption-at-rest", reason: "Scratch", expires: "2999-01-01" };
+  const waiver = {
+    rule: "encryption-at-rest",
+    reason: "Scratch",
+    expires: "2999-01-01",
+    stack: "*",
+    at: { file: "policy" },
+  };
   const waivers = ["module.m.aws_ebs_volume.this", "module.gone.*"].map((resource) => ({
     ...waiver,
     resource,
   }));
-  const [waiving] = loadSite(siteFile({ policy: { waivers } })).stages;
+  const waiving = { stage: { ...stage, policy: { ...policy, waivers } } };
   const planned = plan(change("aws_ebs_volume", {}, { address: 'module.m.aws_ebs_volume.this["a"]' }));
-  expect(await planValidator(waiving)(planned)).toMatchObject([
+  expect(await validatePlan(planned, false, waiving)).toHaveLength(1);
+  expect(await validatePlan(planned, true, waiving)).toMatchObject([
     { waiver: { reason: "Scratch", expired: false } },
     { rule: "idle-waiver", level: "warning", message: expect.stringContaining("module.gone.*") },
   ]);

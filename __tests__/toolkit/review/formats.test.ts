@@ -1,15 +1,13 @@
 import { stripVTControlCharacters } from "node:util";
+import { reviewMirror } from "../../../src/mirror/review";
 import { renderReport, REPORT_FORMATS } from "../../../src/operations/reports";
-import { renderJson } from "../../../src/toolkit/review/json";
-import { renderMarkdown } from "../../../src/toolkit/review/markdown";
 import { reviewPlan } from "../../../src/toolkit/review/review";
-import { renderText } from "../../../src/toolkit/review/text";
 import { change, HOSTILE, richPlan, stackPlan, stagePlan } from "../../helpers/plans";
 
-const review = reviewPlan(richPlan());
+const review = reviewPlan(richPlan(), reviewMirror(richPlan()));
 const GITHUB_LIMIT = 65_536;
 
-test.each([renderText, renderMarkdown])("%p leads with what matters", (render) => {
+test.each(["text", "markdown"] as const)("the %s report leads with what matters", async (format) => {
   const titles = [
     "Data at risk",
     "Blocked",
@@ -20,7 +18,9 @@ test.each([renderText, renderMarkdown])("%p leads with what matters", (render) =
     "Effect on the mirror",
     "Stacks",
   ];
-  expect(render(review).match(new RegExp(`(?<=^|^### )(${titles.join("|")})`, "gm"))).toEqual(titles);
+  expect(
+    (await renderReport(richPlan(), format)).match(new RegExp(`(?<=^|^### )(${titles.join("|")})`, "gm")),
+  ).toEqual(titles);
 });
 
 test.each([
@@ -33,33 +33,34 @@ test.each([
   ". aws_s3_bucket.archive will no longer be managed",
   '~ file_system_id = "fs-0123" -> (known after apply)',
   "Its waiver expired on 2026-01-31",
-])("the text says %s", (text) => {
-  expect(renderText(review)).toContain(text);
+])("the text says %s", async (text) => {
+  expect(await renderReport(richPlan(), "text")).toContain(text);
 });
 
-test("users' text can't control a terminal, and colour changes no word", () => {
-  const plain = renderText(review);
-  const colored = renderText(review, { color: true });
+test("users' text can't control a terminal, and colour changes no word", async () => {
+  const plain = await renderReport(richPlan(), "text");
+  const colored = await renderReport(richPlan(), "text", { color: true });
   expect(plain.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
   expect(colored).not.toBe(plain);
   expect(stripVTControlCharacters(colored)).toBe(plain);
 });
 
-test("JSON is the review with a format version", () => {
-  expect(JSON.parse(renderJson(review))).toEqual({ formatVersion: 1, ...review });
+test("JSON is the review with a format version", async () => {
+  expect(JSON.parse(await renderReport(richPlan(), "json"))).toEqual({ formatVersion: 1, ...review });
 });
 
 describe("Markdown", () => {
+  const markdownOf = (plan, maxCharacters?: number) => renderReport(plan, "markdown", { maxCharacters });
   const outsideCode = (markdown) =>
     markdown
       .replace(/^(`{3,})\w+\n[^]*?\n {0,3}\1`*$/gm, "")
       .replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "")
       .replace(/<details><summary><code>[^<@]*<\/code>|<\/summary>|^<\/details>$/gm, "");
 
-  test("users' text is never markup, a link or a mention", () => {
+  test("users' text is never markup, a link or a mention", async () => {
     const plan = richPlan();
     const named = stackPlan(HOSTILE, [change("a.b", null, { text: `a\n${"`".repeat(300)}\n@octocat` })]);
-    const markdown = renderMarkdown(reviewPlan({ ...plan, stage: HOSTILE, stacks: [...plan.stacks, named] }));
+    const markdown = await markdownOf({ ...plan, stage: HOSTILE, stacks: [...plan.stacks, named] });
     expect(markdown).toContain("@octocat");
     expect(outsideCode(markdown)).not.toMatch(/[<@`|]|#1|https:|\*\*bold/);
     expect(markdown).toMatch(/^ {2}s5\["[^"<]*<br>1 to add"\]:::changed$/m);
@@ -70,36 +71,36 @@ describe("Markdown", () => {
     const changes = Array.from({ length: count }, (_, index) =>
       change(`a.r${index}`, { text: "" }, { text }, { forcedBy: ["text"] }),
     );
-    return renderMarkdown(reviewPlan(stagePlan([stackPlan("app", changes)])));
+    return markdownOf(stagePlan([stackPlan("app", changes)]));
   };
 
-  test("a small report is whole, and draws the stacks", () => {
-    const markdown = renderMarkdown(review);
+  test("a small report is whole, and draws the stacks", async () => {
+    const markdown = await markdownOf(richPlan());
     expect(markdown).not.toMatch(/left out/i);
     expect(markdown).toContain("s1 --> s2");
   });
 
-  test("detail goes first when the report is too long", () => {
-    const markdown = replacing(40, 300);
+  test("detail goes first when the report is too long", async () => {
+    const markdown = await replacing(40, 300);
     expect(markdown.length).toBeLessThan(GITHUB_LIMIT);
     expect(markdown.match(/must be replaced/g)).toHaveLength(40);
     expect(markdown).toMatch(/Left out to fit GitHub's limit: \d+ lines of detail/);
   });
 
-  test("thousands of replacements fit, and the rest are counted", () => {
-    const markdown = replacing(2000, 1);
+  test("thousands of replacements fit, and the rest are counted", async () => {
+    const markdown = await replacing(2000, 1);
     expect(markdown.length).toBeLessThan(GITHUB_LIMIT);
     expect(markdown).toContain("and 1800 more, left out to fit");
     expect(markdown).toContain("2000 changed resources");
   });
 
-  test.each([1000, 2000, 4000])("a stage's share of %i characters keeps the verdict", (share) => {
-    const markdown = renderMarkdown(review, share);
+  test.each([1000, 2000, 4000])("a stage's share of %i characters keeps the verdict", async (share) => {
+    const markdown = await markdownOf(richPlan(), share);
     expect(markdown.length).toBeLessThanOrEqual(share);
     expect(markdown).toContain(review.verdict.text);
   });
 
-  test("huge messages fit", () => {
+  test("huge messages fit", async () => {
     const huge = "` ".repeat(5000);
     const finding = {
       rule: huge,
@@ -110,7 +111,7 @@ describe("Markdown", () => {
       fix: huge,
     } as const;
     const plan = { ...richPlan(), stage: huge, findings: Array.from({ length: 20 }, () => finding) };
-    expect(renderMarkdown(reviewPlan(plan)).length).toBeLessThan(GITHUB_LIMIT);
+    expect((await markdownOf(plan)).length).toBeLessThan(GITHUB_LIMIT);
   });
 });
 

@@ -1,14 +1,6 @@
+import { renderReport, REPORT_FORMATS } from "../../../src/operations/reports";
 import { reviewPlan } from "../../../src/toolkit/review/review";
-import {
-  change,
-  mirror,
-  output,
-  richPlan,
-  stackPlan,
-  stagePlan,
-  unchanged,
-  UNKNOWN,
-} from "../../helpers/plans";
+import { change, richPlan, rolling, stackPlan, stagePlan, unchanged } from "../../helpers/plans";
 
 test("the verdict names the gravest things first", () => {
   expect(reviewPlan(richPlan()).verdict).toEqual({
@@ -51,58 +43,73 @@ test("the graph joins every instance of a reference, and marks a moved resource"
   ]);
 });
 
-describe("the effect on a mirror", () => {
-  const GROUP = "aws_autoscaling_group.worker_1";
-  const sync = (after, group = unchanged(GROUP)) =>
-    stackPlan("prod-sync", [group], { outputs: [output("mirrors", { epel: mirror() }, after)] });
-  const effects = (...stacks) => reviewPlan(stagePlan(stacks)).effects;
+const headline = (...changes) => reviewPlan(stagePlan([stackPlan("app", changes)])).verdict;
 
-  test.each([
-    [{ epel: mirror(), ubuntu: mirror() }, "adds ubuntu"],
-    [{}, "removes epel and keeps its files"],
-    [{ epel: mirror({ every: 60 }) }, "changes the schedule of epel"],
-    [{ epel: mirror({ upstream: "rsync://b.example.org/" }) }, "changes the upstream of epel"],
-    [{ epel: mirror({ worker: 2 }) }, "moves epel to worker 2"],
-  ])("%#: an edit to the list of mirrors replaces no host", (after, text) => {
-    expect(effects(sync(after))).toEqual([text, "no host is replaced"]);
+describe.each(REPORT_FORMATS)("the %s report", (format) => {
+  test("says that every host is replaced, though Terraform only updates their groups", async () => {
+    const report = await renderReport(stagePlan([stackPlan("app", [rolling("a"), rolling("b")])]), format);
+    expect(report).toContain("This plan replaces every host.");
+    expect(report).not.toMatch(/No resource is replaced|No replacements/);
   });
 
-  test("a new version of a launch template rolls its group", () => {
-    const group = (version) => ({
-      launch_template: [{ version }],
-      instance_refresh: [{ strategy: "Rolling" }],
-    });
-    expect(effects(sync({ epel: mirror() }, change(GROUP, group("1"), group(UNKNOWN))))).toEqual([
-      "replaces the hosts of worker-1, one at a time",
-    ]);
+  test("shows a construct's warning, though nothing changes, and a refusal's commands whole", async () => {
+    const command = `terraform destroy ${"-target=a.b ".repeat(100)}-target=a.last`;
+    const findings = [
+      {
+        rule: "construct",
+        level: "warning",
+        stack: "app",
+        address: "app/queue",
+        message: "this is deprecated",
+      },
+      { rule: "in-use", level: "error", stack: "app", address: "a.b", message: "no", steps: [command] },
+    ] as const;
+    const report = await renderReport(stagePlan([stackPlan("app")], { findings }), format);
+    expect(report).toMatch(/app\/queue[^]*this is deprecated/);
+    expect(report).not.toContain("breaks");
+    expect(report).toContain(command);
   });
+});
 
-  test("nothing is promised of a blocked stack's hosts", () => {
-    expect(effects(sync({}), stackPlan("prod-delivery", [], { certainty: "blocked" }))).toContain(
-      "no host is replaced in the stacks that were planned",
-    );
-  });
+test("hosts that stay keep the headline from saying that all go", () => {
+  expect(headline(rolling("a"), unchanged("aws_autoscaling_group.b")).text).toBe(
+    "This plan replaces every host of 1 group.",
+  );
+});
 
-  test("deleting the CDN takes the mirror offline", () => {
-    const delivery = stackPlan("prod-delivery", [
-      change("aws_cloudfront_distribution.cdn", { id: "E1" }, null),
-    ]);
-    expect(effects(sync({ epel: mirror() }), delivery)[0]).toBe("takes the mirror offline");
+test.each([
+  change("aws_lb.web", {}, {}, { forcedBy: ["internal"] }),
+  change("aws_instance.web", { instance_type: "a" }, { instance_type: "b" }),
+  change("aws_ecs_service.web", { desired_count: 2 }, { desired_count: 0 }),
+  change("aws_cloudfront_distribution.web", { aliases: ["a.example.org"] }, { aliases: ["b.example.org"] }),
+  rolling("web", { target_group_arns: ["arn"] }, 0),
+])("in any app, the outage of $address leads the headline", (change) => {
+  expect(headline(change)).toEqual({
+    level: "danger",
+    text: expect.stringMatching(/^This plan takes 1 resource out of service/),
   });
+});
 
-  test("files aren't said to be kept when their file system goes", () => {
-    expect(reviewPlan(richPlan()).effects.slice(0, 3)).toEqual([
-      "deletes the mirrored files",
-      "adds ubuntu",
-      "removes alpine",
-    ]);
-  });
+test("a load balancer whose replacement comes first is no outage", () => {
+  expect(
+    headline(change("aws_lb.web", {}, {}, { forcedBy: ["name"], createBeforeDestroy: true })).level,
+  ).toBe("caution");
+});
 
-  test("another app has none, even with an output of the same name", () => {
-    expect(
-      effects(
-        stackPlan("app", [change(GROUP, null, {})], { outputs: [output("mirrors", null, { a: "b" })] }),
-      ),
-    ).toEqual([]);
+test("an app's own outages, words and costs reach the review", () => {
+  const queue = change("aws_sqs_queue.jobs", {}, null);
+  const review = reviewPlan(stagePlan([stackPlan("app", [queue, change("aws_eip.spare", null, {})])]), {
+    outages: new Set([queue]),
+    clauses: { outage: "stops the jobs" },
+    effects: ["drops 3 jobs"],
+    unused: /^aws_(eip|sqs)/,
+    costs: { summary: "Jobs cost $1.", fields: { jobs: 1 } },
   });
+  expect(review).toMatchObject({
+    verdict: { level: "danger", text: "This plan stops the jobs and destroys 1 resource. Jobs cost $1." },
+    outages: [{ address: "aws_sqs_queue.jobs", text: "is destroyed" }],
+    effects: ["drops 3 jobs"],
+    jobs: 1,
+  });
+  expect(review.cost).toBeUndefined();
 });

@@ -1,6 +1,7 @@
 import { storagePrices } from "../../mirror/cost/usage";
 import { workerOf } from "../../mirror/tunasync/assignment";
 import { digest } from "../../mirror/hosts/digest";
+import type { MirrorSummary } from "../../mirror/review/stacks";
 import type { Stage } from "../../mirror/site/model";
 import { presentation } from "../../mirror/site/schema/portal";
 import { literal } from "./text";
@@ -9,18 +10,7 @@ const NOT_OF_THE_JOB = Object.fromEntries(
   ["size", "worker", ...Object.keys(presentation)].map((key) => [key, undefined]),
 );
 
-interface MirrorSummary {
-  readonly worker: number;
-  /** Seconds. */
-  readonly every: number;
-  readonly upstream: string;
-  /** Changes with any other setting of the job. */
-  readonly revision: string;
-  /** Its size, and dollars for a GiB a month. What is unknown is left out. */
-  readonly storage: { readonly bytes?: number; readonly price?: number; readonly laterPrice?: number };
-}
-
-/** As an output, this lets a plan say what happens to each mirror, even while the workers' configuration is unknown. */
+/** Returns the output that lets a plan say what happens to each mirror, even while the workers' files are unknown. */
 export function describeMirrors(stage: Stage): Record<string, MirrorSummary> {
   return Object.fromEntries(
     stage.mirrors.map((mirror) => {

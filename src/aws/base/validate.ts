@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type App, TerraformStack } from "cdktf";
-import type { Problem } from "../../support/errors";
-import { fromConfig } from "../../toolkit/policy/resources";
-import { validate, type Verdict } from "../../toolkit/policy/validate";
+import { validateStage } from "../../mirror/policy";
 import type { Stage } from "../../mirror/site/model";
+import type { Problem } from "../../support/errors";
+import { fromFolder } from "../../toolkit/policy/resources";
+import type { Verdict } from "../../toolkit/policy/validate";
 import { StageStack } from "./stack";
 
 /** Runs each stage's validators over the JSON that a synthesized app has written. */
@@ -18,12 +18,12 @@ export async function validateApp(app: App): Promise<Verdict> {
   const verdicts: Verdict[] = [];
   for (const [stage, stacks] of byStage) {
     const resources = stacks.map((stack) => {
-      const { name, synthesizedStackPath } = app.manifest.forStack(stack);
-      return fromConfig(name, JSON.parse(readFileSync(join(app.outdir, synthesizedStackPath), "utf8")));
+      const { name, workingDirectory } = app.manifest.forStack(stack);
+      return fromFolder({ name, folder: join(app.outdir, workingDirectory) });
     });
-    const { findings, warnings } = await validate(resources, "synth", stage);
+    const { findings, warnings } = await validateStage(resources, "synth", stage);
     const all = stage ? [...idleSetters(stage, stacks), ...warnings] : [];
-    // A shared entry may be idle in one stage alone.
+    // An entry that stages share may match nothing in only one of them, so the warning names the stage.
     verdicts.push({
       findings,
       warnings: all.map((each) => ({ ...each, message: `${stage?.name}: ${each.message}` })),

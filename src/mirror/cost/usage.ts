@@ -1,17 +1,19 @@
-import type { Resource } from "../../toolkit/policy/model";
-import { get } from "../../toolkit/plan/values";
+import type { Resource } from "../../toolkit/plan/model";
 import type { Mirror, Stage } from "../site/model";
 import { partitionOf } from "../../toolkit/partition";
 import { DAY } from "../../support/units";
 import { ASSUMED, IN_FLAT_RATE, type Line, line } from "../../toolkit/pricing/lines";
 import { FREE_CDN_MILLIONS, GIB, PRICES, TRANSFER_TIERS } from "../../toolkit/pricing/prices";
-import { ofType, textAt } from "../../toolkit/pricing/read";
+import { hasAccessLogs, ofType, textAt } from "../../toolkit/pricing/read";
 
 /** The share of the stored bytes that a month's syncs replace. */
 const CHURN = 0.1;
 /** The share of the bytes read from EFS that come from Infrequent Access. */
 const COLD_READS = 0.3;
 const LOG_BYTES_PER_REQUEST = 100;
+
+/** The log groups of former workers cost nothing: nothing writes to them, and what they hold expires. */
+export const UNUSED_RESOURCES = /^aws_cloudwatch_log_group\.former_worker_logs/;
 
 interface FileSystem {
   readonly isElastic: boolean;
@@ -23,7 +25,7 @@ interface FileSystem {
 const hotShare = (infrequentAfterDays: number): number =>
   infrequentAfterDays <= 14 ? 0.15 : infrequentAfterDays <= 90 ? 0.5 : 1;
 
-/** Nothing for a file system that the stage doesn't create, whose settings are out of sight. */
+/** Returns the settings of the stage's file system, or nothing if the stage doesn't create it. */
 function fileSystemOf(resources: readonly Resource[]): FileSystem | undefined {
   const [created] = ofType(resources, "aws_efs_file_system");
   if (!created) return undefined;
@@ -73,7 +75,7 @@ export function storagePrices(stage: Stage, { store }: Mirror): { price?: number
   return { price: priceWith(1), laterPrice: priceWith(hotShare(infrequentAfter / DAY)) };
 }
 
-/** Keeping the mirrors, and keeping them current. */
+/** Prices storing the mirrors and syncing them. */
 export function priceStorage(stage: Stage, resources: readonly Resource[]): Line[] {
   const throughNat = ofType(resources, "aws_nat_gateway").length > 0 ? gibOf(stage.mirrors) * CHURN : 0;
   return used([
@@ -109,31 +111,15 @@ function priceRequests(stage: Stage, resources: readonly Resource[], requests: n
     ofType(resources, type).length > 0 ? quantity : 0;
   const logGib = (requests * LOG_BYTES_PER_REQUEST * stage.logs.keep) / (30 * DAY) / GIB;
   const toBucket = millions * bucketShare(stage);
+  const runs = ifAny("aws_cloudfront_function", toBucket);
   const billed = Math.max(0, millions - FREE_CDN_MILLIONS);
   return [
     line("CloudFront requests, past the free 10 million", billed, "million", PRICES.cdnMillion, IN_FLAT_RATE),
     line("WAF requests", ifAny("aws_wafv2_web_acl", millions), "million", PRICES.webAclMillion, IN_FLAT_RATE),
-    line(
-      "CloudFront function",
-      ifAny("aws_cloudfront_function", toBucket),
-      "million",
-      PRICES.cdnFunctionMillion,
-      {
-        ...ASSUMED,
-        ...IN_FLAT_RATE,
-      },
-    ),
+    line("CloudFront function", runs, "million", PRICES.cdnFunctionMillion, { ...ASSUMED, ...IN_FLAT_RATE }),
     line("S3 reads", toBucket * missShare(stage), "million", PRICES.s3MillionReads, ASSUMED),
     line("Access logs in S3", hasAccessLogs(resources) ? logGib : 0, "GiB", PRICES.s3Gb, ASSUMED),
   ];
-}
-
-export function hasAccessLogs(resources: readonly Resource[]): boolean {
-  return resources.some(
-    ({ type, values }) =>
-      type === "aws_cloudwatch_log_delivery" ||
-      (type === "aws_cloudfront_distribution" && get(values, "logging_config").length > 0),
-  );
 }
 
 const missShare = ({ traffic }: Stage): number => 1 - traffic.hitPercent / 100;

@@ -73,12 +73,7 @@ export function isSecretArgument(word: string, before?: string): boolean {
   return !USER_AND_GROUP.test(argument) && holdsSecret(argument);
 }
 
-/** Such text needs no pattern with Unicode classes, each of which takes milliseconds to compile. */
-export function isPlainAscii(text: string): boolean {
-  return /^[ -~]*$/.test(text);
-}
-
-/** The only way for a user's text to enter a message: one short line, with nothing that could be a password. */
+/** Returns a user's text for a message: quoted, on one short line, and without anything that could be a password. */
 export function quote(text: string): string {
   const scheme = /^[a-z][a-z+]*:\/\//i.exec(text)?.[0] ?? "";
   const host = text.lastIndexOf("@");
@@ -86,10 +81,8 @@ export function quote(text: string): string {
   const safe = (hasUserAndPassword ? `${scheme}***${text.slice(host)}` : text)
     .replace(CUT_SHORT, "$1***")
     .replace(IN_QUERY, "$1***");
-  // Most are plain names, for which the patterns need not be compiled.
-  const shown = /^[\w.-]{0,19}$/.test(safe) ? safe : redactNamed(safe);
+  const shown = redactNamed(safe);
   const quoted = JSON.stringify(shown.length > 80 ? `${shown.slice(0, 77)}...` : shown);
-  if (isPlainAscii(quoted)) return quoted;
   return quoted.replace(
     /(?! )[\p{C}\p{Z}]/gu,
     (invisible) => `\\u{${invisible.codePointAt(0)?.toString(16)}}`,

@@ -13,18 +13,21 @@ const SWITCH_OR_FILE =
 const ABOUT_A_SECRET =
   /[_-](file|path|dir|sock|name|arn|env|stdin|type|mode|method|prefix|suffix|length|size|count|ttl|timeout)$|(max|min|num)[_-]tokens$|authentication$|^--(no-|secret-id$)|(auth|token)[_-](url|endpoint)$|(gpg|kms|public|sort|cache|object|partition)[_-]key/i;
 
-/** Tokens that their issuers made recognizable. */
-export const KNOWN_TOKEN = new RegExp(
+/** Secrets that their issuers made recognizable, each with what a message calls it. */
+export const TOKENS: readonly (readonly [name: string, pattern: RegExp])[] = [
+  ["an AWS access key", /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/],
+  ["a private key", /-----BEGIN [A-Z ]*PRIVATE KEY[^]*?(?:-----END [A-Z ]*KEY-*|$)/],
   [
-    /-----BEGIN [A-Z ]*PRIVATE KEY[^]*/,
+    "an access token",
     /\b(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|pypi-AgE|AIza|sk-(?=[\w-]{0,60}[A-Z])|eyJ[\w-]{1,200}\.)[\w.-]{16,}/,
-    /\b(?:npm|hf)_[A-Za-z\d]{30,}|\b(?:AKIA|ASIA)[A-Z\d]{16}\b|(?<=\/bot)\d+:[\w-]{20,}/,
+  ],
+  ["an access token", /\b(?:npm|hf)_[A-Za-z\d]{30,}|\bxox[abp]-\d[\w-]{10,}|(?<=\/bot)\d+:[\w-]{20,}/],
+  [
+    "a webhook's key",
     /(?<=hooks\.slack\.com\/|\/api\/webhooks\/|hc-ping\.com\/)[\w/-]+(?![\w/${%-]|["']\s*[+$])/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "g",
-);
+  ],
+];
+export const KNOWN_TOKEN = new RegExp(TOKENS.map(([, { source }]) => source).join("|"), "g");
 const IN_WEBHOOK = /(?<=\/webhooks?\/)[^\s"'$]+(?![^\s"'])/g;
 const LONG_WORD = /(?<![\w+])[\w+]{24,}={0,2}/g;
 /** What stands before a commit, a checksum or a fingerprint, in its own word or the one before. */

@@ -43,3 +43,13 @@ export function refusals(findings: readonly Finding[]): Refusal[] {
   };
   return [...own, { code: "policy-violation", cause: plural(broken.length, "policy error"), problem }];
 }
+
+/** Returns a finding as an error or a warning to print. */
+export function describeFinding({ rule, stack, address, message, fix, waiver }: Finding): Problem {
+  const place = [stack, address].filter(Boolean).join(" ");
+  const text = `${place && `${place}: `}${message} [${rule}]`;
+  if (!waiver) return { message: text, fix };
+  return waiver.expired
+    ? { message: `${text} Its waiver expired on ${waiver.expires}.`, fix }
+    : { message: `${text} Waived until ${waiver.expires}: ${waiver.reason}` };
+}

@@ -1,9 +1,11 @@
+import { isObject } from "../../support/objects";
+
 /** A value that Terraform learns only while applying. */
 export interface Unknown {
   readonly $unknown: true;
 }
 
-/** Stands where a sensitive value would. `changed` is set on the after side of one that changes. */
+/** A placeholder for a sensitive value. `changed` is set on the after side of one that changes. */
 export interface Sensitive {
   readonly $sensitive: true;
   readonly changed?: true;
@@ -33,6 +35,18 @@ export interface Change {
   readonly movedFrom?: string;
   readonly importId?: string;
   /** Addresses in the same stack that it refers to, without instance keys. */
+  readonly references: readonly string[];
+}
+
+/** A resource as rules and prices see it, from the synthesized JSON or from a plan. A rule gets it frozen. */
+export interface Resource {
+  readonly stack: string;
+  readonly address: string;
+  /** Such as `aws_s3_bucket` or `data.aws_ami`. Before a plan also `module`, `provider`, `output` and `local`. */
+  readonly type: string;
+  /** By Terraform's names. Whatever is not known yet is an `Unknown`. */
+  readonly values: Values;
+  /** Addresses in the same stack that it refers to. */
   readonly references: readonly string[];
 }
 
@@ -108,13 +122,12 @@ export interface StagePlan {
   readonly findings: readonly Finding[];
 }
 
-const isMarked = (value: Value | undefined, mark: string): boolean =>
-  typeof value === "object" && value !== null && (value as Values)[mark] === true;
+const isMarked = (value: unknown, mark: string): boolean => isObject(value) && value[mark] === true;
 
 export const isUnknown = (value: Value | undefined): value is Unknown => isMarked(value, "$unknown");
 export const isSensitive = (value: Value | undefined): value is Sensitive => isMarked(value, "$sensitive");
 
-/** Moves and imports change the state even when their action is `none`. Reading a data source changes nothing. */
+/** Whether the state changes. A move or an import changes it with the action `none`; reading a data source doesn't. */
 export function isChange({ action, movedFrom, importId }: Change): boolean {
   return (action !== "none" && action !== "read") || movedFrom !== undefined || importId !== undefined;
 }
@@ -133,6 +146,7 @@ export function hasChanges({ resources, outputs }: StackPlan): boolean {
   return resources.some(isChange) || outputs.some(({ action }) => action !== "none");
 }
 
+/** Whether a finding refuses the plan: an error with no waiver in force. */
 export function refuses({ level, waiver }: Finding): boolean {
   return level === "error" && (waiver === undefined || waiver.expired);
 }

@@ -1,17 +1,16 @@
-import { isSensitive, isUnknown, type Value, type Values } from "./model";
-import { matchesStars } from "../../support/wildcard";
+import { isObject } from "../../support/objects";
 import { withoutKeys } from "../terraform/references";
-import type { Resource } from "../policy/model";
+import { isSensitive, isUnknown, type Resource, type Value, type Values } from "./model";
 
 export const isHidden = (value: Value | undefined): boolean => isUnknown(value) || isSensitive(value);
 export const isText = (value: unknown): value is string => typeof value === "string";
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-export const isBlock = (value: Value | undefined): value is Values => isRecord(value) && !isHidden(value);
+export const isList = (value: Value | undefined): value is readonly Value[] => Array.isArray(value);
+/** Whether a value is an object that shows its fields. */
+export const isBlock = (value: Value | undefined): value is Values => isObject(value) && !isHidden(value);
 
 /**
- * The values at a dotted path. A block is an object in the synthesized JSON and a list in a plan, and what is unset
- * is absent in one and null or empty in the other: this hides both. A hidden value on the way stands for all below it.
+ * Returns the values that are set at a dotted path, through lists and blocks alike: a block is an object in the
+ * synthesized JSON and a list in a plan. An unknown or sensitive value on the path is returned for all that is below it.
  */
 export function get(from: Value | undefined, path: string): Value[] {
   const items = (value: Value | undefined): Value[] =>
@@ -29,11 +28,11 @@ export function get(from: Value | undefined, path: string): Value[] {
     );
 }
 
-/** Terraform takes `"true"` for `true`, and some of the provider's flags are text. */
+/** Whether a value is the wanted one. Terraform takes `"true"` for `true`, and some of the provider's flags are text. */
 export const is = (value: Value | undefined, wanted: string | boolean): boolean =>
   typeof value !== "object" && String(value) === String(wanted);
 
-/** False only when it is certain that no value is the wanted one. */
+/** Whether one of the values is the wanted one, or is hidden and so may be. */
 export const mayBe = (values: readonly Value[], wanted: string | boolean): boolean =>
   values.some((value) => isHidden(value) || is(value, wanted));
 
@@ -55,19 +54,11 @@ export function refersTo(from: Resource, to: Resource): boolean {
   return from.references.includes(withoutKeys(to.address));
 }
 
-/** An address without instance keys selects every instance. */
-export function selects(
-  selector: { readonly stack: string; readonly resource: string },
-  { stack, address }: { readonly stack: string; readonly address: string },
-): boolean {
-  return (
-    matchesStars(selector.stack, stack) &&
-    (matchesStars(selector.resource, address) || matchesStars(selector.resource, withoutKeys(address)))
-  );
-}
-
-export function deepFreeze<T>(value: T): T {
-  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
-  Object.values(Object.freeze(value)).forEach(deepFreeze);
-  return value;
+/** Returns the value of JSON text, or nothing for any other value. */
+export function parseJson(value: Value | undefined): Value | undefined {
+  try {
+    return isText(value) ? (JSON.parse(value) as Value) : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,6 +1,5 @@
-import { isUnknown, type Value, type Values } from "../plan/model";
-import type { Resource } from "./model";
-import { get, isBlock, isText, refersTo, sourceOf } from "../plan/values";
+import { isUnknown, type Resource, type Value, type Values } from "../plan/model";
+import { get, isBlock, parseJson, refersTo, sourceOf } from "../plan/values";
 
 /** An IAM policy that a resource carries. */
 export interface PolicyDocument {
@@ -17,7 +16,7 @@ const NOT_A_GRANT = /^aws_(vpc_endpoint|organizations_policy)/;
 const DOCUMENT = "data.aws_iam_policy_document";
 const ATTRIBUTES = ["policy", "assume_role_policy", "inline_policy.policy", "policy_document"];
 
-/** Findings go to the resource that carries a policy, whose address is the same before and in a plan. */
+/** Returns the policies that a resource carries. Findings name that resource, whose address is the same in a plan. */
 export function documentsOf(resource: Resource, stack: readonly Resource[]): PolicyDocument[] {
   if (!resource.type.startsWith("aws_") || NOT_A_GRANT.test(resource.type)) return [];
   return ATTRIBUTES.flatMap((attribute) =>
@@ -35,7 +34,7 @@ export function documentsOf(resource: Resource, stack: readonly Resource[]): Pol
 
 function statementsIn(value: Value, holder: Resource, stack: readonly Resource[]): Values[] {
   const source = sourceOf(value);
-  const parsed = parse(source);
+  const parsed = parseJson(source);
   if (parsed !== undefined || !isUnknown(value)) return get(parsed, "Statement").filter(isBlock);
   const others = stack.filter((other) => other !== holder);
   return others
@@ -49,14 +48,6 @@ function statementsIn(value: Value, holder: Resource, stack: readonly Resource[]
         .flatMap((merged) => statementsIn(merged, document, others)),
       ...get(document.values, "statement").filter(isBlock).map(toStatement),
     ]);
-}
-
-function parse(text: string | undefined): Value | undefined {
-  try {
-    return isText(text) ? (JSON.parse(text) as Value) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 const FIELDS = {
@@ -91,7 +82,7 @@ export function allowsAnyone(statement: Values): boolean {
   return statement.Effect === "Allow" && everyone && conditions.length === 0;
 }
 
-/** The characters that IAM counts, at the least: no white space, and nothing for what is unknown. */
+/** Returns the least size that IAM can count: without white space, and without what is unknown. */
 export function sizeOf({ statements }: PolicyDocument): number {
   const known = (_: string, value: Value): Value => (isUnknown(value) ? (sourceOf(value) ?? "") : value);
   return JSON.stringify({ Version: "2012-10-17", Statement: statements }, known).replace(

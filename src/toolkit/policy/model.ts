@@ -1,21 +1,66 @@
-import type { Value, Values } from "../plan/model";
-import type { Stage } from "../../mirror/site/model";
+import type { Position } from "../../support/errors";
+import type { Resource, Value } from "../plan/model";
 
-/** What a rule sees, from the synthesized JSON or from a plan. It is frozen. */
-export interface Resource {
+/** Selects resources by stack and address, in which `*` matches any text. */
+export interface Selector {
   readonly stack: string;
-  readonly address: string;
-  /** Such as `aws_s3_bucket` or `data.aws_ami`. Before a plan also `module`, `provider`, `output` and `local`. */
-  readonly type: string;
-  /** By Terraform's names. Whatever is not known yet is an `Unknown`. */
-  readonly values: Values;
-  /** Addresses in the same stack that it refers to. */
-  readonly references: readonly string[];
+  readonly resource: string;
 }
 
-export interface RuleContext {
+export interface Setter extends Selector {
+  readonly path: string;
+  readonly value: string | string[];
+  /** The value to use where the attribute is a list. */
+  readonly items: readonly string[];
+  readonly at: Position;
+}
+
+export interface Waiver extends Selector {
+  readonly rule: string;
+  readonly reason: string;
+  /** `YYYY-MM-DD`. */
+  readonly expires: string;
+  readonly at: Position;
+}
+
+export interface PolicyFile {
+  /** Absolute. */
+  readonly path: string;
+  readonly at: Position;
+}
+
+/** The settings of a policy, as plain data. `at` is where an entry was written, for messages about it. */
+export interface Policy {
+  readonly tags: Readonly<Record<string, string>>;
+  readonly requiredTags: readonly string[];
+  /** An ARN, or the name of a policy in the stage's account. */
+  readonly permissionsBoundary?: string;
+  readonly regions?: readonly string[];
+  readonly instanceTypes?: readonly string[];
+  readonly set: readonly Setter[];
+  readonly waivers: readonly Waiver[];
+  readonly rules: readonly {
+    readonly rule: string;
+    readonly level: "error" | "warning" | "off";
+    readonly at: Position;
+  }[];
+  readonly plugins: readonly PolicyFile[];
+  readonly rego?: PolicyFile;
+}
+
+/** What enforcing a policy needs to know of a stage. Plugins get the whole object, with any fields that an app adds. */
+export interface PolicyStage {
+  /** The name of what it is a stage of. */
+  readonly site: string;
+  readonly name: string;
+  readonly account: string;
+  readonly region: string;
+  readonly policy: Policy;
+}
+
+export interface RuleContext<Stage = PolicyStage> {
   readonly phase: "synth" | "plan";
-  /** Absent for an app with no site file. */
+  /** Absent for an app with no policy. */
   readonly stage?: Stage;
   /** Everything in the same stack. */
   readonly resources: readonly Resource[];
@@ -24,11 +69,11 @@ export interface RuleContext {
   readonly report: (message: string, fix?: string) => void;
 }
 
-export interface Rule {
+export interface Rule<Stage = PolicyStage> {
   readonly name: string;
-  /** `error` unless given. The site file has the last word. */
+  /** `error` unless given. The policy's `rules` override it. */
   readonly level?: "error" | "warning";
-  readonly check: (resource: Resource, context: RuleContext) => void;
+  readonly check: (resource: Resource, context: RuleContext<Stage>) => void;
 }
 
 /** A block of the synthesized JSON. Changing `values` changes the stack; `${...}` in them is Terraform's. */
@@ -39,6 +84,4 @@ export interface Draft {
   readonly values: Record<string, unknown>;
 }
 
-export type Mutator = (resource: Draft, stage: Stage) => void;
-
-export type { Setter } from "../../mirror/site/policy";
+export type Mutator<Stage = PolicyStage> = (resource: Draft, stage: Stage) => void;

@@ -1,13 +1,11 @@
 import { UserError } from "../../support/errors";
-import type { Stage } from "../../mirror/site/model";
-import type { Setter } from "../../mirror/site/policy";
-import { splitList } from "../../mirror/site/schema/values";
+import { isObject } from "../../support/objects";
 import { quote } from "../../support/secrets/names";
-import type { Draft } from "./model";
+import { isNested } from "../plan/compare";
+import type { Draft, PolicyStage, Setter } from "./model";
 import { loadPlugin } from "./plugins";
-import { blocksOf } from "./resources";
+import { blocksOf, deepFreeze, selects } from "./resources";
 import { boundaryArn } from "./rules/allowed";
-import { deepFreeze, isRecord, selects } from "../plan/values";
 
 /**
  * Changes a stack's JSON in place: setters, then plugins, then what the policy requires, which neither can undo.
@@ -16,7 +14,7 @@ import { deepFreeze, isRecord, selects } from "../plan/values";
 export function mutate(
   name: string,
   config: unknown,
-  stage: Stage,
+  stage: PolicyStage,
   escape: (text: string) => string,
 ): Setter[] {
   const { policy } = stage;
@@ -37,9 +35,9 @@ export function mutate(
   for (const { type, values } of blocks) {
     if (boundary && type === "aws_iam_role") values.permissions_boundary = boundary;
     // The provider's default tags do the rest, but a resource's own would win over them.
-    if (!type.startsWith("aws_") || !isRecord(values.tags)) continue;
+    if (!type.startsWith("aws_") || !isObject(values.tags)) continue;
     for (const [key, value] of Object.entries(policy.tags))
-      if (key in values.tags) values.tags[key] = escape(value);
+      if (key in values.tags) Object.assign(values.tags, { [key]: escape(value) });
   }
   return used;
 }
@@ -47,7 +45,11 @@ export function mutate(
 /** Returns how many values it set. */
 function set({ address, values }: Draft, setter: Setter, escape: (text: string) => string): number {
   const refuse = (complaint: string, fix: string): never => {
-    throw new UserError({ message: `${setter.path} of ${address} ${complaint}.`, fix, at: setter.at });
+    throw new UserError("invalid-site", {
+      message: `${setter.path} of ${address} ${complaint}.`,
+      fix,
+      at: setter.at,
+    });
   };
 
   const typed = (text: string, old: unknown): unknown => {
@@ -63,12 +65,7 @@ function set({ address, values }: Draft, setter: Setter, escape: (text: string) 
     );
   };
   const replacement = (old: unknown): unknown => {
-    // A comma in JSON parts no items.
-    const items =
-      typeof setter.value === "string" && !setter.value.includes('"')
-        ? splitList(setter.value)
-        : [setter.value].flat();
-    if (Array.isArray(old)) return items.map((item) => typed(item, old[0]));
+    if (Array.isArray(old)) return setter.items.map((item) => typed(item, old[0]));
     if (!Array.isArray(setter.value)) return typed(setter.value, old);
     const takesList = old === undefined || old === null || (typeof old === "string" && old.startsWith("${"));
     return takesList ? setter.value.map(escape) : refuse("is not a list", "Write a single value.");
@@ -80,7 +77,7 @@ function set({ address, values }: Draft, setter: Setter, escape: (text: string) 
       return holder.reduce((n: number, item) => n + walk(item, [step, ...rest]), 0);
     if (Array.isArray(holder) && step === "[*]")
       return holder.reduce((n: number, _, index) => n + walk(holder, [`[${index}]`, ...rest]), 0);
-    if (typeof holder !== "object" || holder === null)
+    if (!isNested(holder))
       return refuse("leads through a value that is not a block", "Set that value as a whole.");
     // cdktf writes a block that can stand only once with no list around it.
     if (isIndex && !Array.isArray(holder))

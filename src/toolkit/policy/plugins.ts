@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename } from "node:path";
 import type * as tsx from "tsx/cjs/api";
+import type { ErrorCode } from "../../support/error-codes";
 import { UserError } from "../../support/errors";
-import type { PolicyFile } from "../../mirror/site/policy";
-import type { Mutator, Rule } from "./model";
-import { isRecord, isText } from "../plan/values";
+import { isObject } from "../../support/objects";
+import { isText } from "../plan/values";
+import type { Mutator, PolicyFile, Rule } from "./model";
 
-export interface Plugin {
+interface Plugin {
   readonly rules: readonly Rule[];
   readonly mutators: readonly Mutator[];
 }
@@ -15,12 +16,12 @@ export interface Plugin {
 const loaded = new WeakMap<PolicyFile, Plugin>();
 
 const isRule = (rule: unknown): rule is Rule =>
-  isRecord(rule) &&
+  isObject(rule) &&
   isText(rule.name) &&
   typeof rule.check === "function" &&
   (rule.level === undefined || rule.level === "error" || rule.level === "warning");
 
-/** Runs a site's own code. What that throws is reported at the line that names the file. */
+/** Loads a user's rules and mutators. What they throw is reported at the line that names the file. */
 export function loadPlugin(file: PolicyFile): Plugin {
   const plugin = loaded.get(file) ?? read(file);
   loaded.set(file, plugin);
@@ -28,8 +29,8 @@ export function loadPlugin(file: PolicyFile): Plugin {
 }
 
 function read({ path, at }: PolicyFile): Plugin {
-  const refuse = (complaint: string, fix?: string): never => {
-    throw new UserError({ message: `${basename(path)} ${complaint}`, fix, at });
+  const refuse = (code: ErrorCode, complaint: string, fix?: string): never => {
+    throw new UserError(code, { message: `${basename(path)} ${complaint}`, fix, at });
   };
   const guarded = <T>(what: string, work: () => T): T => {
     try {
@@ -37,23 +38,24 @@ function read({ path, at }: PolicyFile): Plugin {
       if (!(result instanceof Promise)) return result;
       result.catch(() => undefined);
     } catch (error) {
-      return refuse(`failed ${what}: ${error instanceof Error ? error.message : String(error)}`);
+      return refuse("app", `failed ${what}: ${error instanceof Error ? error.message : String(error)}`);
     }
-    return refuse(`returned a promise ${what}.`, "Rules and mutators are synchronous.");
+    return refuse("app", `returned a promise ${what}.`, "Rules and mutators are synchronous.");
   };
 
-  if (!existsSync(path)) refuse("does not exist.", "Give its path from the site file.");
+  if (!existsSync(path))
+    refuse("invalid-file", "does not exist.", "Give its path from the file that names it.");
   const loader = createRequire(__filename)("tsx/cjs/api") as typeof tsx;
   const { rules = [], mutators = [] } = guarded(
     "to load",
     () => loader.require(path, __filename) as Record<string, unknown>,
   );
   if (!Array.isArray(rules) || !rules.every(isRule))
-    return refuse("exports rules of the wrong shape.", "Export a list of { name, check }.");
+    return refuse("invalid-file", "exports rules of the wrong shape.", "Export a list of { name, check }.");
   if (!Array.isArray(mutators) || !mutators.every((each): each is Mutator => typeof each === "function"))
-    return refuse("exports mutators of the wrong shape.", "Export a list of functions.");
+    return refuse("invalid-file", "exports mutators of the wrong shape.", "Export a list of functions.");
   if (rules.length + mutators.length === 0)
-    refuse("exports no rules and no mutators.", "Export either, by name.");
+    refuse("invalid-file", "exports no rules and no mutators.", "Export either, by name.");
 
   return {
     rules: rules.map((rule) => ({

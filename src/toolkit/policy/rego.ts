@@ -1,11 +1,13 @@
-import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../support/errors";
-import type { Finding } from "../plan/model";
-import type { PolicyFile } from "../../mirror/site/policy";
 import { findProgram } from "../../support/programs";
+import { withScratch } from "../../support/scratch";
+import type { Finding } from "../plan/model";
 import { isText } from "../plan/values";
+import type { PolicyFile } from "./model";
+
+const FLAGS = ["--all-namespaces", "--no-fail", "--no-color", "--parser=json", "--output=json", "--policy=."];
 
 interface Message {
   readonly msg: string;
@@ -18,7 +20,7 @@ interface Result {
   readonly warnings?: readonly Message[];
 }
 
-/** Each package is a rule, `rego.<package>`. */
+/** Returns the names of the rules in a folder of Rego: `rego.<package>` for each package. */
 export function regoRules({ path, at }: PolicyFile): string[] {
   const isFolder = existsSync(path) && statSync(path).isDirectory();
   const names = (isFolder ? readdirSync(path, { recursive: true, encoding: "utf8" }) : [])
@@ -27,9 +29,9 @@ export function regoRules({ path, at }: PolicyFile): string[] {
       (file) => `rego.${/^\s*package\s+([\w.]+)/m.exec(readFileSync(join(path, file), "utf8"))?.[1] ?? ""}`,
     );
   if (names.length > 0) return [...new Set(names)];
-  throw new UserError({
+  throw new UserError("invalid-file", {
     message: "rego: This is not a folder of .rego files.",
-    fix: "Give its path from the site file.",
+    fix: "Give its path from the file that names it.",
     at,
   });
 }
@@ -37,32 +39,31 @@ export function regoRules({ path, at }: PolicyFile): string[] {
 export async function runRego({ path, at }: PolicyFile, input: object): Promise<Finding[]> {
   const program = findProgram("conftest");
   if (!program)
-    throw new UserError({
+    throw new UserError("missing-program", {
       message: "Rego needs conftest, which is not on PATH.",
       fix: "Install Conftest.",
       at,
     });
 
-  const args = [
-    "test",
-    "--all-namespaces",
-    "--no-fail",
-    "--no-color",
-    "--parser=json",
-    "--output=json",
-    "--policy=.",
-    "-",
-  ];
-  const output = await new Promise<string>((resolve, reject) => {
-    const child = execFile(program, args, { cwd: path, maxBuffer: 2 ** 28 }, (error, stdout, stderr) => {
-      if (error) reject(new UserError({ message: `Conftest failed: ${stderr.trim() || error.message}`, at }));
-      else resolve(stdout);
+  const { default: execa } = await import("execa");
+  const run = await withScratch(async (scratch) => {
+    // Not on standard input: Conftest stops reading when a policy doesn't compile, and the broken pipe would hide why.
+    const file = join(scratch, "input.json");
+    writeFileSync(file, JSON.stringify(input));
+    return execa(program, ["test", ...FLAGS, file], {
+      cwd: path,
+      maxBuffer: 2 ** 28,
+      reject: false,
+      cleanup: false,
     });
-    // Conftest stops reading when a policy doesn't compile, and says so itself.
-    child.stdin?.on("error", () => undefined).end(JSON.stringify(input));
   });
+  if (run instanceof Error)
+    throw new UserError("program-failed", {
+      message: `Conftest failed: ${run.stderr.trim() || "it gave no reason."}`,
+      at,
+    });
 
-  return (JSON.parse(output) as Result[]).flatMap(({ namespace, failures = [], warnings = [] }) => {
+  return (JSON.parse(run.stdout) as Result[]).flatMap(({ namespace, failures = [], warnings = [] }) => {
     const finding = (
       level: Finding["level"],
       { msg, metadata: { stack, address, fix } = {} }: Message,

@@ -1,15 +1,13 @@
 import { type Problem, UserError } from "../../support/errors";
-import type { Finding, Value } from "../plan/model";
-import { suggest } from "../../support/suggest";
-import type { Stage } from "../../mirror/site/model";
-import type { Policy } from "../../mirror/site/policy";
-import { LOCKABLE } from "../../mirror/site/schema/policy";
 import { quote } from "../../support/secrets/names";
-import type { Resource, Rule, RuleContext } from "./model";
+import { suggest } from "../../support/suggest";
+import type { Finding, Resource, StackPlan, Value } from "../plan/model";
+import { get } from "../plan/values";
+import type { PolicyStage, Rule, RuleContext } from "./model";
 import { loadPlugin } from "./plugins";
 import { regoRules, runRego } from "./rego";
+import { deepFreeze, fromPlan } from "./resources";
 import { BUILT_IN } from "./rules";
-import { deepFreeze, get } from "../plan/values";
 import { idleWaivers, waive } from "./waivers";
 
 export interface Verdict {
@@ -18,22 +16,32 @@ export interface Verdict {
   readonly warnings: readonly Problem[];
 }
 
-/** Judges the stacks of one stage. With no stage there is no policy to hold them to, so the built-in rules only warn. */
+/** A stage with a policy, and what its app adds to that. */
+export interface Enforcement {
+  readonly stage: PolicyStage;
+  /** More rules. One with a built-in rule's name replaces that rule. */
+  readonly rules?: readonly Rule[];
+  /** Returns the mistakes in other settings that name rules, given the names that exist. */
+  readonly checkNames?: (names: readonly string[]) => Problem[];
+}
+
+/** Judges the stacks of one stage. With no policy to hold them to, the built-in rules only warn. */
 export async function validate(
   stacks: readonly (readonly Resource[])[],
   phase: RuleContext["phase"],
-  given?: Stage,
+  enforced?: Enforcement,
 ): Promise<Verdict> {
-  const stage = deepFreeze(structuredClone(given));
+  const stage = deepFreeze(structuredClone(enforced?.stage));
   const run = (rules: readonly Rule[]): Finding[] =>
     deepFreeze(stacks).flatMap((resources) => runRules(rules, { phase, stage, resources }));
-  if (!given) return { findings: run(BUILT_IN).map((each) => ({ ...each, level: "warning" })), warnings: [] };
+  if (!enforced)
+    return { findings: run(BUILT_IN).map((each) => ({ ...each, level: "warning" })), warnings: [] };
 
-  const { policy, site, name, account, region } = given;
+  const { policy, site, name, account, region } = enforced.stage;
   const levels = new Map(policy.rules.map(({ rule, level }) => [rule, level]));
   const resources = stacks.flat();
   const found = [
-    ...run(rulesOf(policy).filter((rule) => levels.get(rule.name) !== "off")),
+    ...run(rulesOf(enforced).filter((rule) => levels.get(rule.name) !== "off")),
     ...(policy.rego
       ? await runRego(policy.rego, { phase, stage: { site, name, account, region }, resources })
       : []),
@@ -46,9 +54,29 @@ export async function validate(
   return { findings, warnings: idleWaivers(policy.waivers, findings, resources, phase) };
 }
 
-/** The built-in and the plugins' rules, once every name that the policy mentions is known to exist. */
-function rulesOf(policy: Policy): Rule[] {
-  const rules = [...BUILT_IN];
+/** Judges a stage's plans, in which rules see inside modules. `isWhole` says that no stack was left out. */
+export async function validatePlan(
+  plans: readonly StackPlan[],
+  isWhole: boolean,
+  enforced?: Enforcement,
+): Promise<Finding[]> {
+  const stacks = plans.map(fromPlan);
+  if (stacks.flat().length === 0) return [];
+  const { findings, warnings } = await validate(stacks, "plan", enforced);
+  // A waiver that seems idle may be meant for a stack that wasn't planned.
+  const idle = isWhole && plans.every(({ certainty }) => certainty !== "blocked") ? warnings : [];
+  return [
+    ...findings,
+    ...idle.map(({ message, fix, at }): Finding => {
+      const address = [at?.file, at?.line].filter(Boolean).join(":");
+      return { rule: "idle-waiver", level: "warning", stack: "", address, message, fix };
+    }),
+  ];
+}
+
+/** Returns all the rules in TypeScript. Throws if the policy names a rule that doesn't exist. */
+function rulesOf({ stage: { policy }, rules: own = [], checkNames }: Enforcement): Rule[] {
+  const rules = [...new Map([...BUILT_IN, ...own].map((rule) => [rule.name, rule])).values()];
   const problems: Problem[] = [];
   for (const file of policy.plugins) {
     for (const rule of loadPlugin(file).rules) {
@@ -65,11 +93,8 @@ function rulesOf(policy: Policy): Rule[] {
   for (const { rule, at } of [...policy.rules, ...policy.waivers])
     if (!names.includes(rule))
       problems.push({ message: `Unknown rule ${quote(rule)}.`, fix: suggest(rule, names), at });
-  const lockable = [...LOCKABLE, ...names];
-  for (const { name, at } of policy.locked)
-    if (!lockable.includes(name))
-      problems.push({ message: `${quote(name)} cannot be locked.`, fix: suggest(name, lockable), at });
-  if (problems.length > 0) throw new UserError(problems);
+  problems.push(...(checkNames?.(names) ?? []));
+  if (problems.length > 0) throw new UserError("invalid-site", problems);
   return rules;
 }
 

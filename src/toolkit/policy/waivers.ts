@@ -1,13 +1,12 @@
 import type { Problem } from "../../support/errors";
-import type { Finding } from "../plan/model";
-import type { Waiver } from "../../mirror/site/policy";
-import type { Resource, RuleContext } from "./model";
-import { selects } from "../plan/values";
+import type { Finding, Resource } from "../plan/model";
+import type { RuleContext, Waiver } from "./model";
+import { selects } from "./resources";
 
 const covers = (waiver: Waiver, finding: Finding): boolean =>
   waiver.rule === finding.rule && selects(waiver, finding);
 
-/** Of several waivers, the one that lasts longest counts. */
+/** Returns the finding with its waiver, if it has one. Of several, the one that lasts longest counts. */
 export function waive(finding: Finding, waivers: readonly Waiver[], today: string): Finding {
   const [waiver] = waivers
     .filter((each) => covers(each, finding))
@@ -19,7 +18,10 @@ export function waive(finding: Finding, waivers: readonly Waiver[], today: strin
   };
 }
 
-/** Before a plan, modules are closed and many values unknown, so only a waiver that names nothing is surely idle. */
+/**
+ * Returns a warning for each waiver that waives nothing. Before a plan, the inside of modules and many values are
+ * unknown, so only a waiver that selects no resource is reported.
+ */
 export function idleWaivers(
   waivers: readonly Waiver[],
   findings: readonly Finding[],

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { StagePlan } from "../plan/model";
-import type { Resource } from "../policy/model";
+import { isComplete, type Resource, type StagePlan } from "../plan/model";
 import { partitionOf } from "../partition";
 import { priceIdle } from "./idle";
 import { cents, type Line, type Sum, sum, withoutPrice } from "./lines";
@@ -22,7 +21,7 @@ export interface CostChange {
   }[];
 }
 
-function linesOf({ stacks }: StagePlan, side: "before" | "after"): Line[] {
+function linesOf({ stacks }: StagePlan, side: "before" | "after", unused?: RegExp): Line[] {
   const resources = stacks.flatMap(({ name, resources: changes }) =>
     changes.flatMap((change): Resource[] => {
       const { address, type, references } = change;
@@ -34,7 +33,7 @@ function linesOf({ stacks }: StagePlan, side: "before" | "after"): Line[] {
   const isPriced = resources.every(
     ({ values }) => partitionOf({ region: textAt(values, "region") }).isPriced,
   );
-  const lines = priceIdle(resources);
+  const lines = priceIdle(resources.filter(({ address }) => !unused?.test(address)));
   return isPriced ? lines : lines.map(withoutPrice);
 }
 
@@ -46,9 +45,9 @@ function byResource(lines: readonly Line[]): Map<string, Line[]> {
   return groups;
 }
 
-/** Nothing when the plan leaves the bill as it is. */
-export function costChange(plan: StagePlan): CostChange | undefined {
-  const [before, after] = [linesOf(plan, "before"), linesOf(plan, "after")];
+/** Returns nothing when the bill stays as it is. Resources whose address matches `unused` cost nothing. */
+export function costChange(plan: StagePlan, unused?: RegExp): CostChange | undefined {
+  const [before, after] = [linesOf(plan, "before", unused), linesOf(plan, "after", unused)];
   const edited = new Set(
     plan.stacks.flatMap(({ name, resources }) =>
       resources
@@ -71,9 +70,10 @@ export function costChange(plan: StagePlan): CostChange | undefined {
     .sort((a, b) => Math.abs(b.change ?? 0) - Math.abs(a.change ?? 0));
   if (items.length === 0) return undefined;
 
-  const isPartial =
-    plan.leftOut !== undefined || plan.stacks.some(({ certainty }) => certainty === "blocked");
-  const total = (lines: readonly Line[]): Sum => ({ ...sum(lines), ...(isPartial && { atLeast: true }) });
+  const total = (lines: readonly Line[]): Sum => ({
+    ...sum(lines),
+    ...(!isComplete(plan) && { atLeast: true }),
+  });
   return {
     prices: PRICE_LIST,
     before: total(before),

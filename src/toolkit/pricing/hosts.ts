@@ -1,4 +1,4 @@
-import type { Resource } from "../policy/model";
+import type { Resource } from "../plan/model";
 import { get, refersTo } from "../plan/values";
 import { type Line, line } from "./lines";
 import { CACHE_HOUR, HOURS, INSTANCE_HOUR, PRICES, VOLUME_GB } from "./prices";

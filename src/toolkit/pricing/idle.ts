@@ -1,4 +1,4 @@
-import type { Resource } from "../policy/model";
+import type { Resource } from "../plan/model";
 import { get } from "../plan/values";
 import { isFree } from "./free";
 import { priceCache, priceGroup } from "./hosts";

@@ -1,5 +1,4 @@
-import type { Value, Values } from "../plan/model";
-import type { Resource } from "../policy/model";
+import type { Resource, Value, Values } from "../plan/model";
 import { get } from "../plan/values";
 import { flagAt, instances, numberAt, textAt } from "./read";
 

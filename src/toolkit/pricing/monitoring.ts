@@ -1,9 +1,8 @@
-import type { Value } from "../plan/model";
-import type { Resource } from "../policy/model";
-import { get, isBlock, isText, refersTo } from "../plan/values";
+import type { Resource, Value } from "../plan/model";
+import { get, isBlock, isText, parseJson, refersTo } from "../plan/values";
 import { ASSUMED, type Line, line } from "./lines";
 import { HOURS, PRICES } from "./prices";
-import { numberAt, ofType, parseJson, textAt } from "./read";
+import { numberAt, ofType, textAt } from "./read";
 
 const LOG_GIB = 0.5;
 /** A log group with no expiry is priced as it stands after a year. */
@@ -12,9 +11,7 @@ const RUN_SECONDS = 10;
 const UNSCHEDULED_RUNS = 1000;
 const HOURS_IN = { minute: 1 / 60, hour: 1, day: 24 };
 
-export function priceLogGroup({ address, values }: Resource): Line[] {
-  // Nothing writes to these, and what they hold expires.
-  if (address.startsWith("aws_cloudwatch_log_group.former_worker_logs")) return [];
+export function priceLogGroup({ values }: Resource): Line[] {
   const kept = numberAt(values, "retention_in_days", 0);
   const months = (kept === 0 ? LOG_DAYS_WITHOUT_EXPIRY : kept) / 30;
   return [

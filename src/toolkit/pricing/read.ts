@@ -1,10 +1,10 @@
-import type { Value, Values } from "../plan/model";
-import type { Resource } from "../policy/model";
-import { get, is, isBlock, isHidden, isRecord, isText } from "../plan/values";
+import { isObject } from "../../support/objects";
+import type { Resource, Value, Values } from "../plan/model";
+import { get, is, isBlock, isHidden, isText, parseJson } from "../plan/values";
 
 export const UNKNOWN = "unknown";
 
-/** `unset` when the attribute is left out, and `NaN` when it is not known yet. */
+/** Returns a number: `unset` when the attribute is left out, and `NaN` when it is not known yet. */
 export function numberAt(from: Value | undefined, path: string, unset = NaN): number {
   const [value] = get(from, path);
   return value === undefined ? unset : typeof value === "object" ? NaN : Number(value);
@@ -26,18 +26,10 @@ export function countAt(from: Value | undefined, path: string): number {
   return values.some(isHidden) ? NaN : values.length;
 }
 
-export function parseJson(value: Value | undefined): Value | undefined {
-  try {
-    return isText(value) ? (JSON.parse(value) as Value) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** How many resources a synthesized block stands for. A plan lists each one by itself. */
 export function instances({ count, for_each: each }: Values): number {
   if (each !== undefined) return Array.isArray(each) || isBlock(each) ? Object.keys(each).length : NaN;
-  return count === undefined ? 1 : isRecord(count) ? NaN : Number(count);
+  return count === undefined ? 1 : isObject(count) ? NaN : Number(count);
 }
 
 export function ofType(resources: readonly Resource[], ...types: string[]): Resource[] {
@@ -49,3 +41,13 @@ export function webAclRules({ values }: Resource): number {
   const rules = parseJson(values.rule_json);
   return Array.isArray(rules) ? rules.length : NaN;
 }
+
+export function hasAccessLogs(resources: readonly Resource[]): boolean {
+  return resources.some(
+    ({ type, values }) =>
+      type === "aws_cloudwatch_log_delivery" ||
+      (type === "aws_cloudfront_distribution" && get(values, "logging_config").length > 0),
+  );
+}
+
+export { parseJson };

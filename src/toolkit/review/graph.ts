@@ -2,7 +2,7 @@ import { type Change, isChange } from "../plan/model";
 import { withoutKeys } from "../terraform/references";
 import type { StackReview } from "./model";
 
-/** A reference names no instance, so two counted resources could need millions of edges. */
+/** The most instances that one reference is joined to. Two counted resources could otherwise need millions of edges. */
 const MAX_INSTANCES = 20;
 
 export function resourceGraph(resources: readonly Change[]): Pick<StackReview, "nodes" | "edges"> {

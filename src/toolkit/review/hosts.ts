@@ -1,8 +1,9 @@
 // What a plan does to the hosts of Auto Scaling groups. Terraform calls most of it an update in place.
 import { isDeepStrictEqual } from "node:util";
 import { type Change, isComplete, isLost, type StagePlan } from "../plan/model";
+import { isEmpty } from "../plan/compare";
 import { get } from "../plan/values";
-import { isEmpty, strings } from "./values";
+import { strings } from "./read";
 import { plural } from "../../support/wording";
 
 export const GROUP = "aws_autoscaling_group";

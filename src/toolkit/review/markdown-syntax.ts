@@ -6,7 +6,7 @@ function clip(text: string): string {
   return text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
-/** GitHub's parser stops counting backticks at some length, so no delimiter could outdo a very long run. */
+/** Returns a run of backticks longer than any in the text. GitHub's parser can't count very long runs, so those go. */
 function delimit(text: string, shortest: number): { body: string; ticks: string } {
   const body = text.replace(/`{17,}/g, (run) => `(${run.length} backticks)`);
   const longest = (body.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

@@ -1,6 +1,6 @@
 import { describeCounts } from "./counts";
 import { code, fence, htmlCode, mermaidText, prose } from "./markdown-syntax";
-import type { DiffLine, Review, StackReview } from "./model";
+import type { AppSections, DiffLine, Review, StackReview } from "./model";
 import {
   type Entry,
   resourceHeading,
@@ -35,9 +35,9 @@ const ATTEMPTS: readonly Limits[] = [
 ];
 
 /** The report as a comment on a pull request, or as one stage's share of it. */
-export function renderMarkdown(review: Review, maxCharacters = MAX_CHARACTERS): string {
+export function renderMarkdown(review: Review, app: AppSections, maxCharacters = MAX_CHARACTERS): string {
   for (const limits of ATTEMPTS) {
-    const markdown = render(review, limits);
+    const markdown = render(review, app, limits);
     if (markdown.length <= maxCharacters) return markdown;
   }
   return `${[...opening(review), "_All else is left out to fit. The other reports are not shortened._"].join("\n\n")}\n`;
@@ -52,12 +52,12 @@ function opening(review: Review): string[] {
   ];
 }
 
-function render(review: Review, limits: Limits): string {
+function render(review: Review, app: AppSections, limits: Limits): string {
   const changed = review.stacks.filter(({ status }) => status === "changed");
   const isDrawn = limits.stacks > 0 && review.stacks.length > 0 && review.stacks.length <= MAX_DRAWN_STACKS;
   const blocks = [
     ...opening(review),
-    ...sections(review).map((section) => sectionBlock(section, limits.entries)),
+    ...sections(review, app).map((section) => sectionBlock(section, limits.entries)),
     ...(isDrawn ? ["### Stacks", drawing(review.stacks)] : []),
     ...changed.slice(0, limits.stacks).map((stack) => stackBlock(stack, limits)),
     ...omissions(changed, limits),

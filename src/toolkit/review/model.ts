@@ -1,4 +1,4 @@
-import type { Action, Certainty, Finding, LeftOut } from "../plan/model";
+import type { Action, Certainty, Change, Finding, LeftOut } from "../plan/model";
 import type { CostChange } from "../pricing/change";
 
 /**
@@ -24,21 +24,45 @@ export interface Review {
   readonly access: readonly WiderAccess[];
   /** Those that refuse the plan, then warnings, then waived ones. */
   readonly findings: readonly ReviewedFinding[];
-  /** Such as "adds ubuntu" and "no host is replaced". Empty for an app that is not a mirror. */
+  /** What the plan means for the app, such as "no host is replaced". See `AppReview`. */
   readonly effects: readonly string[];
   /** Absent when the idle cost stays as it is. */
   readonly cost?: CostChange;
-  /** Absent when no mirror is added. */
-  readonly storage?: readonly NewStorage[];
   /** In dependency order. With `dependencies`, `nodes` and `edges`, they are also the graph. */
   readonly stacks: readonly StackReview[];
+}
+
+/** What an app adds to a review, from what it knows of its own stacks. */
+export interface AppReview {
+  /** Deletions and replacements that are outages of this app, though they wouldn't be of every app. */
+  readonly outages?: ReadonlySet<Change>;
+  /** Words for the verdict, which follow "This plan" and hold none of users' text. */
+  readonly clauses?: {
+    /** In place of "takes 2 resources out of service". */
+    readonly outage?: string;
+    /** In place of "opens access to the public". */
+    readonly publicAccess?: string;
+    readonly caution?: string;
+  };
+  readonly effects?: readonly string[];
+  /** Matches the addresses of resources that cost nothing, since nothing uses them. */
+  readonly unused?: RegExp;
+  /** What the idle cost leaves out: a sentence for the verdict, and fields for the review. */
+  readonly costs?: { readonly summary: string; readonly fields: object };
+}
+
+/** How a report shows an app's part of a review. */
+export interface AppSections {
+  readonly effectsTitle: string;
+  readonly costsTitle: string;
+  readonly costs: readonly string[];
 }
 
 export interface Verdict {
   /**
    * - `danger`: data is at risk, there is an outage, or a finding refuses the plan.
-   * - `caution`: a stack is blocked, a resource or a host is replaced or destroyed, a mirror is removed, access widens,
-   *   or there is a warning.
+   * - `caution`: a stack is blocked, a resource or a host is replaced or destroyed, access widens, there is a
+   *   warning, or the app has a caution of its own.
    */
   readonly level: "danger" | "caution" | "routine" | "unchanged";
   readonly text: string;
@@ -64,17 +88,6 @@ export interface Concern {
   readonly forcedBy: readonly string[];
 }
 
-/** What keeping a mirror that the plan adds will cost, in dollars a month. `null` is unknown. */
-export interface NewStorage {
-  readonly mirror: string;
-  readonly gib: number | null;
-  /** Of a GiB, before any file has moved to a cheaper class. */
-  readonly price: number | null;
-  readonly atFirst: number | null;
-  /** Once unread files have moved to a cheaper class, if they do. `mirrorform cost` counts this. */
-  readonly later: number | null;
-}
-
 export interface UncertainStack {
   readonly stack: string;
   readonly certainty: "preview" | "blocked";
@@ -91,6 +104,9 @@ export interface WiderAccess {
   /** Anyone, or any address on the internet, gains it. */
   readonly public: boolean;
 }
+
+/** One way in which a change lets more in or out. */
+export type Widening = Pick<WiderAccess, "text"> & Partial<Pick<WiderAccess, "public">>;
 
 export interface ReviewedFinding extends Finding {
   readonly status: "refuses" | "warns" | "waived";

@@ -1,13 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Change, isLost, type StagePlan } from "../plan/model";
+import { type Change, isLost, type StackPlan } from "../plan/model";
 import { GROUP, rolls, stopsFirst } from "./hosts";
-import { partOf } from "./mirror";
 import type { Concern } from "./model";
 import { describeLoss } from "./resource";
-import { isEmpty, isHidden, strings } from "./values";
+import { isEmpty } from "../plan/compare";
+import { isHidden } from "../plan/values";
+import { strings } from "./read";
 import { series } from "../../support/wording";
 
-const CDN = "aws_cloudfront_distribution";
+export const CDN = "aws_cloudfront_distribution";
 
 /** What serves nobody between its deletion and its replacement, in any app. */
 const SERVING = new Set(
@@ -25,55 +26,18 @@ const RESTARTS: Record<string, readonly string[] | undefined> = {
   aws_rds_cluster_instance: ["instance_class"],
 };
 
-/** What every request to a mirror needs, by stack and type. An old one's users can't move to a new one unharmed. */
-const BENEATH: Record<string, Record<string, string | undefined> | undefined> = {
-  network: { aws_vpc: "VPC", aws_subnet: "subnets" },
-  storage: { aws_efs_mount_target: "mount targets", aws_efs_access_point: "access points" },
-};
-const IN_DELIVERY: Record<string, string | undefined> = {
-  [CDN]: "distribution",
-  aws_cloudfront_vpc_origin: "origin",
-  aws_lb: "load balancer",
-  aws_lb_listener: "load balancer",
-  [GROUP]: "servers",
-};
-
-export interface Outages {
-  readonly concerns: Concern[];
-  /** Set when a mirror stops serving: the parts that it loses, such as "VPC". It is empty if it loses none. */
-  readonly lostParts?: readonly string[];
-}
-
-/** Returns what a plan takes out of service, for a time or for good. */
-export function outagesOf(plan: StagePlan): Outages {
-  const found = plan.stacks.flatMap((stack) => {
-    const part = partOf(plan, stack);
-    return stack.resources.flatMap((change) => {
-      const beneath = isLost(change) ? BENEATH[part ?? ""]?.[change.type] : undefined;
-      const text = beneath ? describeLoss(change) : interruption(change);
-      const name = beneath ?? (part === "delivery" ? IN_DELIVERY[change.type] : undefined);
-      return text ? [{ stack: stack.name, change, text, name }] : [];
-    });
-  });
-  const inPath = found.filter(({ name }) => name !== undefined);
-  const lost = new Set(inPath.flatMap(({ change, name = "" }) => (isLost(change) ? name : [])));
-  // They go with their VPC, which says more.
-  if (lost.has("VPC")) lost.delete("subnets");
-  return {
-    concerns: found.map(({ stack, change: { address, forcedBy }, text }) => ({
-      stack,
-      address,
-      text,
-      forcedBy,
-    })),
-    ...(inPath.length > 0 && {
-      lostParts: [...lost].sort((a, b) => Number(b === "VPC") - Number(a === "VPC")),
+/** Returns what a plan takes out of service, for a time or for good. `vital` are further losses that do. */
+export function outagesOf(stacks: readonly StackPlan[], vital?: ReadonlySet<Change>): Concern[] {
+  return stacks.flatMap(({ name, resources }) =>
+    resources.flatMap((change) => {
+      const text = vital?.has(change) ? describeLoss(change) : interruption(change);
+      return text ? [{ stack: name, address: change.address, text, forcedBy: change.forcedBy }] : [];
     }),
-  };
+  );
 }
 
 /** How a change stops a resource from serving, as words that follow its address. */
-function interruption(change: Change): string | undefined {
+export function interruption(change: Change): string | undefined {
   const { mode, type, action, before, after } = change;
   if (mode !== "managed" || !before) return undefined;
   const isBalanced = type === GROUP && !(isEmpty(before.target_group_arns) && isEmpty(before.load_balancers));

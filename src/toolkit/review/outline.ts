@@ -1,7 +1,6 @@
-import { IN_USE } from "../plan/model";
+import { verbOf } from "../plan/findings";
 import { COST_TITLE, costEntries } from "./cost";
-import type { DiffLine, ResourceReview, Review, ReviewedFinding, StackReview } from "./model";
-import { STORAGE_TITLE, storageEntries } from "./storage";
+import type { AppSections, DiffLine, ResourceReview, Review, ReviewedFinding, StackReview } from "./model";
 
 /** The part of a report that comes before the changes, laid out once for text and for Markdown. */
 export interface Section {
@@ -22,16 +21,10 @@ export interface Entry {
 }
 
 const LABELS = { refuses: "error", warns: "warning", waived: "waived" };
-/** What leads into the message of a finding that no rule of the policy made. */
-const VERBS = new Map([
-  ["action", "will be invoked"],
-  ["construct", "warns"],
-  [IN_USE, "is still needed"],
-]);
 
 export const title = ({ mode }: Review): string => (mode === "destroy" ? "Plan to destroy" : "Plan for");
 
-export function sections(review: Review): Section[] {
+export function sections(review: Review, app: AppSections): Section[] {
   const uncertain = (wanted: string): Entry[] =>
     review.uncertain
       .filter(({ certainty }) => certainty === wanted)
@@ -54,9 +47,9 @@ export function sections(review: Review): Section[] {
       entries: review.access.map((each) => ({ ...each, label: each.public ? "public" : undefined })),
     },
     { title: "Findings", tone: isRefused ? "danger" : "caution", entries: review.findings.map(findingEntry) },
-    { title: "Effect on the mirror", tone: "plain", entries: review.effects.map((text) => ({ text })) },
+    { title: app.effectsTitle, tone: "plain", entries: review.effects.map((text) => ({ text })) },
     { title: COST_TITLE, tone: "plain", entries: costEntries(review.cost) },
-    { title: STORAGE_TITLE, tone: "plain", entries: storageEntries(review.storage) },
+    { title: app.costsTitle, tone: "plain", entries: app.costs.map((text) => ({ text })) },
   ];
   return all.filter(({ entries }) => entries.length > 0);
 }
@@ -70,14 +63,14 @@ export function leftOutEntries({ leftOut = [] }: Review): Entry[] {
 }
 
 function findingEntry(finding: ReviewedFinding): Entry {
-  const { status, stack, address, rule, message, fix, steps, waiver } = finding;
+  const { status, stack, address, message, fix, steps, waiver } = finding;
   const details = [
     ...(fix && status !== "waived" ? [`Fix: ${fix}`] : []),
     ...(waiver
       ? [`${waiver.expired ? "Its waiver expired on" : "Waived until"} ${waiver.expires}: ${waiver.reason}`]
       : []),
   ];
-  const text = `${VERBS.get(rule) ?? `breaks ${rule}`}: ${message}`;
+  const text = `${verbOf(finding)}: ${message}`;
   return { label: LABELS[status], stack, address, text, details, steps };
 }
 

@@ -46,7 +46,7 @@ export function reviewResource(change: Change): ResourceReview {
   };
 }
 
-/** "is replaced, forced by encrypted" */
+/** Returns the words that follow a lost resource's address, such as "is replaced, forced by encrypted". */
 export function describeLoss(
   loss: Pick<Change, "action" | "forcedBy" | "reason" | "createBeforeDestroy">,
 ): string {

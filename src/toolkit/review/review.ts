@@ -2,37 +2,33 @@ import { type Finding, refuses, type StackPlan, type StagePlan } from "../plan/m
 import { costChange } from "../pricing/change";
 import { widerAccess } from "./access";
 import { countChanges, describeCounts, isManagedChange } from "./counts";
-import { mirrorEffects } from "./effects";
 import { resourceGraph } from "./graph";
 import { rolls, stopsFirst } from "./hosts";
-import type { Concern, Review, ReviewedFinding, StackReview, UncertainStack } from "./model";
+import type { AppReview, Concern, Review, ReviewedFinding, StackReview, UncertainStack } from "./model";
 import { outagesOf } from "./outages";
 import { describeLoss, reviewOutputs, reviewResource } from "./resource";
-import { newStorage } from "./storage";
 import { judge } from "./verdict";
 import { printable } from "../../support/wording";
 
 /** Works out all that a report says. */
-export function reviewPlan(plan: StagePlan): Review {
+export function reviewPlan(plan: StagePlan, app: AppReview = {}): Review {
   const { stage, mode, createdAt, stacks } = plan;
   const heading = { stage, mode, createdAt };
-  const outages = outagesOf(plan);
-  const storage = newStorage(plan);
   const body = {
     counts: countChanges(stacks),
     dataAtRisk: dataAtRisk(plan),
-    outages: outages.concerns,
+    outages: outagesOf(stacks, app.outages),
     uncertain: uncertainStacks(stacks),
     ...(plan.leftOut && { leftOut: plan.leftOut }),
     replacements: stacks.flatMap(replacements),
     access: widerAccess(stacks),
     findings: reviewFindings(plan.findings),
-    effects: mirrorEffects(plan, outages),
-    cost: costChange(plan),
-    ...(storage.length > 0 && { storage }),
+    effects: app.effects ?? [],
+    cost: costChange(plan, app.unused),
+    ...app.costs?.fields,
     stacks: stacks.map(reviewStack),
   };
-  return printable({ ...heading, verdict: judge({ ...heading, ...body }, plan, outages), ...body });
+  return printable({ ...heading, verdict: judge({ ...heading, ...body }, plan, app), ...body });
 }
 
 function dataAtRisk(plan: StagePlan): Concern[] {

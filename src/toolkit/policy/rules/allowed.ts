@@ -1,19 +1,10 @@
 import { matches } from "../../../support/wildcard";
-import type { Stage } from "../../../mirror/site/model";
 import { partitionOf } from "../../partition";
-import type { Resource, Rule } from "../model";
+import type { Resource } from "../../plan/model";
 import { get, isBlock, isHidden, isText } from "../../plan/values";
+import type { PolicyStage, Rule } from "../model";
 
-/** The topic that CloudFront's alarms notify, with its key and webhook. */
-function carriesEdgeAlerts({ stack, address, type, values }: Resource): boolean {
-  return (
-    stack.endsWith("-insight") &&
-    /^\w+\.edge_alerts_/.test(address) &&
-    (/^aws_(sns_|kms_|lambda_|cloudwatch_log_group$)/.test(type) || values.source === "./modules/alert-topic")
-  );
-}
-
-/** CloudFront takes its certificate, firewall, log delivery and alarms from us-east-1 alone. */
+/** Whether it is CloudFront's certificate, firewall, log delivery or alarm, which must be in us-east-1. */
 function servesCloudFront({ type, values }: Resource): boolean {
   return (
     /^aws_(acm_certificate|cloudwatch_log_delivery|cloudfront_)/.test(type) ||
@@ -26,10 +17,10 @@ function servesCloudFront({ type, values }: Resource): boolean {
 export const allowedRegions: Rule = {
   name: "allowed-regions",
   check(resource, { stage, report }) {
-    const allowed: readonly string[] | undefined = stage?.policy.regions;
+    const allowed = stage?.policy.regions;
     const { region } = resource.values;
     if (!allowed || !isText(region) || allowed.includes(region) || resource.type.startsWith("data.")) return;
-    if (region === "us-east-1" && (servesCloudFront(resource) || carriesEdgeAlerts(resource))) return;
+    if (region === "us-east-1" && servesCloudFront(resource)) return;
     report(`The region ${region} is not allowed.`, `Use one of: ${allowed.join(", ")}.`);
   },
 };
@@ -55,7 +46,7 @@ export const allowedInstanceTypes: Rule = {
   },
 };
 
-export function boundaryArn({ policy, region, account }: Stage): string | undefined {
+export function boundaryArn({ policy, region, account }: PolicyStage): string | undefined {
   const name = policy.permissionsBoundary;
   if (name === undefined || name.startsWith("arn:")) return name;
   return `arn:${partitionOf({ region }).id}:iam::${account}:policy/${name}`;
@@ -83,8 +74,7 @@ export const requiredTags: Rule = {
     if (!isBlock(tags)) return;
     for (const key of new Set([...stage.policy.requiredTags, ...Object.keys(stage.policy.tags)])) {
       const wanted = stage.policy.tags[key];
-      if (!Object.hasOwn(tags, key))
-        report(`The tag ${key} is missing.`, "Add it under tags in the site file.");
+      if (!Object.hasOwn(tags, key)) report(`The tag ${key} is missing.`, "Add it under the stage's tags.");
       else if (wanted !== undefined && isText(tags[key]) && tags[key] !== wanted)
         report(`The tag ${key} is not "${wanted}".`, "Remove the resource's own value.");
     }

@@ -1,8 +1,7 @@
-import type { Value } from "../../plan/model";
-import { partitionOf } from "../../partition";
+import type { Resource, Value } from "../../plan/model";
+import { get, isText, mayBe } from "../../plan/values";
 import { allowsAnyone, documentsOf } from "../documents";
-import type { Resource, Rule } from "../model";
-import { get, is, isHidden, isText, mayBe } from "../../plan/values";
+import type { Rule, RuleContext } from "../model";
 
 const BLOCKS = ["block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets"];
 
@@ -40,41 +39,24 @@ function mayBeWeb(rule: Value): boolean {
   return (mayBe(protocol, "tcp") || mayBe(protocol, "6")) && (only("80") || only("443"));
 }
 
-/** Only CloudFront reaches a mirror's origin. China has no VPC origins, so there the load balancer is public. */
+/** Reports each rule that admits the internet. With `allowsWeb`, ports 80 and 443 pass. */
+export function reportOpenPorts(resource: Resource, report: RuleContext["report"], allowsWeb: boolean): void {
+  for (const rule of ingressOf(resource)) {
+    const open = ["cidr_ipv4", "cidr_ipv6", "cidr_blocks", "ipv6_cidr_blocks"]
+      .flatMap((key) => get(rule, key))
+      .filter(isText)
+      .filter(isInternet);
+    if (open.length === 0 || (allowsWeb && mayBeWeb(rule))) continue;
+    const ports = [...new Set([...get(rule, "from_port"), ...get(rule, "to_port")])];
+    const range = ports.filter((port) => typeof port !== "object").join("-");
+    report(
+      `${range ? `Port ${range}` : "It"} is open to ${open.join(" and ")}.`,
+      "Admit a security group, a prefix list or a narrower range.",
+    );
+  }
+}
+
 export const openIngress: Rule = {
   name: "open-ingress",
-  check(resource, { stage, resources, get: own, report }) {
-    const webIsPublic = !stage || !partitionOf(stage).cloudFront.privateOrigins;
-    for (const rule of ingressOf(resource)) {
-      const open = ["cidr_ipv4", "cidr_ipv6", "cidr_blocks", "ipv6_cidr_blocks"]
-        .flatMap((key) => get(rule, key))
-        .filter(isText)
-        .filter(isInternet);
-      if (open.length === 0 || (webIsPublic && mayBeWeb(rule))) continue;
-      const ports = [...new Set([...get(rule, "from_port"), ...get(rule, "to_port")])];
-      const range = ports.filter((port) => typeof port !== "object").join("-");
-      report(
-        `${range ? `Port ${range}` : "It"} is open to ${open.join(" and ")}.`,
-        "Admit a security group, a prefix list or a narrower range.",
-      );
-    }
-    if (!stage) return;
-    if (!webIsPublic && isPublicBalancer(resource))
-      report("The load balancer faces the internet.", "Set internal to true.");
-    if (/^aws_a?lb_listener$/.test(resource.type) && own("default_action.type").includes("forward")) {
-      const balancer = resources.find(
-        ({ address }) => resource.references.includes(address) && /\baws_a?lb\./.test(address),
-      );
-      if (webIsPublic && balancer && isPublicBalancer(balancer)) {
-        report(
-          "A public listener forwards every request.",
-          "Refuse by default, and forward only requests with CloudFront's secret header.",
-        );
-      }
-    }
-  },
+  check: (resource, { report }) => reportOpenPorts(resource, report, true),
 };
-
-function isPublicBalancer({ type, values }: Resource): boolean {
-  return /^aws_(a?lb|elb)$/.test(type) && !isHidden(values.internal) && !is(values.internal, true);
-}

@@ -6,7 +6,7 @@ import { iamAction, iamWildcard } from "./iam";
 import { nameLimits } from "./names";
 import { quotas } from "./quotas";
 import { awsSettings } from "./settings";
-import { leftoverToken, plaintextSecret } from "./text";
+import { leftoverToken, plaintextSecret } from "./strings";
 
 export const BUILT_IN: readonly Rule[] = [
   encryptionAtRest,

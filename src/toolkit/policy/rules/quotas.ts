@@ -1,8 +1,8 @@
-import { isUnknown, type Value } from "../../plan/model";
+import { isUnknown, type Resource, type Value } from "../../plan/model";
 import { documentsOf, sizeOf } from "../documents";
-import type { Resource, Rule, RuleContext } from "../model";
+import type { Rule, RuleContext } from "../model";
 import { get, isBlock, isText, leaves, refersTo, sourceOf } from "../../plan/values";
-import { decodeUserData } from "./text";
+import { decodeUserData } from "./strings";
 
 /** What is counted, how many there are at the least, and how many AWS allows. */
 type Measure = readonly [what: string, amount: number, limit: number];
@@ -46,7 +46,7 @@ const listenerRule: Measurer = (_, { get: own }) => {
       get(condition, `${kind}.values`).filter(isText),
     ),
   );
-  const wildcards = conditions.flat().filter(isText).join("").replace(/[^*?]/g, "");
+  const wildcards = conditions.flat().join("").replace(/[^*?]/g, "");
   return [
     ...conditions.map((values): Measure => ["values in a condition", values.length, 3]),
     ["values in the rule", conditions.flat().length, 5],

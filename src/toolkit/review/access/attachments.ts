@@ -1,6 +1,9 @@
 import type { Change, Values } from "../../plan/model";
-import { isEmpty, isHidden, strings, words } from "../values";
-import type { Widening } from "./widening";
+import { isEmpty } from "../../plan/compare";
+import { isHidden } from "../../plan/values";
+import { strings } from "../read";
+import { words } from "../values";
+import type { Widening } from "../model";
 
 /** IAM access that is given without a policy document. */
 export function widerAttachments({ type, before, after }: Change): Widening[] {

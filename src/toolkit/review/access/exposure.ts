@@ -1,8 +1,8 @@
 import type { Change, Values } from "../../plan/model";
+import { isEmpty } from "../../plan/compare";
 import { get, isText } from "../../plan/values";
-import { isEmpty } from "../values";
 import { series } from "../../../support/wording";
-import type { Widening } from "./widening";
+import type { Widening } from "../model";
 
 const BLOCKS = ["block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets"];
 const LOAD_BALANCERS = new Set(["aws_lb", "aws_alb", "aws_elb"]);

@@ -1,7 +1,9 @@
 import { BlockList, isIP } from "node:net";
 import type { Change, Value, Values } from "../../plan/model";
-import { field, isHidden, items, strings, UNKNOWN, words } from "../values";
-import type { Widening } from "./widening";
+import { isHidden } from "../../plan/values";
+import { field, items, strings } from "../read";
+import { UNKNOWN, words } from "../values";
+import type { Widening } from "../model";
 
 const PEERS = [
   "cidr_ipv4",

@@ -51,7 +51,7 @@ function inStack({ name: stack, resources }: StackPlan): WiderAccess[] {
   return isNew && found.length > MAX_LISTED ? summarize(stack, found) : found;
 }
 
-/** All access is new in a new stack. Only what is public or unlimited keeps a line of its own. */
+/** Sums up a new stack, in which all access is new. What is public or unlimited keeps a line of its own. */
 function summarize(stack: string, found: readonly WiderAccess[]): WiderAccess[] {
   const standsOut = (each: WiderAccess): boolean =>
     each.public || /^allows every action|\/AdministratorAccess\b/.test(each.text);

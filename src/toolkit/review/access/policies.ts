@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Change, isSensitive, type Value } from "../../plan/model";
 import { withoutKeys } from "../../terraform/references";
-import { field, isEmpty, isHidden, isList, isRecord, items } from "../values";
+import { isEmpty } from "../../plan/compare";
+import { isBlock, isHidden, isList } from "../../plan/values";
+import { field, items } from "../read";
 import { series } from "../../../support/wording";
 import { beyond, isImplied } from "./coverage";
 import { type Condition, fromBlock, parsePolicy, type Scope, type Statement } from "./statements";
-import type { Widening } from "./widening";
+import type { Widening } from "../model";
 
 /** IAM takes 10 kB and S3 20 kB, not counting spaces. */
 const MAX_CHARACTERS = 65_536;
@@ -30,7 +32,7 @@ export function widerPolicies(change: Change, neighbours: readonly Change[]): Wi
     const [oldTexts, nextTexts] = [documentsIn(old), documentsIn(next)];
     if ([oldTexts, nextTexts].some((texts) => texts.join("").length > MAX_CHARACTERS))
       return [{ text: `has a ${key} too large to compare` }];
-    const parse = (texts: string[]): Statement[] => texts.flatMap((text) => parsePolicy(text) ?? []);
+    const parse = (texts: string[]): Statement[] => texts.flatMap(parsePolicy);
     if (!isHidden(next)) return compare(parse(oldTexts), parse(nextTexts));
 
     if (!isConfiguredPolicy(change.type, key) && (oldTexts.length === 0 || change.action !== "update"))
@@ -42,16 +44,16 @@ export function widerPolicies(change: Change, neighbours: readonly Change[]): Wi
   });
 }
 
-/** Buckets, queues and keys report an unknown `policy` too, when none is configured. */
+/** Whether an unknown attribute is surely a policy. Buckets, queues and keys report one even when none is configured. */
 const isConfiguredPolicy = (type: string, key: string): boolean =>
   key === "assume_role_policy" || (/^policy(_document)?$/.test(key) && type.endsWith("_policy"));
 
 function documentsIn(value: Value | undefined): string[] {
   if (typeof value === "string") return value.includes('"Statement"') ? [value] : [];
-  return isList(value) || isRecord(value) ? Object.values(value).flatMap(documentsIn) : [];
+  return isList(value) || isBlock(value) ? Object.values(value).flatMap(documentsIn) : [];
 }
 
-/** A document that is read only during apply still shows its statements. Those that merge others don't show them all. */
+/** Returns the statements of documents that are read only during apply, or nothing if they don't all show. */
 function pendingStatements({ references }: Change, neighbours: readonly Change[]): Statement[] | undefined {
   const documents = neighbours.filter(
     ({ type, address }) => type === "aws_iam_policy_document" && references.includes(withoutKeys(address)),

@@ -1,5 +1,8 @@
 import type { Value } from "../../plan/model";
-import { field, isEmpty, isHidden, isRecord, items, strings, words } from "../values";
+import { isEmpty } from "../../plan/compare";
+import { isBlock, isHidden } from "../../plan/values";
+import { field, items, strings } from "../read";
+import { words } from "../values";
 
 /** The actions, resources or principals of a statement. `except` stands for NotAction and its like. */
 export interface Scope {
@@ -21,19 +24,17 @@ export interface Statement {
   readonly conditions: readonly Condition[];
 }
 
-/** Nothing for text that is not an IAM policy document. */
-export function parsePolicy(text: string): Statement[] | undefined {
-  if (!text.includes('"Statement"')) return undefined;
+/** Returns the statements of an IAM policy document, and none for other text. */
+export function parsePolicy(text: string): Statement[] {
   try {
-    const statements = field(JSON.parse(text) as Value, "Statement");
-    return statements === undefined ? undefined : items(statements).map(fromJson);
+    return items(field(JSON.parse(text) as Value, "Statement")).map(fromJson);
   } catch {
-    return undefined;
+    return [];
   }
 }
 
 const entries = (value: Value | undefined): [string, Value][] =>
-  isRecord(value) ? Object.entries(value) : [];
+  isBlock(value) ? Object.entries(value) : [];
 
 function scope(
   value: Value,
@@ -50,7 +51,7 @@ const principal = (name: string): string => name.replace(/^arn:[\w-]+:iam::(\d{1
 
 function fromJson(statement: Value): Statement {
   const principals = (value: Value | undefined): string[] =>
-    (isRecord(value) ? Object.values(value).flatMap(strings) : strings(value)).map(principal);
+    (isBlock(value) ? Object.values(value).flatMap(strings) : strings(value)).map(principal);
   return {
     denies: field(statement, "Effect") === "Deny",
     actions: scope(statement, "Action", "NotAction"),

@@ -7,7 +7,7 @@ const MAX_MILLISECONDS = 250;
 export type Run<T> =
   { readonly kept: readonly T[] } | { readonly removed: readonly T[]; readonly added: readonly T[] };
 
-/** Where the shortest edit would take too long to find, all between the common ends counts as rewritten. */
+/** Returns the shortest edit between two lists. If that takes too long, all between their common ends is rewritten. */
 export function align<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): Run<T>[] {
   const [left, right] = [before.map(keyOf), after.map(keyOf)];
   const shorter = Math.min(left.length, right.length);

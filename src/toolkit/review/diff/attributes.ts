@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { isSensitive, type Value, type Values } from "../../plan/model";
-import { withoutSecrets } from "../../policy/secrets";
+import { withoutSecrets } from "../../../support/secrets/scripts";
 import type { DiffLine } from "../model";
-import { field, isEmpty, isHidden, isList, isName, isRecord, SENSITIVE, spell, spelled } from "../values";
+import { childPath, isEmpty } from "../../plan/compare";
+import { isBlock, isHidden, isList } from "../../plan/values";
+import { field } from "../read";
+import { SENSITIVE, spell, spelled } from "../values";
 import { plural } from "../../../support/wording";
 import { align } from "./align";
 import { decode, ENCODED_ATTRIBUTE } from "./decode";
@@ -16,7 +19,8 @@ const MAX_PADDING = 40;
 /** `undefined` on the side where a value is absent. */
 type Side = Value | undefined;
 
-interface Place {
+/** Where a value stands in a resource, and how its lines begin. */
+interface Slot {
   readonly depth: number;
   readonly attribute: string;
   /** What precedes the value: `name = `, or nothing in a list. */
@@ -43,14 +47,14 @@ export function diffAttributes(
 const signOf = (before: Side, after: Side): DiffLine["sign"] =>
   before === undefined ? "+" : after === undefined ? "-" : "~";
 
-function diffRecord(before: Side, after: Side, place: Place): DiffLine[] {
-  const { depth, forcedBy } = place;
+function diffRecord(before: Side, after: Side, slot: Slot): DiffLine[] {
+  const { depth, forcedBy } = slot;
   const isWhole = before === undefined || after === undefined;
-  const entries = [...new Set([before, after].flatMap((side) => (isRecord(side) ? Object.keys(side) : [])))]
+  const entries = [...new Set([before, after].flatMap((side) => (isBlock(side) ? Object.keys(side) : [])))]
     .sort()
     .map((key) => {
       const [old, next] = [field(before, key) ?? undefined, field(after, key) ?? undefined];
-      const path = isName(key) ? `${place.path}.${key}`.replace(/^\./, "") : `${place.path}[${spell(key)}]`;
+      const path = childPath(slot.path, key);
       return { key, old, next, path, same: isDeepStrictEqual(old, next) };
     })
     .filter(({ old, next, same }) => !((isWhole || same) && isEmpty(old) && isEmpty(next)));
@@ -76,8 +80,8 @@ function markForced(lines: DiffLine[], path: string, forcedBy: readonly string[]
   );
 }
 
-function diffValue(before: Side, after: Side, place: Place): DiffLine[] {
-  const { depth, label } = place;
+function diffValue(before: Side, after: Side, slot: Slot): DiffLine[] {
+  const { depth, label } = slot;
   const sign = signOf(before, after);
   const line = (text: string): DiffLine[] => [{ sign, depth, text: label + text }];
   // A value that is sensitive on one side only may well be the same secret on the other.
@@ -85,24 +89,18 @@ function diffValue(before: Side, after: Side, place: Place): DiffLine[] {
 
   const sides = [before, after].filter((side) => side !== undefined);
   if (!sides.every(isEmpty)) {
-    if (sides.every(isRecord))
-      return enclose(
-        sign,
-        `${label}{`,
-        diffRecord(before, after, { ...place, depth: depth + 1 }),
-        "}",
-        depth,
-      );
-    if (sides.every(isList)) return diffList(before, after, place);
+    if (sides.every(isBlock))
+      return enclose(sign, `${label}{`, diffRecord(before, after, { ...slot, depth: depth + 1 }), "}", depth);
+    if (sides.every(isList)) return diffList(before, after, slot);
     if (sides.every((side) => typeof side === "string")) {
-      const lines = diffStrings(before as string | undefined, after as string | undefined, place);
+      const lines = diffStrings(before as string | undefined, after as string | undefined, slot);
       if (lines) return lines;
     }
   }
   if (sign === "+") return line(inline(after));
   if (sign === "-") return line(label ? `${inline(before)} -> null` : inline(before));
   if (isHidden(after) || sides.every(isShort)) return line(`${inline(before)} -> ${inline(after)}`);
-  return [...diffValue(before, undefined, place), ...diffValue(undefined, after, place)];
+  return [...diffValue(before, undefined, slot), ...diffValue(undefined, after, slot)];
 }
 
 function enclose(
@@ -129,13 +127,13 @@ function inline(value: Side): string {
   return isList(value) ? `(${plural(value.length, "element")})` : "{ … }";
 }
 
-/** Nothing for strings that read best on one line. */
+/** Compares two strings line by line, decoded. Returns nothing for strings that read best on one line. */
 function diffStrings(
   before: string | undefined,
   after: string | undefined,
-  place: Place,
+  slot: Slot,
 ): DiffLine[] | undefined {
-  const { depth, label, attribute } = place;
+  const { depth, label, attribute } = slot;
   const [old, next] = [before, after].map((raw) => (raw === undefined ? undefined : decode(attribute, raw)));
   const [was, is] = [old, next].map((side) => side?.encodings.join(", "));
   if (!was && !is && isShort(before) && isShort(after)) return undefined;
@@ -151,12 +149,12 @@ function diffStrings(
   return enclose(sign, `${label}<<-EOT`, body, "EOT", depth, encoding && `decoded: ${encoding}`);
 }
 
-function diffList(before: Side, after: Side, place: Place): DiffLine[] {
+function diffList(before: Side, after: Side, slot: Slot): DiffLine[] {
   const [old = [], next = []] = [before, after].map((side) => (isList(side) ? side : []));
   // A plan doesn't say which lists are nested blocks, but nearly every list of objects is.
-  const areBlocks = place.label !== "" && [...old, ...next].every(isRecord);
-  const depth = areBlocks ? place.depth : place.depth + 1;
-  const label = areBlocks ? `${spell(place.attribute)} ` : "";
+  const areBlocks = slot.label !== "" && [...old, ...next].every(isBlock);
+  const depth = areBlocks ? slot.depth : slot.depth + 1;
+  const label = areBlocks ? `${spell(slot.attribute)} ` : "";
   const numbered = (list: readonly Value[]): Item[] => list.map((value, index) => ({ value, index }));
 
   let kept = 0;
@@ -166,12 +164,12 @@ function diffList(before: Side, after: Side, place: Place): DiffLine[] {
       return [];
     }
     return pair(run.removed, run.added).flatMap(([from, to]) => {
-      const path = `${place.path}[${(to ?? from)?.index}]`;
-      return diffValue(from?.value, to?.value, { ...place, depth, label, path });
+      const path = `${slot.path}[${(to ?? from)?.index}]`;
+      return diffValue(from?.value, to?.value, { ...slot, depth, label, path });
     });
   });
   const body = [...bounded(lines, depth), ...hidden(kept, areBlocks ? "block" : "element", depth)];
-  return areBlocks ? body : enclose(signOf(before, after), `${place.label}[`, body, "]", place.depth);
+  return areBlocks ? body : enclose(signOf(before, after), `${slot.label}[`, body, "]", slot.depth);
 }
 
 interface Item {
@@ -184,7 +182,7 @@ function pair(removed: readonly Item[], added: readonly Item[]): [Item | undefin
   const size = removed.length * added.length;
   const candidates = (size > MAX_PAIRS ? [] : removed)
     .flatMap((from) => added.map((to) => ({ from, to, score: likeness(from.value, to.value) })))
-    .filter(({ from, to, score }) => score > 0 || (size === 1 && isRecord(from.value) && isRecord(to.value)))
+    .filter(({ from, to, score }) => score > 0 || (size === 1 && isBlock(from.value) && isBlock(to.value)))
     .sort((a, b) => b.score - a.score);
   const partners = new Map<Item, Item>();
   for (const { from, to } of candidates)
@@ -197,6 +195,6 @@ function pair(removed: readonly Item[], added: readonly Item[]): [Item | undefin
 
 function likeness(a: Value, b: Value): number {
   // Equal objects have only changed places, which a removal and an addition show best.
-  if (!isRecord(a) || !isRecord(b) || isDeepStrictEqual(a, b)) return 0;
+  if (!isBlock(a) || !isBlock(b) || isDeepStrictEqual(a, b)) return 0;
   return Object.keys(a).filter((key) => !isEmpty(a[key]) && isDeepStrictEqual(a[key], field(b, key))).length;
 }

@@ -1,4 +1,5 @@
 import { type Decoded, fromBase64, MAX_DECODED_BYTES } from "../../../support/base64";
+import { isObject } from "../../../support/objects";
 
 const MAX_JSON_DEPTH = 32;
 export const ENCODED_ATTRIBUTE = /user_?data|base64/;
@@ -20,13 +21,13 @@ function indentedJson(text: string): string | undefined {
   }
 }
 
-/** AWS returns a document's keys in an order of its own. Throws for what couldn't be printed faithfully. */
+/** Sorts keys, since AWS returns them in an order of its own. Throws for what couldn't be printed faithfully. */
 function withSortedKeys(value: unknown, depth: number): unknown {
   if (depth > MAX_JSON_DEPTH) throw new RangeError("too deep to indent");
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER)
     throw new RangeError("digits would be lost");
-  if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => withSortedKeys(item, depth + 1));
+  if (!isObject(value)) return value;
   return Object.fromEntries(
     Object.entries(value)
       .sort(([a], [b]) => (a < b ? -1 : 1))

@@ -1,9 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { ComponentChildren, JSX } from "preact";
 import { COST_TITLE, costEntries } from "../cost";
-import type { Concern, Review, ReviewedFinding } from "../model";
+import type { AppSections, Concern, Review, ReviewedFinding } from "../model";
 import { leftOutEntries } from "../outline";
-import { STORAGE_TITLE, storageEntries } from "../storage";
 import { changeAnchor, stackAnchor } from "./anchors";
 
 /** Items past this many are folded, so that one long list can't hide the next. */
@@ -18,7 +17,7 @@ function Topic({
 }: {
   title: string;
   tone: Tone;
-  items: ComponentChildren[];
+  items: readonly ComponentChildren[];
 }): JSX.Element | null {
   if (items.length === 0) return null;
   const rows = items.map((item) => <li>{item}</li>);
@@ -48,7 +47,7 @@ function findingTone(findings: readonly ReviewedFinding[]): Tone {
   return findings.some(({ status }) => status === "warns") ? "caution" : "unchanged";
 }
 
-/** What was looked for and not found. With a blocked stack, nobody knows; beside a danger, it would only soothe. */
+/** Returns what was looked for and not found. It is left out if a stack is blocked, or beside a danger. */
 function allClear({ verdict, stacks, dataAtRisk, replacements, access, findings }: Review): string[] {
   if (verdict.level === "danger" || stacks.some(({ status }) => status === "blocked")) return [];
   return Object.entries({
@@ -60,7 +59,7 @@ function allClear({ verdict, stacks, dataAtRisk, replacements, access, findings 
 }
 
 /** What a reviewer must see before any diff. */
-export function Attention({ review }: { review: Review }): JSX.Element {
+export function Attention({ review, app }: { review: Review; app: AppSections }): JSX.Element {
   const targets = new Set(
     review.stacks.flatMap(({ name, changes }) => [
       stackAnchor(name),
@@ -139,7 +138,7 @@ export function Attention({ review }: { review: Review }): JSX.Element {
           </>
         ))}
       />
-      <Topic title="Effect on the mirror" tone="routine" items={[...review.effects]} />
+      <Topic title={app.effectsTitle} tone="routine" items={review.effects} />
       <Topic
         title={COST_TITLE}
         tone="unchanged"
@@ -149,11 +148,7 @@ export function Attention({ review }: { review: Review }): JSX.Element {
           </>
         ))}
       />
-      <Topic
-        title={STORAGE_TITLE}
-        tone="unchanged"
-        items={storageEntries(review.storage).map(({ text }) => text)}
-      />
+      <Topic title={app.costsTitle} tone="unchanged" items={app.costs} />
       {clear.length > 0 && (
         <ul class="clear">
           {clear.map((text) => (

@@ -4,7 +4,7 @@ import { markOf, MARKS } from "../marks";
 import { changeAnchor, stackAnchor } from "./anchors";
 import { CARD, type Card, type DrawnStack, layOut, type Point, TILE, type Tile } from "./layout";
 
-/** SVG text doesn't wrap. Names differ most at their ends, so the middle goes. */
+/** Cuts out the middle of a long name. SVG text doesn't wrap, and names differ most at their ends. */
 function shorten(text: string, most: number): string {
   const characters = [...text];
   if (characters.length <= most) return text;

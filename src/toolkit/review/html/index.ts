@@ -1,4 +1,4 @@
 export { renderHtml } from "./page";
-export { onlyInline } from "./policy";
+export { onlyInline } from "./csp";
 export { SCRIPT } from "./script";
 export { STYLE } from "./style";

@@ -111,9 +111,9 @@ function directDependencies(stacks: readonly DrawnStack[]): [number, number][] {
   });
 }
 
-/** Only stacks go through dagre. Resources fill a grid, which stays legible and costs linear time. */
+/** Places the stacks' cards and arrows. Only stacks go through dagre. Resources fill a grid, in linear time. */
 export function layOut(stacks: readonly DrawnStack[]): Layout {
-  // While something changes, the stacks that don't step back.
+  // While any stack changes, the unchanged ones are drawn compactly, without groups.
   const quiet = stacks.every(({ status }) => status !== "changed");
   const boxes = stacks
     .map((stack) => fill(stack, quiet || stack.status !== "unchanged"))

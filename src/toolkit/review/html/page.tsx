@@ -1,17 +1,18 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { renderToString } from "preact-render-to-string";
-import type { Review } from "../model";
-import { onlyInline } from "./policy";
+import type { AppSections, Review } from "../model";
+import { title as titleOf } from "../outline";
+import { onlyInline } from "./csp";
 import { Report } from "./report";
 import { SCRIPT } from "./script";
 import { STYLE } from "./style";
 
 const POLICY = onlyInline(STYLE, SCRIPT);
 
-function Page({ review }: { review: Review }): JSX.Element {
-  const { stage, mode, createdAt } = review;
-  const title = `${mode === "destroy" ? "Plan to destroy" : "Plan for"} ${stage}`;
+function Page({ review, app }: { review: Review; app: AppSections }): JSX.Element {
+  const { stage, createdAt } = review;
+  const title = `${titleOf(review)} ${stage}`;
   return (
     <html lang="en">
       <head>
@@ -30,7 +31,7 @@ function Page({ review }: { review: Review }): JSX.Element {
           </p>
         </header>
         <main>
-          <Report review={review} />
+          <Report review={review} app={app} />
         </main>
         <script type="module" dangerouslySetInnerHTML={{ __html: SCRIPT }} />
       </body>
@@ -39,6 +40,6 @@ function Page({ review }: { review: Review }): JSX.Element {
 }
 
 /** One page that needs no other file, no network and no JavaScript. */
-export function renderHtml(review: Review): string {
-  return `<!doctype html>\n${renderToString(<Page review={review} />)}\n`;
+export function renderHtml(review: Review, app: AppSections): string {
+  return `<!doctype html>\n${renderToString(<Page review={review} app={app} />)}\n`;
 }

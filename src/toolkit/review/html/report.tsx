@@ -1,7 +1,8 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { type Mark, markOf, MARKS } from "../marks";
-import type { Counts, Review } from "../model";
+import type { AppSections, Counts, Review } from "../model";
+import { mirrorSections } from "../../../mirror/review/sections";
 import { Attention } from "./attention";
 import { Changes } from "./changes";
 import { Drawing } from "./drawing";
@@ -52,7 +53,13 @@ function Figure({ stacks }: Pick<Review, "stacks">): JSX.Element {
 }
 
 /** All that a report says under its title. It renders in Node and in a browser, and needs `STYLE`. */
-export function Report({ review }: { review: Review }): JSX.Element {
+export function Report({
+  review,
+  app = mirrorSections(review),
+}: {
+  review: Review;
+  app?: AppSections;
+}): JSX.Element {
   const { verdict, counts, stacks } = review;
   return (
     <>
@@ -61,7 +68,7 @@ export function Report({ review }: { review: Review }): JSX.Element {
         <Totals counts={counts} />
       </div>
       <div class="columns">
-        <Attention review={review} />
+        <Attention review={review} app={app} />
         <Figure stacks={stacks} />
         <Changes stacks={stacks} />
       </div>

@@ -1,3 +1,4 @@
+import { plural, series } from "../../support/wording";
 import {
   type Change,
   isComplete,
@@ -5,17 +6,17 @@ import {
   type OutputChange,
   type StagePlan,
   type Value,
-} from "../plan/model";
-import { GROUP, launchesDifferently, rolls, stopsFirst } from "./hosts";
-import { becomesPublic, mirrorsOutput, onlyIn, partOf } from "./mirror";
-import type { Outages } from "./outages";
-import { field, isRecord, words } from "./values";
-import { plural, series } from "../../support/wording";
+} from "../../toolkit/plan/model";
+import { isBlock } from "../../toolkit/plan/values";
+import { GROUP, launchesDifferently, rolls, stopsFirst } from "../../toolkit/review/hosts";
+import { field } from "../../toolkit/review/read";
+import { words } from "../../toolkit/review/values";
+import { becomesPublic, type MirrorSummary, mirrorsOutput, onlyIn, partOf } from "./stacks";
 
 const MAX_NAMES = 8;
 
 /** What a plan means to the operator of a mirror. Nothing for any other app. */
-export function mirrorEffects(plan: StagePlan, { lostParts }: Outages): string[] {
+export function mirrorEffects(plan: StagePlan, lostParts: readonly string[] | undefined): string[] {
   const mirrors = mirrorsOutput(plan);
   if (!mirrors && !plan.stacks.some((stack) => partOf(plan, stack))) return [];
   const resources = plan.stacks.flatMap((stack) => stack.resources);
@@ -60,9 +61,9 @@ const holdsFiles = ({ type, address }: Change): boolean =>
   type === "aws_efs_file_system" || (type === "aws_s3_bucket" && address.includes("packages"));
 
 function mirrorChanges({ before, after }: OutputChange, keepsFiles: boolean): string[] {
-  const next = isRecord(after) ? Object.keys(after) : [];
+  const next = isBlock(after) ? Object.keys(after) : [];
   const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
-  const differing = (key: string): string[] =>
+  const differing = (key: keyof MirrorSummary): string[] =>
     next.filter(
       (name) => field(before, name) !== undefined && setting(before, name, key) !== setting(after, name, key),
     );
@@ -87,10 +88,10 @@ function mirrorChanges({ before, after }: OutputChange, keepsFiles: boolean): st
   ];
 }
 
-const setting = (mirrors: Value, name: string, key: string): string =>
+const setting = (mirrors: Value, name: string, key: keyof MirrorSummary): string =>
   words(field(field(mirrors, name), key));
 
-/** "One at a time" promises that the others go on serving. */
+/** Says what happens to a group's hosts. "One at a time" is said only if the others go on serving. */
 function hostChanges(group: Change, isOffline: boolean): string[] {
   const { action, address, before, after } = group;
   const name = address.slice(address.lastIndexOf(`${GROUP}.`) + GROUP.length + 1).replaceAll("_", "-");

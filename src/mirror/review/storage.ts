@@ -1,11 +1,9 @@
-import type { StagePlan, Value } from "../plan/model";
-import { cents, describeSum, dollars, type Sum } from "../pricing/lines";
-import { GIB, PRICE_LIST } from "../pricing/prices";
-import { mirrorsOutput, onlyIn } from "./mirror";
-import type { NewStorage } from "./model";
-import { field } from "./values";
-
-export const STORAGE_TITLE = "Storage of new mirrors";
+import type { StagePlan, Value } from "../../toolkit/plan/model";
+import { cents, describeSum, type Sum } from "../../toolkit/pricing/lines";
+import { GIB } from "../../toolkit/pricing/prices";
+import { field } from "../../toolkit/review/read";
+import { type NewStorage, perGib } from "./sections";
+import { mirrorsOutput, onlyIn } from "./stacks";
 
 /** Returns what keeping each mirror that a plan adds will cost. */
 export function newStorage(plan: StagePlan): NewStorage[] {
@@ -30,12 +28,8 @@ const total = (amounts: readonly (number | null)[]): Sum => ({
   atLeast: amounts.includes(null),
 });
 
-/** Prices such as S3's have a third digit. */
-const perGib = (price: number): string => `${price === cents(price) ? dollars(price) : `$${price}`} a GiB`;
-
-/** Returns a sentence for the verdict, or nothing when no mirror is added. */
-export function storageSentence(storage: readonly NewStorage[]): string | undefined {
-  if (storage.length === 0) return undefined;
+/** Returns a sentence for the verdict. */
+export function storageSentence(storage: readonly NewStorage[]): string {
   const opening = `Storing the new ${storage.length > 1 ? "mirrors" : "mirror"} costs`;
   const atFirst = total(storage.map((each) => each.atFirst));
   const later = total(storage.map((each) => each.later ?? each.atFirst));
@@ -50,22 +44,4 @@ export function storageSentence(storage: readonly NewStorage[]): string | undefi
       ? ` at first, and ${later.atLeast ? "" : "about "}${describeSum(later)} later`
       : "";
   return `${opening} ${describeSum(atFirst)} a month${fall}.`;
-}
-
-/** Returns a line for each mirror. */
-export function storageEntries(storage: readonly NewStorage[] = []): { text: string }[] {
-  return storage.map((each) => ({ text: `${each.mirror}: ${describeStorage(each)}` }));
-}
-
-function describeStorage({ gib, price, atFirst, later }: NewStorage): string {
-  const size =
-    gib === null ? "an unknown size" : `${Number(gib.toFixed(gib < 10 ? 2 : 0)).toLocaleString("en-US")} GiB`;
-  if (price === null) return `${size}, billed each month at a price that is unknown for this region`;
-  const rate = `${perGib(price)} in ${PRICE_LIST.region}`;
-  if (atFirst === null) return `${size}, each month at ${rate}. Give the mirror a size to see the sum`;
-  const fall =
-    later !== null && later < atFirst
-      ? `, and about ${dollars(later)} once unread files have moved to Infrequent Access`
-      : "";
-  return `${dollars(atFirst)} a month for ${size} at ${rate}${fall}`;
 }

@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { checkApp } from "../../../src/aws/base/synthesize";
-import { packagePath } from "../../../src/support/package";
-import { loadSite } from "../../../src/mirror/site/load";
-import { addStage } from "../../../stacks/stage";
-import { mirrorform } from "../../helpers/run";
-import { siteFile, synth } from "../../helpers/stacks";
+import { checkApp } from "../../src/aws/base/synthesize";
+import { packagePath } from "../../src/support/package";
+import { loadSite } from "../../src/mirror/site/load";
+import { addStage } from "../../stacks/stage";
+import { mirrorform } from "../helpers/run";
+import { siteFile, synth } from "../helpers/stacks";
 
 const check = async (file: string) =>
   checkApp((app) => loadSite(file).stages.forEach((stage) => addStage(app, stage)));
@@ -64,22 +64,6 @@ test("tags, the boundary and setters reach the JSON", async () => {
   );
 });
 
-test.each([
-  [{ rules: { imds2: "off" } }, /site.yaml:\d+:\d+: error: Unknown rule "imds2". Did you mean "imdsv2"/],
-  [{ rules: { imdsv2: "warnin" } }, /Did you mean "warning"/],
-  [{ waivers: [waiver("2030-02-30")] }, /is not a date/],
-  [{ waivers: [{ ...waiver("2030-01-01"), reason: undefined }] }, /has no policy.waivers.0.reason/],
-  [{ waivers: [{ ...waiver("2030-01-01"), stak: "a" }] }, /Unknown key "stak". Did you mean "stack"/],
-  [{ set: [{ ...WEAKEN, value: undefined }] }, /has no policy.set.0.value/],
-  [{ set: [{ ...WEAKEN, path: "monitoring.enabled" }] }, /site.yaml:\d+:\d+: .* Write true or false/],
-  [{ set: [{ ...WEAKEN, path: "monitoring" }] }, /is a block/],
-  [{ plugins: ["../rules.ts"] }, /inside the site's folder/],
-  [{ plugins: ["rules.ts"] }, /rules.ts does not exist/],
-  [{ rego: "rego" }, /not a folder of .rego files/],
-])("the mistake in %j is explained", async (policy, message) => {
-  await expect(check(site(policy))).rejects.toThrow(message);
-});
-
 test("a setter or a waiver that matches nothing warns, with its line", async () => {
   const resource = "aws_launch_template.gone";
   const { warnings } = await check(
@@ -87,17 +71,6 @@ test("a setter or a waiver that matches nothing warns, with its line", async () 
   );
   const idle = { message: expect.stringContaining("matches nothing"), at: { line: expect.any(Number) } };
   expect(warnings).toMatchObject([idle, idle]);
-});
-
-test("a stage overrides a shared level", async () => {
-  const stage = (imdsv2?: string) => ({
-    account: "123456789012",
-    region: "us-east-1",
-    policy: { rules: { imdsv2 } },
-  });
-  const policy = { set: [WEAKEN], rules: { imdsv2: "warning" } };
-  const { findings } = await check(siteFile({ policy, stages: { a: stage(), b: stage("off") } }));
-  expect(findings).toMatchObject([{ stack: "a-sync", level: "warning" }]);
 });
 
 test("a waived finding stays visible and passes; once expired, it fails synth and nothing is written", async () => {

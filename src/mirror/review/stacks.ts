@@ -1,6 +1,20 @@
 // How a mirror shows in a plan, which may be of any app and may lack some of the mirror's stacks.
-import type { OutputChange, StackPlan, StagePlan, Value } from "../plan/model";
-import { field, isRecord } from "./values";
+import type { OutputChange, StackPlan, StagePlan, Value } from "../../toolkit/plan/model";
+import { isBlock } from "../../toolkit/plan/values";
+import { CDN } from "../../toolkit/review/outages";
+import { field } from "../../toolkit/review/read";
+
+/** An entry of the sync stack's output `mirrors`. */
+export interface MirrorSummary {
+  readonly worker: number;
+  /** Seconds. */
+  readonly every: number;
+  readonly upstream: string;
+  /** Changes with any other setting of the job. */
+  readonly revision: string;
+  /** Its size, and dollars for a GiB a month. What is unknown is left out. */
+  readonly storage: { readonly bytes?: number; readonly price?: number; readonly laterPrice?: number };
+}
 
 const PARTS = ["network", "storage", "sync", "delivery"] as const;
 
@@ -19,14 +33,14 @@ export function mirrorsOutput({ stacks }: StagePlan): OutputChange | undefined {
   return stacks
     .flatMap(({ outputs }) => outputs)
     .find(({ name, before, after }) => {
-      const entries = [before, after].flatMap((side) => (isRecord(side) ? Object.values(side) : []));
+      const entries = [before, after].flatMap((side) => (isBlock(side) ? Object.values(side) : []));
       return name === "mirrors" && entries.length > 0 && entries.every(isMirror);
     });
 }
 
 /** Returns the mirrors that one side of that output has and the other lacks. */
 export function onlyIn(side: Value | undefined, other: Value | undefined): string[] {
-  return (isRecord(side) ? Object.keys(side) : []).filter((name) => field(other, name) === undefined);
+  return (isBlock(side) ? Object.keys(side) : []).filter((name) => field(other, name) === undefined);
 }
 
 /** Whether the plan puts a mirror on the internet that wasn't there. */
@@ -35,8 +49,7 @@ export function becomesPublic(plan: StagePlan): boolean {
     (stack) =>
       partOf(plan, stack) === "delivery" &&
       stack.resources.some(
-        ({ type, before, after }) =>
-          type === "aws_cloudfront_distribution" && before?.enabled !== true && after?.enabled === true,
+        ({ type, before, after }) => type === CDN && before?.enabled !== true && after?.enabled === true,
       ),
   );
 }

@@ -1,13 +1,13 @@
 import { createColors } from "picocolors";
 import { describeCounts } from "./counts";
-import type { DiffLine, Review, Sign, StackReview } from "./model";
+import type { AppSections, DiffLine, Review, Sign, StackReview } from "./model";
 import { resourceHeading, type Section, sections, stackSummary, title, withNote } from "./outline";
 
 type Colors = ReturnType<typeof createColors>;
 type Style = (text: string) => string;
 
 /** The report for a terminal or a log. It ends with the verdict too, where a prompt will follow. */
-export function renderText(review: Review, { color = false }: { readonly color?: boolean } = {}): string {
+export function renderText(review: Review, app: AppSections, color: boolean): string {
   const colors = createColors(color);
   const { level, text } = review.verdict;
   const tint = { danger: colors.red, caution: colors.yellow, routine: colors.green, unchanged: colors.green }[
@@ -21,7 +21,7 @@ export function renderText(review: Review, { color = false }: { readonly color?:
 
   const paragraphs = [
     [colors.bold(`${title(review)} ${review.stage}`), ...verdict],
-    ...sections(review).map((section) => sectionLines(section, colors)),
+    ...sections(review, app).map((section) => sectionLines(section, colors)),
     ...(review.stacks.length > 0 ? [stackTable(review.stacks, colors)] : []),
     ...details,
     ...(details.length > 0 ? [verdict] : []),

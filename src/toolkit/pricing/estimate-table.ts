@@ -1,6 +1,6 @@
 import type { Estimate, Section } from "./estimate";
 import type { FlatRate } from "./flat-rate";
-import { cents, describeSum, dollars, type Line } from "../../toolkit/pricing/lines";
+import { cents, describeSum, dollars, type Line } from "./lines";
 
 const figure = (value: number, digits: number): string =>
   value.toLocaleString("en-US", { maximumFractionDigits: digits });

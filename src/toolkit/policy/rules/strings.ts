@@ -1,10 +1,11 @@
 import { fromGzip } from "../../../support/base64";
+import { TOKENS } from "../../../support/secrets/redact";
+import { IN_SCRIPTS } from "../../../support/secrets/scripts";
 import { isSensitive, type Value } from "../../plan/model";
-import type { Rule } from "../model";
-import { IN_SCRIPTS, SHAPES } from "../secrets";
 import { isText, leaves, sourceOf } from "../../plan/values";
+import type { Rule } from "../model";
 
-/** User data may be plain, base64, or gzip in base64. */
+/** Returns the bytes of user data, which may be plain or in base64. */
 export function decodeUserData(text: string): Buffer {
   return /^[A-Za-z0-9+/]+={0,2}$/.test(text) && text.length % 4 === 0
     ? Buffer.from(text, "base64")
@@ -32,9 +33,9 @@ export const plaintextSecret: Rule = {
       for (const value of get(key)) scan(key, value, readable(value));
     for (const [name, value] of get("environment.variables").flatMap((variables) => leaves(variables)))
       scan(`The environment${name && ` variable ${name}`}`, value, `${name}=${sourceOf(value) ?? ""}`);
-    // A job's environment travels in the hosts' files. Those hold programs too, so only sure signs count.
+    // An object may hold a program, in which `token = read()` is harmless, so only recognizable tokens count.
     if (type === "aws_s3_object")
-      for (const value of get("content")) scan("content", null, sourceOf(value) ?? "", SHAPES);
+      for (const value of get("content")) scan("content", null, sourceOf(value) ?? "", TOKENS);
   },
 };
 
