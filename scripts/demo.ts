@@ -40,7 +40,7 @@ async function run(
   });
   if (status === 0) return lines;
   console.error(lines.slice(-LINES_SHOWN_ON_FAILURE).join("\n"));
-  throw new UserError({ message: `"${command.join(" ")}" ended with status ${status}.` });
+  throw new UserError("program-failed", { message: `"${command.join(" ")}" ended with status ${status}.` });
 }
 
 /** Deploys the stage with one line for each thing that happens, and names its stacks in order of completion. */

@@ -70,7 +70,7 @@ reportErrors(async () => {
   const committed = existsSync(file) ? readFileSync(file, "utf8") : "";
   if (text === committed) return;
   if (process.argv.includes("--check")) {
-    throw new UserError({
+    throw new UserError("check-failed", {
       message: `the package's exports have changed:\n${createPatch(REPORT, committed, text)}`,
       fix: "If that is meant, and breaks no user's code, run npm run generate.",
       at: { file: REPORT },

@@ -34,7 +34,7 @@ reportErrors(async () => {
   for (const name of names) {
     const suite = SUITES[name];
     if (!suite)
-      throw new UserError({
+      throw new UserError("invalid-argument", {
         message: `There is no suite "${name}".`,
         fix: suggest(name, Object.keys(SUITES)),
       });

@@ -5,7 +5,7 @@ export function reportErrors(main: () => Promise<unknown>): void {
   // Node exits 0 when nothing is left to wait for, even though a promise has not settled.
   const unfinished = (): void => {
     process.exitCode = 1;
-    console.error(formatProblem({ message: "the work stopped before its end.", fix: "Run it again." }));
+    console.error(formatProblem({ message: "The work stopped before its end.", fix: "Run it again." }));
   };
   process.once("beforeExit", unfinished);
   void main()

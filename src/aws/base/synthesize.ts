@@ -4,7 +4,7 @@ import { UserError } from "../../support/errors";
 import { refuses } from "../../toolkit/plan/model";
 import { reportWarnings } from "../../support/report";
 import { withScratch } from "../../support/scratch";
-import { describeFinding } from "../../toolkit/policy";
+import { describeFinding } from "../../toolkit/plan/findings";
 import type { Verdict } from "../../toolkit/policy/validate";
 import { AppStack } from "../apps/stack";
 import { publish } from "./publish";
@@ -21,8 +21,8 @@ export function synthesize(
 ): Promise<string[]> {
   return withScratch(async (scratch) => {
     if (existsSync(outdir) && !statSync(outdir).isDirectory()) {
-      throw new UserError({
-        message: "this is a file.",
+      throw new UserError("invalid-argument", {
+        message: "This is a file.",
         fix: "Name a folder for the output.",
         at: { file: outdir },
       });
@@ -30,7 +30,8 @@ export function synthesize(
     const app = await synthesizeInto(scratch, build);
     const { findings, warnings } = await validateApp(app);
     reportWarnings([...warnings, ...findings.filter((each) => !refuses(each)).map(describeFinding)]);
-    if (findings.some(refuses)) throw new UserError(findings.filter(refuses).map(describeFinding));
+    if (findings.some(refuses))
+      throw new UserError("policy-violation", findings.filter(refuses).map(describeFinding));
 
     publish(scratch, outdir);
     return Object.keys(app.manifest.stacks);
