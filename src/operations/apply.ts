@@ -28,6 +28,7 @@ export async function apply(options: ApplyOptions): Promise<engine.RunResult> {
       fix: "Pass the variables to plan instead.",
     });
   // A saved plan may come from another checkout, whose new pin this one lacks.
-  const destroys = options.plan !== undefined && loadPlan(options.plan).mode === "destroy";
-  return onStage(project, options, destroys ? DESTROYING : DEPLOYING, noting(engine.apply, options));
+  const plan = options.plan === undefined ? undefined : loadPlan(options.plan);
+  const steps = plan?.mode === "destroy" ? DESTROYING : DEPLOYING;
+  return onStage(project, options, steps, noting(engine.apply, { ...options, plan }));
 }

@@ -61,7 +61,8 @@ function fromEnvironment(env: NodeJS.ProcessEnv): Entry[] {
 
 function fromFile(file: string): Entry[] {
   const fix = 'Give each token a line: "apply TOKEN NAME" or "read TOKEN NAME".';
-  const entries = decodeText(readSmall(file), file)
+  // A comment may hold Latin-1.
+  const entries = decodeText(readSmall(file), file, { fatal: false })
     .split("\n")
     .flatMap((text, index) => {
       const [word = "", token, name = word, ...rest] = text.trim().split(/\s+/);

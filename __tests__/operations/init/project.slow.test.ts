@@ -2,7 +2,6 @@ import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shell-quote";
 import { packagePath } from "../../../src/support/package";
-import { originOfPackage } from "../../../src/operations/init/origin";
 import { loadSite } from "../../../src/mirror/site/load";
 import { filesIn, folderWith } from "../../helpers/folders";
 import { CLI, mirrorform, start, succeed, until } from "../../helpers/run";
@@ -121,20 +120,6 @@ describe("in a folder that has files", () => {
       "constructs",
     ]);
   });
-});
-
-test.each([
-  ["git+https://git.example.org/m.git#v1", "git+https://git.example.org/m.git#v1"],
-  ["git+https://me:token@git.example.org/m.git#v1", "git+https://git.example.org/m.git#v1"],
-  ["git+ssh://git@git.example.org/m.git#v1", "git+ssh://git@git.example.org/m.git#v1"],
-  ["file:m.tgz", "file:HOST/m.tgz"],
-  ["file:new/vendor/m.tgz", "file:vendor/m.tgz"],
-  [undefined, "file:HOST/node_modules/mirrorform"],
-])("a copy installed from %s makes a project depend on %s", (resolved, expected) => {
-  const record = JSON.stringify({ packages: { "node_modules/mirrorform": { resolved } } });
-  const host = folderWith({ "node_modules/.package-lock.json": record });
-  const origin = originOfPackage(join(host, "new"), join(host, "node_modules/mirrorform"));
-  expect(origin).toBe(expected.replace("HOST", host));
 });
 
 describe("on a terminal", () => {

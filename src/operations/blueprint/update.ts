@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { decodeText } from "../../support/encoding";
 import { placing, type Problem, UserError } from "../../support/errors";
 import { rewrite } from "../../support/files";
 import { extensionOf, type Fetch, gitAddress, shortName } from "../../mirror/site/blueprint/chain";
@@ -14,7 +15,7 @@ import { BlueprintPins, type Fetched, pinOf } from "../../mirror/site/blueprint/
 import { withRef } from "../../mirror/site/blueprint/ref";
 import { readDraft } from "../../mirror/site/layer";
 import { resolveSite } from "../../mirror/site/load";
-import { decodeText, readText } from "../../mirror/site/read";
+import { readText } from "../../mirror/site/read";
 import { formatGit } from "../../support/sources/address";
 import { fetchGitSync } from "../../support/sources/git-sync";
 import { changedFiles } from "../../support/sources/tree";
@@ -80,7 +81,8 @@ export function planBlueprintUpdate(options: BlueprintUpdateOptions = {}): Plann
   const pins = new BlueprintPins(file);
   const fresh: Fetched[] = [];
   const after = inherit(
-    readDraft(file, decodeText(edited, file)),
+    // A comment may hold Latin-1.
+    readDraft(file, decodeText(edited, file, { fatal: false })),
     recording(fresh, afresh(pins, allowChanged)),
   );
   const warnings = [...resolveSite(after).warnings];
