@@ -85,7 +85,7 @@ async function refreshed(filepath: string, generated: string): Promise<string> {
   const text = existsSync(filepath) ? readFileSync(filepath, "utf8") : "";
   const [begin, end] = [text.indexOf(BEGIN), text.indexOf(END)];
   if (begin < 0 || end < begin) {
-    throw new UserError({
+    throw new UserError("invalid-file", {
       message: `${filepath} has no place for its tables.`,
       fix: `Add the lines ${BEGIN} and ${END}.`,
     });

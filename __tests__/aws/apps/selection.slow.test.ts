@@ -29,7 +29,7 @@ test("a stack planned alone reads deployed values, and hides their secrets", asy
   expect(planned.leftOut).toEqual([{ name: "dev-db", reason: "It is as it was." }]);
   expect(JSON.stringify(planned)).not.toContain("opensesame");
   await expect(apply(only("dev-db"), { approve, plan: out })).rejects.toThrow(
-    "the plan is for dev-web, not dev-db",
+    "The plan is for dev-web, not dev-db",
   );
 
   app.edit({ "dev-web": { needs: ["dev-db"], outputs: { host: from("dev-db", "host") } } });

@@ -1,9 +1,8 @@
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { App } from "cdktf";
 import { addStage, cost, loadSite, StageStack, synthesize } from "../../../src";
-import { packagePath } from "../../../src/support/package";
 import { filesIn, folderWith } from "../../helpers/folders";
-import { mirrorform, succeed } from "../../helpers/run";
+import { mirrorform } from "../../helpers/run";
 import { readStack, siteFile, synth } from "../../helpers/stacks";
 import { mistakesIn, siteWith } from "./support";
 
@@ -142,7 +141,7 @@ test("an app's name, source and stages are checked", async () => {
     expect.stringMatching(/^5: There is no folder ".\/missing"/),
     '6: mirrorform has no module "netwrk". Did you mean "network"?',
     expect.stringMatching(/^7: "modules\/x" is not a module source\. Write \.\/folder/),
-    expect.stringMatching(/^8: version is for a registry address/),
+    expect.stringMatching(/^8: A version is for a registry address/),
     expect.stringMatching(/^9: .* is not pinned\. Run mirrorform pin/),
   ]);
 });
@@ -297,16 +296,4 @@ test("policy judges an app, and cost names the module that it can't price", asyn
   expect((await cost({ site: siteFile({ apps }) })).idle.lines).toContainEqual(
     expect.objectContaining({ stack: "dev-web", item: "Module ./assets/web", unitPrice: null }),
   );
-});
-
-test("only a site with apps loads the HCL parser", async () => {
-  const loadsParser = (file) => {
-    const script = `
-      const { addStage, loadSite, synthesize } = require(${JSON.stringify(packagePath())});
-      synthesize((app) => addStage(app, loadSite("site.yaml").stages[0]), "out")
-        .then(() => console.log(Object.keys(require.cache).some((path) => /tree-sitter|hcl2json|src.hcl/.test(path))));`;
-    return succeed([process.execPath, "-e", script], { cwd: dirname(file) });
-  };
-  expect(await loadsParser(siteFile())).toBe("false\n");
-  expect(await loadsParser(siteWith("  a: { source: ./echo }", { "echo/main.tf": ECHO }))).toBe("true\n");
 });

@@ -52,13 +52,17 @@ function shippedFolder({ text, at }: App["source"]): string {
   const name = text.slice(SHIPPED.length);
   const names = readdirSync(packagePath("modules"));
   if (names.includes(name)) return packagePath("modules", name);
-  throw new UserError({ message: `mirrorform has no module ${quote(name)}.`, fix: suggest(name, names), at });
+  throw new UserError("not-found", {
+    message: `mirrorform has no module ${quote(name)}.`,
+    fix: suggest(name, names),
+    at,
+  });
 }
 
 function localFolder({ text, base, at }: App["source"]): string {
   const folder = resolve(base, text);
   if (existsSync(folder) && statSync(folder).isDirectory()) return realpathSync(folder);
-  throw new UserError({
+  throw new UserError("not-found", {
     message: `There is no folder ${quote(text)}.`,
     fix: "Give the module's path from the file that names it.",
     at,

@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import { placed, placing, UserError } from "../../support/errors";
-import { formatAddress, parseAddress, type RemoteAddress } from "../../toolkit/hcl/source/address";
+import { hints } from "../../support/hints";
+import {
+  FOLDER_PATH,
+  formatAddress,
+  parseAddress,
+  type RemoteAddress,
+} from "../../toolkit/hcl/source/address";
 import type { InterfaceChange } from "../../toolkit/hcl/source/changes";
 import { pinnedKeys, type Pins, pinsAt } from "../../toolkit/hcl/source/pins";
 import type { RemoteModule } from "../../toolkit/hcl/source/remote";
@@ -22,22 +28,14 @@ export interface PinnedModule {
   readonly changes: readonly InterfaceChange[];
 }
 
-/** Nothing for a folder, or for a module that mirrorform ships. */
+/** Returns the address of a remote module. Nothing for a folder, or for a module that mirrorform ships. */
 export function remoteAddress({ text, version, at }: Source): RemoteAddress | undefined {
-  const isFolder = /^(\.\.?(\/|$)|\/)/.test(text) || text.startsWith(SHIPPED);
-  const address = isFolder ? undefined : placing(at, () => parseAddress(text));
-  if (address?.kind === "local") {
-    throw new UserError({
-      message: `${quote(text)} is not a module source.`,
-      fix: `Write ./folder, git::URL//folder?ref=TAG, namespace/name/provider or ${SHIPPED}NAME.`,
-      at,
-    });
-  }
-  if (version === undefined) return address;
-  if (address?.kind === "registry" && !address.constraint) return { ...address, constraint: version };
-  throw new UserError({
-    message: "version is for a registry address that has no @constraint.",
-    fix: "Remove it. A git source takes ?ref=TAG.",
+  const address = placing(at, () => parseAddress(text, version));
+  if (address.kind !== "local") return address;
+  if (FOLDER_PATH.test(text) || text.startsWith(SHIPPED)) return undefined;
+  throw new UserError("invalid-site", {
+    message: `${quote(text)} is not a module source.`,
+    fix: `Write ./folder, git::URL//folder?ref=TAG, namespace/name/provider or ${SHIPPED}NAME.`,
     at,
   });
 }
@@ -50,7 +48,8 @@ export async function fetchPinned(
   const pins = pinsOf(address, source);
   if (!pins.own) {
     const message = `The module ${formatAddress(address)} is not pinned.`;
-    throw new UserError({ message, fix: "Run mirrorform pin, and commit the lock file.", at: source.at });
+    const fix = `Run ${hints().command("pin")}, and commit the lock file.`;
+    throw new UserError("not-pinned", { message, fix, at: source.at });
   }
   const read = await fetchModule(address, source, pins, false);
   return { ...read, folder: join(cachedTree(read.pin.hash)?.folder ?? "", read.pin.folder) };
@@ -92,7 +91,7 @@ function keyOf(address: RemoteAddress): string {
 }
 
 function pinsOf(address: RemoteAddress, { lockFile }: Source): Pins {
-  return pinsAt(lockFile, keyOf(address), "run mirrorform pin --update");
+  return pinsAt(lockFile, keyOf(address), `run ${hints().command("pin --update")}`);
 }
 
 async function fetchModule(

@@ -37,7 +37,7 @@ export class AppStack extends StageStack {
   // As plain JSON, since cdktf drops empty blocks such as azurerm's `features {}`.
   protected override complete(config: StackJson): StackJson {
     if (!this.call) {
-      throw new UserError({
+      throw new UserError("invalid-argument", {
         message: `The module of the app "${this.part}" has not been read.`,
         fix: "Build a site that has apps inside mirrorform's synthesize(), instead of calling app.synth().",
         at: this.app.at,

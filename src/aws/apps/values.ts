@@ -28,7 +28,8 @@ export interface Field {
   readonly sensitive?: boolean;
 }
 
-interface Place {
+/** Where a value is among an app's inputs, such as `rules[0].port`. */
+interface InputPath {
   readonly path: string;
   /** A sensitive value is never quoted in a message. */
   readonly sensitive?: boolean;
@@ -45,7 +46,7 @@ export class ValueReader {
   fields(
     tree: Tree,
     fields: readonly Field[],
-    { owner, noun, within }: { owner: string; noun: string; within?: Place },
+    { owner, noun, within }: { owner: string; noun: string; within?: InputPath },
   ): Record<string, unknown> {
     const names = fields.map(({ name }) => name);
     const fixes = [...entries(tree)]
@@ -78,34 +79,34 @@ export class ValueReader {
     return Object.fromEntries(given);
   }
 
-  read(tree: Tree, type: HclType, place: Place): unknown {
+  read(tree: Tree, type: HclType, where: InputPath): unknown {
     const { value } = tree;
     if (value === null) return null;
-    if (isComputed(tree)) return this.computed(tree, type, place);
+    if (isComputed(tree)) return this.computed(tree, type, where);
     if (typeof value === "string")
-      return scalar(value, tree.quoted, type) ?? this.mismatch(tree, type, place);
+      return scalar(value, tree.quoted, type) ?? this.mismatch(tree, type, where);
 
-    const inner = (step: string): Place => ({ ...place, path: place.path + step });
+    const inner = (step: string): InputPath => ({ ...where, path: where.path + step });
     const element = "element" in type ? type.element : ANY;
     if (isList(tree)) {
       const types = type.kind === "tuple" ? type.elements : tree.value.map(() => element);
-      if (!fits("list", type) || types.length !== tree.value.length) return this.mismatch(tree, type, place);
+      if (!fits("list", type) || types.length !== tree.value.length) return this.mismatch(tree, type, where);
       return tree.value.map((item, index) => this.read(item, types[index] ?? ANY, inner(`[${index}]`)));
     }
     for (const [key, child] of entries(tree)) {
       const fix = entries(tree).size === 1 && key.startsWith("$") && didYouMean(key, [OUTPUT, JOIN]);
       if (!fix) continue;
       this.problems.push({
-        message: `${place.path}: Unknown key ${quote(key)}.`,
+        message: `${where.path}: Unknown key ${quote(key)}.`,
         fix,
         at: keyPosition(child),
       });
       return undefined;
     }
-    if (!fits("mapping", type)) return this.mismatch(tree, type, place);
+    if (!fits("mapping", type)) return this.mismatch(tree, type, where);
     if (type.kind === "object") {
       const fields = type.attributes.map((each) => ({ ...each, required: !each.optional }));
-      return this.fields(tree, fields, { owner: place.path, noun: "attribute", within: place });
+      return this.fields(tree, fields, { owner: where.path, noun: "attribute", within: where });
     }
     const given = [...entries(tree)].filter(([, child]) => child.value !== null);
     return Object.fromEntries(
@@ -113,30 +114,30 @@ export class ValueReader {
     );
   }
 
-  private computed(tree: Tree, type: HclType, place: Place): string | undefined {
+  private computed(tree: Tree, type: HclType, where: InputPath): string | undefined {
     const [output, parts] = [entries(tree).get(OUTPUT), entries(tree).get(JOIN)];
     const isAlone = entries(tree).size === 1;
     if (isAlone && typeof output?.value === "string") {
       const found = this.refer(output.value.trim(), output.at);
       const shape = found?.type && shapeOf(found.type);
       if (!found?.type || !shape || fits(shape, type)) return found && `\${${found.expression}}`;
-      return this.mismatch(tree, type, place, `an output of the type ${formatType(found.type)}`);
+      return this.mismatch(tree, type, where, `an output of the type ${formatType(found.type)}`);
     }
     if (isAlone && isList(parts)) {
-      if (!fits("single value", type)) return this.mismatch(tree, type, place, "joined text");
-      const pieces = parts.value.map((part) => this.read(part, { kind: "string" }, place) ?? "") as string[];
+      if (!fits("single value", type)) return this.mismatch(tree, type, where, "joined text");
+      const pieces = parts.value.map((part) => this.read(part, { kind: "string" }, where) ?? "") as string[];
       // Where two pieces meet, a `$` or `%` must not become the start of a template or of an escape.
       return pieces.map((piece) => piece.replace(/[$%]+$/, '${"$&"}')).join("");
     }
     this.problems.push({
-      message: `${place.path}: This is neither a reference nor joined text.`,
+      message: `${where.path}: This is neither a reference nor joined text.`,
       fix: `Write { ${OUTPUT}: delivery.url } or { ${JOIN}: [a, b] }, with no other key.`,
       at: tree.at,
     });
     return undefined;
   }
 
-  private mismatch(tree: Tree, type: HclType, { path, sensitive }: Place, what?: string): undefined {
+  private mismatch(tree: Tree, type: HclType, { path, sensitive }: InputPath, what?: string): undefined {
     const { value, at } = tree;
     const text = typeof value === "string" && !sensitive ? quote(value) : "other text";
     const found =
@@ -160,7 +161,7 @@ function shapeOf({ kind }: HclType): Shape | undefined {
 
 const fits = (shape: Shape, type: HclType): boolean => (shapeOf(type) ?? shape) === shape;
 
-/** Nothing when the text is not of the type. */
+/** Returns the text as a value of the type, or nothing when it is not one. */
 function scalar(text: string, quoted: boolean | undefined, { kind }: HclType): unknown {
   if (kind === "string") return literal(text);
   if (kind === "bool") return flag.safeParse(text).data;
@@ -172,7 +173,7 @@ function scalar(text: string, quoted: boolean | undefined, { kind }: HclType): u
   return NUMBER.test(text) && !/^0\d/.test(text) ? number(text) : literal(text);
 }
 
-/** One that JavaScript would round stays text, which Terraform reads exactly. */
+/** Returns the number, or its text where JavaScript would round it. Terraform reads that exactly. */
 function number(text: string): number | string {
   const digits = text.replace(/e.*|\D/gi, "").length;
   return digits <= 15 && Number.isFinite(Number(text)) ? Number(text) : text;

@@ -1,5 +1,5 @@
 import type { TerraformStack } from "cdktf";
-import { type Problem, UserError } from "../../support/errors";
+import { asRefusal, type Problem, UserError } from "../../support/errors";
 import { suggest } from "../../support/suggest";
 import { toShow } from "../../mirror/site/load";
 import { quote } from "../../support/secrets/names";
@@ -15,7 +15,7 @@ type Modules = ReadonlyMap<StageStack, AppModule>;
 
 /** Reads each app's module and checks the site file against it, or throws one `UserError` with all the mistakes. */
 export async function wireApps(stacks: readonly AppStack[]): Promise<void> {
-  const problems: Problem[] = [];
+  const failures: UserError[] = [];
   const modules = new Map<AppStack, AppModule>();
   const loaded = new Map<string, Promise<AppModule>>();
   for (const stack of stacks) {
@@ -25,11 +25,11 @@ export async function wireApps(stacks: readonly AppStack[]): Promise<void> {
     try {
       modules.set(stack, await loading);
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      problems.push(...error.problems);
+      failures.push(asRefusal(error));
     }
   }
 
+  const problems = failures.flatMap((failure) => failure.problems);
   for (const [stack, module] of modules) {
     const { app } = stack;
     const values = new ValueReader(referencesFrom(stack, modules, problems), problems);
@@ -39,10 +39,10 @@ export async function wireApps(stacks: readonly AppStack[]): Promise<void> {
     });
     stack.call = { module, inputs, providers: readProviders(app, module.use, values, problems) };
   }
-  if (problems.length > 0) throw new UserError(toShow(problems));
+  if (problems.length > 0) throw new UserError(failures[0]?.code ?? "invalid-module", toShow(problems));
 }
 
-/** Lets an app read any other stack of its stage: the mirror's, an app's, or one from `main.ts`. */
+/** Returns what resolves an app's references to the other stacks of its stage: the mirror's, an app's, or one from `main.ts`. */
 function referencesFrom(stack: AppStack, modules: Modules, problems: Problem[]): Refer {
   const siblings = stack.node.root.node
     .findAll()

@@ -13,7 +13,7 @@ export interface JsonBlock {
 export function properties(node: JsonNode): [string, JsonNode][] {
   if (node.type === "null") return [];
   return (node.type === "array" ? node.items : [node]).flatMap((part) => {
-    if (part.type !== "object") throw part.error(`expected an object, but found this ${part.type}.`);
+    if (part.type !== "object") throw part.error(`Expected an object, but found this ${part.type}.`);
     return part.entries;
   });
 }
@@ -27,14 +27,14 @@ export function unpack(node: JsonNode, labelCount: number, labels: string[] = []
   if (labels.length < labelCount) {
     const level = properties(node);
     if (level.length === 0)
-      throw node.error("a block's label is missing.", "Name the block, or remove this key.");
+      throw node.error("A block's label is missing.", "Name the block, or remove this key.");
     return level.flatMap(([label, child]) => unpack(child, labelCount, [...labels, label]));
   }
   if (node.type === "null") return [];
   if (node.type === "object") return [{ labels, body: node }];
   if (node.type === "array") return node.items.map((body) => ({ labels, body }));
   throw node.error(
-    `this is a block, so it must be an object or an array of objects, not a ${node.type}.`,
+    `This is a block, so it must be an object or an array of objects, not a ${node.type}.`,
     "To make blocks from an expression, use a dynamic block.",
   );
 }

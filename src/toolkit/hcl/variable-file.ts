@@ -22,6 +22,3 @@ export function parseVariableFile({
   }
   return new Map([...attributes].flatMap(([name, { origin }]) => (origin ? [[name, origin]] : [])));
 }
-
-export const readVariableFile = (file: Variables["files"][number]): Promise<Map<string, JsonNode | Origin>> =>
-  Promise.resolve(file).then(parseVariableFile);

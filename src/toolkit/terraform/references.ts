@@ -1,3 +1,5 @@
+import { isObject } from "../../support/objects";
+
 /** A module in the `configuration` of Terraform's JSON plan format. */
 export interface ConfiguredModule {
   readonly resources?: readonly (Configured & { readonly address: string })[];
@@ -11,19 +13,22 @@ interface Configured {
   readonly depends_on?: readonly string[];
 }
 
+/** Returns an address without the keys of `count` and `for_each`. */
 export function withoutKeys(address: string): string {
   return address.replace(/\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g, "");
 }
 
-function mentions(expression: unknown): string[] {
-  if (typeof expression !== "object" || expression === null) return [];
-  return Object.entries(expression).flatMap(([key, value]) => {
+/** Returns the references that a plan's `configuration` lists for an expression or a block, sorted. */
+export function referencesOf(expression: unknown): string[] {
+  if (!isObject(expression) && !Array.isArray(expression)) return [];
+  const found = Object.entries(expression).flatMap(([key, value]) => {
     if (key === "constant_value") return [];
-    return key === "references" && Array.isArray(value) ? (value as string[]) : mentions(value);
+    return typeof value === "string" ? [value] : referencesOf(value);
   });
+  return [...new Set(found)].sort();
 }
 
-/** A module, with the way to what its caller passed it. */
+/** A module, and the call that gives it its inputs. */
 interface Scope {
   readonly module: ConfiguredModule;
   readonly prefix: string;
@@ -39,7 +44,7 @@ function enter(scope: Scope, name: string): Scope {
 function resolve(scope: Scope, reference: string): string[] {
   const [head = "", name = "", third = ""] = withoutKeys(reference).split(".");
   const follow = (from: Scope, expression: unknown): string[] => [
-    ...new Set(mentions(expression).flatMap((each) => resolve(from, each))),
+    ...new Set(referencesOf(expression).flatMap((each) => resolve(from, each))),
   ];
   if (head === "var")
     return scope.caller ? follow(scope.caller.scope, scope.caller.call.expressions?.[name]) : [];
@@ -58,7 +63,7 @@ export function referencesByAddress(root: ConfiguredModule): Map<string, string[
   const found = new Map<string, string[]>();
   const visit = (scope: Scope): void => {
     for (const { address, expressions, depends_on = [] } of scope.module.resources ?? []) {
-      const targets = [...mentions(expressions), ...depends_on].flatMap((each) => resolve(scope, each));
+      const targets = [...referencesOf(expressions), ...depends_on].flatMap((each) => resolve(scope, each));
       found.set(
         scope.prefix + address,
         [...new Set(targets)].filter((target) => target !== scope.prefix + address).sort(),

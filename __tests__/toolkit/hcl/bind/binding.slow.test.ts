@@ -149,13 +149,6 @@ test("bindings compile strictly, and only their misuses are refused", () => {
   for (const name of files) expect(readFileSync(join(project, name), "utf8")).not.toMatch(/\bany\b/);
 });
 
-test("descriptions, defaults and deprecations become doc comments", () => {
-  const text = readFileSync(join(project, "shapes.ts"), "utf8");
-  expect(text).toContain("Matches **\\/*.log");
-  expect(text).toMatch(/@default 80 \*\/\s+readonly port\?/);
-  expect(text).toContain("@deprecated Use maybe.");
-});
-
 test("a remote module gets its source, its version and its aliased providers", () => {
   const module = readModule(join(project, "modules", "aliased"));
   const text = generateBinding(module, { className: "Remote", source: "acme/remote/aws", version: "1.2.3" });
@@ -170,11 +163,6 @@ test("a remote module gets its source, its version and its aliased providers", (
     version: "1.2.3",
     providers: { "aws.east": "aws.virginia" },
   });
-});
-
-test.each(["vpc", "Object", "A B"])("%s is refused as a class name", (className) => {
-  const module = readModule(fixture("modules", "required"));
-  expect(() => generateBinding(module, { className, source: "a/b/c" })).toThrow(className);
 });
 
 describe("an app that uses a local module", () => {

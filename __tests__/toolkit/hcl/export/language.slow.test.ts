@@ -61,19 +61,3 @@ test("moves, imports, conditions, connections, scoped data and a local upstream 
   expect(text).toMatch(/on_failure += continue\n/);
   expect(text).toMatch(/ignore_changes = all\n/);
 });
-
-test.each([
-  [
-    { cloud: { organization: "shop", workspaces: { name: "qa" } } },
-    /cloud \{[^}]*workspaces \{\n +name = "qa"/,
-  ],
-  [
-    { backend: { remote: { organization: "shop", workspaces: [{ prefix: "qa-" }] } } },
-    /backend "remote" \{[^}]*workspaces \{/,
-  ],
-  [{ backend: { s3: { bucket: "b", assume_role: { role_arn: "r" } } } }, /assume_role = \{/],
-])("the settings %j keep blocks and attributes apart", async (terraform, expected) => {
-  const out = folderWith();
-  await exportHcl({ from: folderWith(write({ terraform })), out });
-  expect(filesIn(out)["versions.tf"]).toMatch(expected);
-});

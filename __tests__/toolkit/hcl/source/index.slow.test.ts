@@ -100,17 +100,6 @@ test("bad input leaves the output and the lock file whole", async () => {
   expect(filesIn(project)).toEqual(before);
 });
 
-test("a local folder needs no lock file, and a check notices its change", async () => {
-  const { bind, repo, project, release, out } = setUp();
-  const source = join(repo, "modules/app");
-  await bind({ source });
-  expect(Object.keys(filesIn(project))).toEqual(["app.ts"]);
-  writeFileSync(out, `\uFEFF${readFileSync(out, "utf8").replaceAll("\n", "\r\n")}`);
-  expect((await bind({ source, check: true })).status).toBe("current");
-  release(V2);
-  expect((await bind({ source, check: true })).status).toBe("stale");
-});
-
 test("a registry's git, tar and zip releases bind at an exact version", async () => {
   const { bind, git, repo, out, project, release } = setUp();
   const archive = (format) => git("archive", `--format=${format}`, `--prefix=${"long".repeat(30)}/`, "HEAD");

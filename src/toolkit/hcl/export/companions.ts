@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, posix, resolve } from "node:path";
+import type { ErrorCode } from "../../../support/error-codes";
 import { UserError } from "../../../support/errors";
 import { isWithin } from "../../../support/files";
 import { STACK_FILE } from "../../terraform/manifest";
@@ -42,7 +43,7 @@ function withCallees(folders: readonly string[]): Set<string> {
   return modules;
 }
 
-/** Links are followed, since the export must stand alone. */
+/** Adds a file or a folder to `files`. Links are followed, since the export must stand alone. */
 function collect(
   source: string,
   target: string,
@@ -50,17 +51,19 @@ function collect(
   skip: (path: string) => boolean,
   ancestors: readonly string[] = [],
 ): void {
-  const refuse = (message: string): UserError => new UserError({ at: { file: source }, message });
+  const refuse = (message: string, code: ErrorCode = "invalid-file"): UserError =>
+    new UserError(code, { at: { file: source }, message });
   const stats = statSync(source, { throwIfNoEntry: false });
-  if (!stats) throw refuse("this link leads nowhere, so it can't be copied.");
+  if (!stats) throw refuse("This link leads nowhere, so it can't be copied.");
   if (stats.isFile()) {
-    if (files.size >= MAX_FILES) throw refuse(`a stack may bring along at most ${MAX_FILES} files.`);
+    if (files.size >= MAX_FILES)
+      throw refuse(`A stack may bring along at most ${MAX_FILES} files.`, "too-large");
     files.set(target, { copyOf: source });
     return;
   }
-  if (!stats.isDirectory()) throw refuse("this is neither a file nor a folder, so it can't be copied.");
+  if (!stats.isDirectory()) throw refuse("This is neither a file nor a folder, so it can't be copied.");
   const real = realpathSync(source);
-  if (ancestors.includes(real)) throw refuse("this link leads to a folder that holds it.");
+  if (ancestors.includes(real)) throw refuse("This link leads to a folder that holds it.");
   for (const name of readdirSync(source).sort()) {
     if (NEVER_COPIED.test(name) || skip(join(source, name))) continue;
     collect(join(source, name), posix.join(target, name), files, skip, [...ancestors, real]);
@@ -88,9 +91,9 @@ export function gatherCompanions(
       return [];
     const folder = resolve(from, source);
     if (isModule(folder)) return [{ attribute, folder }];
-    throw new UserError({
+    throw new UserError("invalid-module", {
       at: origins.get(attribute.path)?.at,
-      message: `${attribute.path}: there is no module at ${folder}.`,
+      message: `${attribute.path}: There is no module at ${folder}.`,
     });
   });
   const modules = withCallees([from, ...calls.map(({ folder }) => folder)]);
@@ -102,13 +105,13 @@ export function gatherCompanions(
       ? BY_PRODUCTS.includes(basename(path))
       : basename(path) === LOCK_FILE && modules.has(dirname(path)) && !isWithin(from, path));
   const copies = new Map([[from, "."]]);
-  const placeOf = (folder: string): string | undefined => {
+  const destinationOf = (folder: string): string | undefined => {
     const holder = [...copies].find(([source]) => isWithin(source, folder));
     return holder && posix.join(holder[1], wayTo(holder[0], folder));
   };
   collect(from, ".", files, skip);
   for (const folder of [...modules].sort((a, b) => a.length - b.length)) {
-    if (placeOf(folder) !== undefined) continue;
+    if (destinationOf(folder) !== undefined) continue;
     const target = freeName(
       `modules/${basename(folder)}`,
       (name) => existsSync(join(from, name)) || [...copies.values()].includes(name),
@@ -118,13 +121,15 @@ export function gatherCompanions(
   }
 
   for (const { attribute, folder } of calls)
-    attribute.value = { kind: "literal", json: asSource(".", placeOf(folder) ?? "") };
+    attribute.value = { kind: "literal", json: asSource(".", destinationOf(folder) ?? "") };
   for (const folder of modules) {
-    const here = placeOf(folder) ?? "";
+    const here = destinationOf(folder) ?? "";
     for (const file of configurationFiles(folder)) {
       const before = readFileSync(file, "utf8");
       const text = before.replace(LOCAL_CALL, (whole, start: string, source: string) => {
-        const there = modules.has(resolve(folder, source)) ? placeOf(resolve(folder, source)) : undefined;
+        const there = modules.has(resolve(folder, source))
+          ? destinationOf(resolve(folder, source))
+          : undefined;
         const stillLeadsThere =
           there === undefined || posix.join(here, source, ".").replace(/\/$/, "") === there;
         return stillLeadsThere ? whole : `${start}${asSource(here, there)}"`;

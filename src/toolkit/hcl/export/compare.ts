@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Facts, isFields } from "./facts";
+import { isObject } from "../../../support/objects";
+import type { Facts } from "./facts";
 
 const MAX_SHOWN = 160;
 
@@ -10,8 +11,11 @@ export interface Difference {
   readonly hcl: string;
 }
 
-const hasMark = (marks: unknown): boolean =>
-  marks === true || (isFields(marks) && Object.values(marks).some(hasMark));
+/** Returns the fields of an object, or the elements of a list by index. */
+const partsOf = (value: unknown): Map<string, unknown> =>
+  new Map(isObject(value) || Array.isArray(value) ? Object.entries(value) : []);
+
+const hasMark = (marks: unknown): boolean => marks === true || [...partsOf(marks).values()].some(hasMark);
 
 function show(value: unknown, other: unknown, isSensitive: boolean): string {
   if (value === undefined) return "(absent)";
@@ -26,7 +30,7 @@ function show(value: unknown, other: unknown, isSensitive: boolean): string {
   return `${start > 0 ? "..." : ""}${text.slice(start, start + MAX_SHOWN)}${start + MAX_SHOWN < text.length ? "..." : ""}`;
 }
 
-/** What either plan marks as sensitive is masked in both. */
+/** Returns where two values differ. What either plan marks as sensitive is masked in both. */
 function differences(
   subject: string,
   path: string,
@@ -35,21 +39,16 @@ function differences(
   marks: unknown[],
 ): Difference[] {
   if (isDeepStrictEqual(json, hcl)) return [];
-  if (
-    isFields(json) &&
-    isFields(hcl) &&
-    Array.isArray(json) === Array.isArray(hcl) &&
-    !marks.includes(true)
-  ) {
-    const field = (value: unknown, key: string): unknown =>
-      isFields(value) && Object.hasOwn(value, key) ? value[key] : undefined;
-    return [...new Set([...Object.keys(json), ...Object.keys(hcl)])].flatMap((key) =>
+  const areAlike = (isObject(json) && isObject(hcl)) || (Array.isArray(json) && Array.isArray(hcl));
+  if (areAlike && !marks.includes(true)) {
+    const [left, right, inner] = [partsOf(json), partsOf(hcl), marks.map(partsOf)];
+    return [...new Set([...left.keys(), ...right.keys()])].flatMap((key) =>
       differences(
         subject,
         Array.isArray(json) ? `${path}[${key}]` : path ? `${path}.${key}` : key,
-        field(json, key),
-        field(hcl, key),
-        marks.map((mark) => field(mark, key)),
+        left.get(key),
+        right.get(key),
+        inner.map((mark) => mark.get(key)),
       ),
     );
   }

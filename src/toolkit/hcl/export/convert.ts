@@ -3,7 +3,7 @@ import { didYouMean } from "../../../support/suggest";
 import type { Outline } from "../../terraform/outline";
 import { COMMENT, type JsonBlock, properties, property, unpack } from "../json-blocks";
 import { type Attribute, type Block, type Item, type Json, RawNumber, type Value } from "../print";
-import { type BlockType, dynamicShape, own, providerBlock, type Reading, type Shape } from "./grammar";
+import { type BlockType, dynamicShape, own, providerBlock, type ArgumentKind, type Shape } from "./grammar";
 import { arrange } from "./order";
 
 export interface TopBlock {
@@ -33,7 +33,7 @@ export function toJson(node: JsonNode): Json {
     case "object": {
       const values = new Map<string, Json>();
       for (const [key, child] of node.entries) {
-        if (values.has(key)) throw child.error("this key is set twice.");
+        if (values.has(key)) throw child.error("This key is set twice.");
         values.set(key, toJson(child));
       }
       return Object.fromEntries(values);
@@ -56,7 +56,7 @@ function requirement(node: JsonNode): Value {
   return { kind: "bare", json: Object.fromEntries(fields) as Value["json"] };
 }
 
-/** JSON must spell out every field of such a list, mostly as null. People write blocks. */
+/** Whether a list of objects can be written as blocks, which spares the nulls that JSON needs for every field. */
 function readsAsBlocks(node: JsonNode, { attributes }: Outline): boolean {
   const isComplete = ({ type, entries }: JsonNode): boolean =>
     type === "object" &&
@@ -65,10 +65,14 @@ function readsAsBlocks(node: JsonNode, { attributes }: Outline): boolean {
   return node.items.length > 0 && node.items.every(isComplete);
 }
 
-function unknown(name: string, node: JsonNode, { meta, arguments: fixed, blocks, outline }: Shape): Error {
+function unknownName(
+  name: string,
+  node: JsonNode,
+  { meta, arguments: fixed, blocks, outline }: Shape,
+): Error {
   const names = Object.keys({ ...meta, ...fixed, ...blocks, ...outline?.blocks });
   return node.error(
-    `${outline ? "the provider's schema has" : "Terraform has"} no argument or block named "${name}" here.`,
+    `${outline ? "The provider's schema has" : "Terraform has"} no argument or block named "${name}" here.`,
     didYouMean(name, [...names, ...(outline?.attributes ?? [])]),
   );
 }
@@ -83,7 +87,7 @@ class Converter {
       if (name === COMMENT || (omitNulls && node.type === "null")) continue;
       const item = this.member(name, node, shape);
       if (Array.isArray(item)) blocks.push(item);
-      else if (attributes.has(name)) throw node.error("this argument is set twice.");
+      else if (attributes.has(name)) throw node.error("This argument is set twice.");
       else attributes.set(name, item);
     }
     const body = [...comments(found.body), ...arrange(shape, [...attributes.values()], blocks.flat())];
@@ -93,8 +97,8 @@ class Converter {
   /** The language's own names win over the provider's, as they do in Terraform. */
   private member(name: string, node: JsonNode, shape: Shape): Attribute | Block[] {
     const { outline } = shape;
-    const reading = own(shape.meta, name) ?? own(shape.arguments, name);
-    if (reading) return this.attribute(name, node, reading);
+    const kind = own(shape.meta, name) ?? own(shape.arguments, name);
+    if (kind) return this.attribute(name, node, kind);
 
     const nested = own(outline?.blocks, name);
     const type = own(shape.blocks, name) ?? (nested && providerBlock(nested));
@@ -106,7 +110,7 @@ class Converter {
     if (outline?.attributes.includes(name)) return this.attribute(name, node, "expression");
     if (outline && name === "dynamic") return this.dynamic(node, outline);
     if (shape.rest) return this.attribute(name, node, shape.rest);
-    throw unknown(name, node, shape);
+    throw unknownName(name, node, shape);
   }
 
   private blocks(name: string, node: JsonNode, type: BlockType): Block[] {
@@ -120,16 +124,16 @@ class Converter {
         const content = own(outline.blocks, name) ?? own(outline.blockLike, name);
         if (content) return dynamicShape(content);
         throw body.error(
-          `the provider's schema has no block named "${name}" here.`,
+          `The provider's schema has no block named "${name}" here.`,
           didYouMean(name, Object.keys({ ...outline.blocks, ...outline.blockLike })),
         );
       },
     });
   }
 
-  private attribute(name: string, node: JsonNode, reading: Reading): Attribute {
+  private attribute(name: string, node: JsonNode, kind: ArgumentKind): Attribute {
     this.origins.set(node.path, node);
-    const value = reading === "requirement" ? requirement(node) : { kind: reading, json: toJson(node) };
+    const value = kind === "requirement" ? requirement(node) : { kind, json: toJson(node) };
     return { kind: "attribute", name, value, path: node.path };
   }
 }
@@ -140,7 +144,7 @@ export function convert(root: JsonNode, file: Shape): Configuration {
   const blocks = properties(root).flatMap(([name, node]) => {
     if (name === COMMENT) return [];
     const type = own(file.blocks, name);
-    if (!type) throw unknown(name, node, file);
+    if (!type) throw unknownName(name, node, file);
     return unpack(node, type.labels).map((found) => ({
       block: converter.block(name, found, type.shape(found)),
       construct:

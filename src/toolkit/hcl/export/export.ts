@@ -2,7 +2,9 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import { type Problem, UserError } from "../../../support/errors";
 import { isWithin } from "../../../support/files";
+import { hints } from "../../../support/hints";
 import { readJson } from "../../../support/json";
+import { interrupted } from "../../../support/signals";
 import { MANIFEST_FILE, readManifest, STACK_FILE } from "../../terraform/manifest";
 import { refuseUndeclared, type VariableOptions, type Variables } from "../../terraform/variables";
 import { freeName, physical, wayTo } from "../paths";
@@ -51,28 +53,31 @@ function findStacks({ from, out }: ExportOptions): Job[] {
   if (existsSync(join(from, MANIFEST_FILE)))
     return readManifest(from).map(({ name, folder }) => ({ name, source: folder, folder: join(out, name) }));
   const stats = statSync(from, { throwIfNoEntry: false });
-  throw new UserError({
+  throw new UserError("not-found", {
     at: { file: from },
     message: stats?.isDirectory()
-      ? `this folder has no ${STACK_FILE} or ${MANIFEST_FILE}.`
+      ? `This folder has no ${STACK_FILE} or ${MANIFEST_FILE}.`
       : stats
-        ? "this is a file, not a folder."
-        : "there is no such folder.",
+        ? "This is a file, not a folder."
+        : "There is no such folder.",
     fix: "Run cdktf synth, then name cdktf.out or one of the folders in cdktf.out/stacks.",
   });
 }
 
-/** HCL beside the JSON would declare everything twice, and cdktf deletes what it finds among its stacks. */
+/** Refuses an `out` among the stacks: HCL beside the JSON would declare everything twice, and cdktf deletes it. */
 function refuseOverlap({ from, out }: ExportOptions, jobs: readonly Job[]): void {
   if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false)
-    throw new UserError({ at: { file: out }, message: "--out must be a folder." });
+    throw new UserError("invalid-argument", {
+      at: { file: out },
+      message: `${hints().option("out")} must be a folder.`,
+    });
   const inputs = jobs.map(({ source }) => physical(source === from ? source : dirname(source)));
   const overlaps = ({ folder }: Job): boolean => inputs.some((input) => isWithin(input, physical(folder)));
   if (physical(out) === physical(from) || jobs.some(overlaps))
-    throw new UserError({
+    throw new UserError("invalid-argument", {
       at: { file: out },
-      message: "the export would land among the stacks that it is made from.",
-      fix: `Choose an --out that is outside ${from}.`,
+      message: "The export would land among the stacks that it is made from.",
+      fix: `Give ${hints().option("out")} a folder outside ${from}.`,
     });
 }
 
@@ -84,7 +89,7 @@ async function translate(
   const root = readJson(join(source, STACK_FILE));
   const settings = readSettings(source, root);
   const converted = convert(root, fileShape(await loadSchemas(root, source, settings.requirements, signal)));
-  if (converted.blocks.length === 0) throw root.error("the stack is empty.", "Run cdktf synth again.");
+  if (converted.blocks.length === 0) throw root.error("The stack is empty.", "Run cdktf synth again.");
 
   const move = { from: physical(source), to: physical(folder) };
   const { configuration, states, warnings } = keepState(converted, settings, move);
@@ -102,7 +107,7 @@ async function translate(
   warnings.push(
     ...withheld.map((name) => ({
       at: { file: folder },
-      message: `the value of ${name} is sensitive, so it is left out, and Terraform will ask for it.`,
+      message: `The value of ${name} is sensitive, so it is left out, and Terraform will ask for it.`,
       fix: `Pass it with -var-file or TF_VAR_${name}.`,
     })),
   );
@@ -140,6 +145,6 @@ export async function exportHcl(options: ExportOptions): Promise<ExportResult> {
     stacks.push({ ...job, files: [...translated.files.keys()].sort() });
     warnings.push(...translated.warnings);
   }
-  if (options.signal?.aborted) throw new UserError({ message: "interrupted." });
+  if (options.signal?.aborted) throw interrupted();
   return { stacks, removed: await writeExport(options.out, all), warnings };
 }

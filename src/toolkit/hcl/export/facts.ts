@@ -1,3 +1,7 @@
+import { isObject } from "../../../support/objects";
+import { referencesOf } from "../../terraform/references";
+import { hasTags, unescapeTags } from "../language";
+
 type Fields = Record<string, unknown>;
 
 /** Something that must be the same in both plans. */
@@ -37,9 +41,7 @@ interface Plan {
   };
 }
 
-export const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
-
-/** Numbers too long for a double become text, so that their last digits are compared too. */
+/** Parses a plan. Numbers too long for a double become text, so that their last digits are compared too. */
 function parseExactly(json: string): Plan {
   const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]{15,}/g;
   return JSON.parse(
@@ -47,26 +49,17 @@ function parseExactly(json: string): Plan {
   ) as Plan;
 }
 
-function referencesIn(expression: unknown): string[] {
-  if (!isFields(expression)) return [];
-  const found = Object.entries(expression).flatMap(([key, value]) => {
-    if (key === "constant_value") return [];
-    return typeof value === "string" ? [value] : referencesIn(value);
-  });
-  return [...new Set(found)].sort();
-}
-
-/** A JSON configuration's "constants" are its templates, unevaluated. Nothing when one has a live sequence. */
+/** Returns the value of a "constant", which for JSON is an unevaluated template. Nothing when it has a tag. */
 function evaluated(constant: unknown): unknown {
   const json = JSON.stringify(constant);
-  return /(?<!\$)\$\{|(?<!%)%\{/.test(json) ? undefined : JSON.parse(json.replace(/([$%])\1\{/g, "$1{"));
+  return hasTags(json) ? undefined : JSON.parse(unescapeTags(json));
 }
 
 function addChange(facts: Facts, subject: string, change: Fields): void {
   const { before, after: planned, ...rest } = change;
   // The way to a local state differs from the export's folder on purpose. What was read from it must not.
   const readsLocalState =
-    subject.includes("data.terraform_remote_state.") && isFields(planned) && planned.backend === "local";
+    subject.includes("data.terraform_remote_state.") && isObject(planned) && planned.backend === "local";
   const after = readsLocalState ? { ...planned, config: undefined } : planned;
   // An output's marks can be missing on one side of the change.
   const isSecret = change.before_sensitive === true || change.after_sensitive === true;
@@ -77,7 +70,7 @@ function addChange(facts: Facts, subject: string, change: Fields): void {
 }
 
 function addConstants(facts: Facts, subject: string, expressions: unknown, isJson: boolean): void {
-  if (!isFields(expressions)) return;
+  if (!isObject(expressions) && !Array.isArray(expressions)) return;
   for (const [name, expression] of Object.entries(expressions)) {
     if (name !== "constant_value") addConstants(facts, `${subject}.${name}`, expression, isJson);
     else {
@@ -96,7 +89,7 @@ function dependencies(configured: Configured): Fields {
     "(count)": count_expression,
     "(for_each)": for_each_expression,
   })
-    .map(([name, value]): [string, string[]] => [name, referencesIn(value)])
+    .map(([name, value]): [string, string[]] => [name, referencesOf(value)])
     .filter(([, found]) => found.length > 0);
   const { type, depends_on, provider_config_key, version_constraint, description, full_name } = configured;
   return {

@@ -5,8 +5,8 @@ import type { JsonBlock } from "../json-blocks";
 import type { Value } from "../print";
 
 /** How Terraform reads an argument in JSON. A requirement is literal, but for its aliases. */
-export type Reading = Value["kind"] | "requirement";
-type Arguments = Readonly<Record<string, Reading>>;
+export type ArgumentKind = Value["kind"] | "requirement";
+type Arguments = Readonly<Record<string, ArgumentKind>>;
 
 /** What a block may hold. Arguments and blocks are written in the order in which they are listed. */
 export interface Shape {
@@ -17,7 +17,7 @@ export interface Shape {
   /** The provider's part of the body. */
   readonly outline?: Outline;
   /** How any other argument is read, where any name is allowed. */
-  readonly rest?: Reading;
+  readonly rest?: ArgumentKind;
 }
 
 export interface BlockType {
@@ -165,7 +165,7 @@ export function dynamicShape(content: Outline): Shape {
   };
 }
 
-/** A look-up by a name from the input, which may be `constructor`. */
+/** Returns a record's own entry, since a name from the input may be `constructor`. */
 export function own<T>(record: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
   return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }

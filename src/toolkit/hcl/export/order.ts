@@ -1,3 +1,4 @@
+import { isObject } from "../../../support/objects";
 import { type Attribute, type Block, type Item, type Json, RawNumber } from "../print";
 import type { Shape } from "./grammar";
 import { paragraphs } from "./items";
@@ -15,13 +16,13 @@ function sortBy<T>(items: readonly T[], rank: (item: T) => number): T[] {
   return items.toSorted((a, b) => rank(a) - rank(b));
 }
 
-const isObject = (json: Json): boolean =>
-  typeof json === "object" && json !== null && !(json instanceof RawNumber) && Object.keys(json).length > 0;
+const hasEntries = (json: Json): boolean =>
+  (isObject(json) || Array.isArray(json)) && !(json instanceof RawNumber) && Object.keys(json).length > 0;
 
-/** Maps, scripts and documents take several lines, and read best set apart from the one-liners. */
+/** Whether the value takes several lines, as maps, scripts and documents do. Those are set apart. */
 function isTall({ value: { json } }: Attribute): boolean {
   if (typeof json === "string") return /\n.|^\{\s*"|^\$\{jsonencode\(\{/.test(json);
-  return Array.isArray(json) ? json.some(isObject) : isObject(json);
+  return Array.isArray(json) ? json.some(hasEntries) : hasEntries(json);
 }
 
 /** Lays out a body. Blocks of one type keep their order, which is part of their meaning. */

@@ -2,18 +2,19 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Problem } from "../../../support/errors";
 import { isWithin } from "../../../support/files";
-import type { Attribute, Block, Json } from "../print";
+import { isObject } from "../../../support/objects";
+import type { Attribute, Block } from "../print";
 import type { Configuration } from "./convert";
 import { readsLocalState } from "./state";
 
 const CLIMBING_PATH = /(?<=^|"|\$\{path\.(?:module|root|cwd)\}\/)\.\.\/[^"$\n]{1,200}/g;
 
-function strings(json: Json): string[] {
+function strings(json: unknown): string[] {
   if (typeof json === "string") return [json];
-  return typeof json === "object" && json !== null ? Object.values(json).flatMap(strings) : [];
+  return isObject(json) || Array.isArray(json) ? Object.values(json).flatMap(strings) : [];
 }
 
-/** The paths of states and of modules are left out, since the export rewrites those. */
+/** Returns a block's arguments at any depth, but for the paths of states and modules, which the export rewrites. */
 function attributesBelow(block: Block): Attribute[] {
   if (block.type === "terraform" || readsLocalState(block)) return [];
   return block.body.flatMap((item) => {

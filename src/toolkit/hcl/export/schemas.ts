@@ -44,7 +44,11 @@ export async function loadSchemas(
     } catch (error) {
       if (!(error instanceof UserError) || signal?.aborted) throw error;
       const [cause] = error.problems;
-      throw user.error(`can't read the schema of the provider "${name}": ${cause?.message}`, cause?.fix);
+      throw user.error(
+        `The schema of the provider "${name}" can't be read: ${cause?.message}`,
+        cause?.fix,
+        error.code,
+      );
     }
   }
   return {
@@ -56,7 +60,7 @@ export async function loadSchemas(
       const outline = own(types, type);
       if (outline) return outline;
       throw block.body.error(
-        `the provider "${name}" has no ${kind} type "${type}".`,
+        `The provider "${name}" has no ${kind} type "${type}".`,
         didYouMean(type, Object.keys(types ?? {})),
       );
     },

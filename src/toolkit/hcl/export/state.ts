@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, posix, resolve } from "node:path";
 import type { Problem } from "../../../support/errors";
+import { isObject } from "../../../support/objects";
 import { escapeTags } from "../language";
 import { physical, wayTo } from "../paths";
 import type { Block, Json, Value } from "../print";
@@ -18,7 +19,7 @@ interface Move {
   readonly to: string;
 }
 
-/** The same file, seen from the export. Nothing when the path starts with an expression and so can't be known. */
+/** Returns the path from the export to the same file. Nothing when the path starts with an expression. */
 function rebase(path: Json, kind: Value["kind"], { from, to }: Move): string | undefined {
   if (typeof path !== "string") return undefined;
   if (isAbsolute(path)) return path;
@@ -29,6 +30,7 @@ function rebase(path: Json, kind: Value["kind"], { from, to }: Move): string | u
   return /[$%]\{/.test(inside) ? `${way}/${inside}` : posix.join(way, inside);
 }
 
+/** Returns the local backend, added to the configuration if that declares no backend. */
 function localBackend(configuration: Configuration, settings: Settings): [Configuration, Block | undefined] {
   const blocks = configuration.blocks.map(({ block }) => block).filter(({ type }) => type === "terraform");
   const declared = blocks.flatMap(nestedBlocks).find(({ type }) => type === "backend" || type === "cloud");
@@ -45,7 +47,7 @@ function localBackend(configuration: Configuration, settings: Settings): [Config
   return [{ ...configuration, blocks: [{ block, construct: [] }, ...configuration.blocks] }, backend];
 }
 
-function pointBackend(backend: Block, move: Move): void {
+function rebaseBackend(backend: Block, move: Move): void {
   const defaults = new Map([["path", DEFAULT_STATE]]);
   if (existsSync(join(move.from, DEFAULT_WORKSPACES))) defaults.set("workspace_dir", DEFAULT_WORKSPACES);
   for (const name of ["path", "workspace_dir"]) {
@@ -64,11 +66,11 @@ function pointBackend(backend: Block, move: Move): void {
   }
 }
 
-/** Whether the data source is sure to read the same state as before. */
-function pointRemoteState(data: Block, move: Move): boolean {
+/** Rebases the paths of a `terraform_remote_state`. Returns whether it is sure to read the same state. */
+function rebaseRemoteState(data: Block, move: Move): boolean {
   const given = attributeOf(data, "config");
   const config = given?.value.json ?? {};
-  if (typeof config !== "object" || Array.isArray(config)) return false;
+  if (!isObject(config)) return false;
   const paths: Record<string, Json> = { ...config };
   paths.path ??= DEFAULT_STATE;
   if (attributeOf(data, "workspace")) paths.workspace_dir ??= DEFAULT_WORKSPACES;
@@ -90,7 +92,7 @@ export function readsLocalState(block: Block): boolean {
   );
 }
 
-/** Where a local backend keeps its state, once it has been pointed there from the export. */
+/** Returns where a local backend keeps its state, once its paths are rebased. */
 function statePaths(backend: Block, { to }: Move): string[] {
   return ["path", "workspace_dir"]
     .map((name) => attributeOf(backend, name)?.value.json)
@@ -105,14 +107,14 @@ export function keepState(
   move: Move,
 ): { configuration: Configuration; states: string[]; warnings: Problem[] } {
   const [configuration, backend] = localBackend(original, settings);
-  if (backend) pointBackend(backend, move);
+  if (backend) rebaseBackend(backend, move);
 
   const warnings: Problem[] = [];
   if (settings.otherBackend?.type === "local")
     warnings.push({
       at: { file: settings.otherBackend.file },
       message:
-        "this file is copied as it is, so a relative path in its local backend leads to another state.",
+        "This file is copied as it is, so a relative path in its local backend leads to another state.",
       fix: "Make the path absolute.",
     });
   // A check can hold a data source of its own.
@@ -120,11 +122,11 @@ export function keepState(
     block.type === "check" ? nestedBlocks(block) : block,
   );
   for (const data of blocks.filter(readsLocalState)) {
-    if (pointRemoteState(data, move)) continue;
+    if (rebaseRemoteState(data, move)) continue;
     const path = attributeOf(data, "backend")?.path ?? "";
     warnings.push({
       at: original.origins.get(path)?.at,
-      message: `${path}: the state's path is an expression, so it is kept as it is.`,
+      message: `${path}: The state's path is an expression, so it is kept as it is.`,
       fix: "Make sure that it is absolute.",
     });
   }

@@ -3,6 +3,7 @@ import { chmodSync, copyFileSync, createReadStream, existsSync, lstatSync, mkdir
 import { mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Problem, UserError } from "../../../support/errors";
+import { hints } from "../../../support/hints";
 import { readJson } from "../../../support/json";
 import { LOCK_FILE } from "../../terraform/schema";
 
@@ -28,20 +29,20 @@ function readRecord(out: string): Map<string, string | undefined> {
   // A record that names no version has the first one.
   const format = version ? Number(version.raw) : 1;
   if (format > FORMAT_VERSION)
-    throw new UserError({
+    throw new UserError("newer-format", {
       at: version?.at,
-      message: `the export here has format ${format}, and this mirrorform reads format ${FORMAT_VERSION}, so nothing was changed.`,
-      fix: "Upgrade mirrorform, or choose another --out.",
+      message: `The export here has format ${format}, and this mirrorform reads format ${FORMAT_VERSION}, so nothing was changed.`,
+      fix: `Upgrade mirrorform, or choose another ${hints().option("out")}.`,
     });
   if (format !== FORMAT_VERSION || files?.type !== "object")
     throw record.error(
-      "this is not the record of an export.",
+      "This is not the record of an export.",
       "Restore it from version control, or delete it.",
     );
   return new Map(
     files.entries.map(([path, hash]) => {
       if (path.split(/[/\\]/).some((step) => /^\.{0,2}$/.test(step)))
-        throw hash.error("this path leaves the export's folder.", "Remove the line.");
+        throw hash.error("This path leaves the export's folder.", "Remove the line.");
       return [path, hash.string];
     }),
   );
@@ -111,7 +112,7 @@ export async function writeExport(out: string, files: ReadonlyMap<string, Conten
     void problems.set(path, {
       at: { file: join(out, path) },
       message: `${message}, so nothing was changed.`,
-      fix: "Move it away, or choose another --out.",
+      fix: `Move it away, or choose another ${hints().option("out")}.`,
     });
 
   for (const path of new Set([...files.keys(), ...recorded.keys()])) {
@@ -120,7 +121,7 @@ export async function writeExport(out: string, files: ReadonlyMap<string, Conten
     if (wanted) hashes.set(path, wanted);
     const { hash, obstacle } = await inspect(out, path);
     if (obstacle !== undefined) {
-      if (content) refuse(obstacle, `this is in the way of the export's file ${path}`);
+      if (content) refuse(obstacle, `This is in the way of the export's file ${path}`);
     } else if (hash === wanted) continue;
     else if (hash === undefined || hash === recorded.get(path)) {
       if (content) writes.set(path, content);
@@ -130,10 +131,11 @@ export async function writeExport(out: string, files: ReadonlyMap<string, Conten
     } else
       refuse(
         path,
-        recorded.has(path) ? "this file was edited after the last export" : "no export wrote this file",
+        recorded.has(path) ? "This file was edited after the last export" : "No export wrote this file",
       );
   }
-  if (problems.size > 0) throw new UserError([...problems.values()].slice(0, MAX_PROBLEMS));
+  if (problems.size > 0)
+    throw new UserError("would-overwrite", [...problems.values()].slice(0, MAX_PROBLEMS));
 
   const sorted = [...hashes].sort(([a], [b]) => (a < b ? -1 : 1));
   const record = { formatVersion: FORMAT_VERSION, files: Object.fromEntries(sorted) };

@@ -7,7 +7,7 @@ const ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t",
 
 let graphemes: Intl.Segmenter | undefined;
 
-/** Plain text as it is written between quotes. */
+/** Returns plain text as it is written between quotes. */
 export function escapeQuoted(text: string): string {
   return escapeTags(text).replace(NEEDS_ESCAPE, (character) => {
     const hex = (character.codePointAt(0) ?? 0).toString(16);

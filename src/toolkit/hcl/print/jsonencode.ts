@@ -1,3 +1,4 @@
+import { isObject } from "../../../support/objects";
 import { MAX_DEPTH } from "../syntax/scanner";
 import type { Json } from "./model";
 
@@ -15,11 +16,11 @@ export function decodeExactly(text: string): Json | undefined {
   }
 }
 
-/** As Terraform encodes: keys in byte order, no exponents, HTML's characters escaped. Throws when unsure. */
+/** Encodes as Terraform does: keys in byte order, no exponents, HTML's characters escaped. Throws when unsure. */
 function encode(json: Json, depth: number): string {
   if (depth > MAX_DEPTH) throw new RangeError("too deep");
   if (Array.isArray(json)) return `[${json.map((item) => encode(item, depth + 1)).join(",")}]`;
-  if (typeof json === "object" && json !== null) {
+  if (isObject(json)) {
     const entries = Object.entries(json as Record<string, Json>)
       .sort(([a], [b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)))
       .map(([key, value]) => `${encode(key, depth)}:${encode(value, depth + 1)}`);

@@ -21,17 +21,19 @@ export interface RegistryAddress {
 export type RemoteAddress = GitAddress | RegistryAddress;
 export type Address = RemoteAddress | { readonly kind: "local"; readonly folder: string };
 
+/** A source that can only be a folder. */
+export const FOLDER_PATH = /^(\.\.?(\/|$)|\/)/;
 const FORMS = "Use a folder, git::URL//subfolder?ref=TAG, or namespace/name/provider.";
 const REGISTRY =
   /^(?:(\w[\w-]*(?:\.[\w-]+)+(?::\d+)?)\/)?(\w[\w-]*\/\w[\w-]*\/[a-z0-9]+)(?:\/\/([^@]*))?(?:@(.+))?$/;
 
 /** Reads a module source as Terraform spells it. A folder that exists needs no leading `./`. */
 export function parseAddress(source: string, constraint?: string): Address {
-  const address = /^(\.\.?(\/|$)|\/)/.test(source) || existsSync(source) ? undefined : parseRemote(source);
+  const address = FOLDER_PATH.test(source) || existsSync(source) ? undefined : parseRemote(source);
   if (constraint === undefined) return address ?? { kind: "local", folder: source };
   if (address?.kind === "registry" && address.constraint === undefined) return { ...address, constraint };
-  throw new UserError({
-    message: "--module-version is for a registry address that has no @constraint.",
+  throw new UserError("invalid-argument", {
+    message: "A version is for a registry address that has no @constraint.",
     fix: "Leave it out. A git source takes ?ref=TAG.",
   });
 }
@@ -54,7 +56,7 @@ export function formatAddress(address: RemoteAddress): string {
 }
 
 export function unsupported(source: string): UserError {
-  return new UserError({
+  return new UserError("unsupported", {
     message: `${quoteMalformed(source)} is not a module source that can be bound.`,
     fix: FORMS,
   });

@@ -2,7 +2,7 @@ import { hashContent } from "../../../support/sources/tree";
 import { type DefaultValue, formatValue, type HclType, type ModuleInterface } from "../module";
 
 /** What the lock file keeps of an interface, so that an update needs nothing of the old source. */
-export interface Outline {
+export interface InterfaceOutline {
   /** By path, such as `rules[*].port`: `type` when required, and otherwise `type = default`. */
   readonly inputs: Readonly<Record<string, string>>;
   readonly outputs: readonly string[];
@@ -16,7 +16,7 @@ export interface InterfaceChange {
 
 type Row = [path: string, declaration: string];
 
-export function outline({ variables, outputs }: ModuleInterface): Outline {
+export function outline({ variables, outputs }: ModuleInterface): InterfaceOutline {
   const rows = variables.flatMap(({ name, type, required, default: fallback, sensitive }) => {
     const spell = (value?: DefaultValue): string => {
       const text = value?.value === undefined ? (value?.text ?? "null") : formatValue(value.value);
@@ -47,7 +47,7 @@ function shapeOf(type: HclType): string {
 }
 
 /** What differs for a caller, with the breaking changes first. */
-export function compareOutlines(before: Outline, after: Outline): InterfaceChange[] {
+export function compareOutlines(before: InterfaceOutline, after: InterfaceOutline): InterfaceChange[] {
   const [old, now] = [inputsOf(before), inputsOf(after)];
   const changes: InterfaceChange[] = [];
   const note = (breaking: boolean, message: string): void => void changes.push({ breaking, message });
@@ -74,7 +74,7 @@ export function compareOutlines(before: Outline, after: Outline): InterfaceChang
   return changes.sort((a, b) => Number(b.breaking) - Number(a.breaking));
 }
 
-function inputsOf({ inputs }: Outline): Map<string, { type?: string; fallback?: string }> {
+function inputsOf({ inputs }: InterfaceOutline): Map<string, { type?: string; fallback?: string }> {
   return new Map(
     Object.entries(inputs).map(([path, declaration]) => {
       const [type, fallback] = declaration.split(/ = (.*)/s);

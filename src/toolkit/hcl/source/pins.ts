@@ -1,13 +1,15 @@
 import { dirname, relative, sep } from "node:path";
 import type { UserError } from "../../../support/errors";
-import { isTable, LockFile } from "../../../support/sources/lock";
+import { hints } from "../../../support/hints";
+import { isObject } from "../../../support/objects";
+import { LockFile } from "../../../support/sources/lock";
 import { HASH_PATTERN } from "../../../support/sources/tree";
-import type { Outline } from "./changes";
+import type { InterfaceOutline } from "./changes";
 
 const SECTION = "modules";
 
-/** The lock file's entry for one generated file. */
-export interface Pin extends Outline {
+/** The lock file's entry for one binding or app. */
+export interface Pin extends InterfaceOutline {
   /** As asked for, with its ref but without credentials. */
   readonly source: string;
   readonly constraint?: string;
@@ -19,15 +21,17 @@ export interface Pin extends Outline {
   readonly folder: string;
 }
 
-/** The lock file, as seen from one generated file. */
+/** Access to the lock file for one binding or app. */
 export interface Pins {
+  /** Its own entry. */
   readonly own?: Pin;
-  /** The pin that holds a source: this file's, or else that of another binding of the same source. */
+  /** Returns the pin of a source: the own entry, or else another for the same source. */
   readonly find: (source: string, constraint?: string) => Pin | undefined;
   readonly save: (pin: Pin | undefined) => void;
   readonly mismatch: (pin: Pin, hash: string) => UserError;
 }
 
+/** Returns the pins for the binding at `out`. */
 export function openPins(lockFile: string, out: string): Pins {
   return pinsAt(lockFile, relative(dirname(lockFile), out).replaceAll(sep, "/"));
 }
@@ -36,8 +40,8 @@ export function pinnedKeys(lockFile: string): string[] {
   return [...readPins(new LockFile(lockFile)).keys()];
 }
 
-/** The lock file, as seen from the entry of that key. `howToUpdate` ends the advice on a changed source. */
-export function pinsAt(lockFile: string, key: string, howToUpdate = "run again with --update"): Pins {
+/** Returns the pins for the entry with that key. `howToUpdate` ends the advice on a changed source. */
+export function pinsAt(lockFile: string, key: string, howToUpdate = hints().turnOn("update")): Pins {
   const lock = new LockFile(lockFile);
   const pins = readPins(lock);
   const own = pins.get(key);
@@ -53,6 +57,7 @@ export function pinsAt(lockFile: string, key: string, howToUpdate = "run again w
         [SECTION, [...pins].find(([, other]) => other === pin)?.[0] ?? key, "hash"],
         `The content of ${pin.source} does not match its hash: it is ${hash}, and the lock file has ${pin.hash}.`,
         `Find out which of them changed. To accept the source as it is now, ${howToUpdate}.`,
+        "not-pinned",
       ),
   };
 }
@@ -66,7 +71,7 @@ function readPins(lock: LockFile): Map<string, Pin> {
       version: isGit ? entry.version === undefined : matches(entry.version, /^v?\d[\w.+-]*$/),
       hash: matches(entry.hash, HASH_PATTERN),
       folder: isText(entry.folder),
-      inputs: isTable(entry.inputs) && Object.values(entry.inputs).every(isText),
+      inputs: isObject(entry.inputs) && Object.values(entry.inputs).every(isText),
       outputs: Array.isArray(entry.outputs) && entry.outputs.every(isText),
     };
     return Object.entries(valid).find(([, isValid]) => !isValid)?.[0];

@@ -1,9 +1,9 @@
 import { UserError } from "../../../support/errors";
+import { isObject } from "../../../support/objects";
 import { inside, parseGit, splitSource } from "../../../support/sources/address";
 import { fetchArchive } from "../../../support/sources/archive";
 import { type Download, download } from "../../../support/sources/download";
 import { fetchGit } from "../../../support/sources/git";
-import { isTable } from "../../../support/sources/lock";
 import type { Tree } from "../../../support/sources/tree";
 import { type RegistryAddress, unsupported } from "./address";
 import { versionPicker } from "./versions";
@@ -39,7 +39,7 @@ export async function fetchRelease(address: RegistryAddress, pinned?: string): P
     const chosen = pick(versions);
     if (chosen) return chosen;
     const newest = versionPicker()(versions);
-    throw new UserError({
+    throw new UserError("not-found", {
       message: `${host} has no release of ${module}${constraint ? ` that meets "${constraint}"` : ""}.`,
       fix: newest && `The newest is ${newest}.`,
     });
@@ -48,7 +48,7 @@ export async function fetchRelease(address: RegistryAddress, pinned?: string): P
 
 async function discover(host: string): Promise<URL> {
   const wellKnown = URL.parse(`https://${host}/.well-known/terraform.json`);
-  if (!wellKnown) throw new UserError({ message: `"${host}" is not a host name.` });
+  if (!wellKnown) throw new UserError("invalid-argument", { message: `"${host}" is not a host name.` });
   const answer = await ask(host, wellKnown, "module registry");
   const service = field(jsonOf(answer), "modules.v1");
   const url = typeof service === "string" && URL.parse(service.replace(/\/?$/, "/"), answer.url);
@@ -84,13 +84,13 @@ async function ask(host: string, url: URL, what: string): Promise<Download> {
   const answer = await download(url, { token: tokenFor(host), maxBytes: MAX_ANSWER_BYTES });
   if (answer.ok) return answer;
   if (answer.status === 404) {
-    throw new UserError({
+    throw new UserError("not-found", {
       message: `${host} has no ${what}.`,
-      fix: "Check the address. A folder starts with ./",
+      fix: 'Check the address. A folder\'s path starts with "./".',
     });
   }
   const variable = `TF_TOKEN_${host.replaceAll("-", "__").replaceAll(".", "_")}`;
-  throw new UserError({
+  throw new UserError("fetch-failed", {
     message: `${host} answered with status ${answer.status} when asked for ${what}.`,
     fix: [401, 403].includes(answer.status) ? `Put a valid token in ${variable}.` : undefined,
   });
@@ -112,7 +112,7 @@ function jsonOf({ body }: Download): unknown {
 }
 
 function field(value: unknown, name: string): unknown {
-  return isTable(value) ? value[name] : undefined;
+  return isObject(value) ? value[name] : undefined;
 }
 
 function listAt(value: unknown, name: string): unknown[] {
@@ -121,5 +121,5 @@ function listAt(value: unknown, name: string): unknown[] {
 }
 
 function malformed(host: string, what: string): UserError {
-  return new UserError({ message: `${host} did not answer with ${what}.` });
+  return new UserError("fetch-failed", { message: `${host} did not answer with ${what}.` });
 }

@@ -66,12 +66,15 @@ function readFetched({ folder, path, outwardLinks }: Fetched, source: string): M
     `${path}/`.startsWith(`${link}/`) ||
     (posix.dirname(link) === (path || ".") && CONFIGURATION_FILE.test(posix.basename(link)));
   const link = outwardLinks.find(needed);
-  if (link) throw new UserError({ message: `In ${source}, the link "${link}" leaves the repository.` });
+  if (link)
+    throw new UserError("invalid-module", {
+      message: `In ${source}, the link "${link}" leaves the repository.`,
+    });
 
   let reached = folder;
   for (const name of path.split("/").filter(Boolean)) {
     if (!statSync(join(reached, name), { throwIfNoEntry: false })?.isDirectory()) {
-      throw new UserError({
+      throw new UserError("not-found", {
         message: `${source} has no folder "${path}".`,
         fix: didYouMean(name, readdirSync(reached)),
       });
@@ -85,6 +88,7 @@ function readFetched({ folder, path, outwardLinks }: Fetched, source: string): M
     if (!(error instanceof UserError)) throw error;
     // A path into the cache would tell the user nothing.
     throw new UserError(
+      error.code,
       error.problems.map(({ message, fix, at }) => ({
         message: `In ${source}: ${message.replaceAll(reached, path || "the root").replaceAll(`${folder}/`, "")}`,
         fix,

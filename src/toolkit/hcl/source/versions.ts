@@ -8,7 +8,7 @@ interface Clause {
   readonly isExact: boolean;
 }
 
-/** Reads a Terraform version constraint, and returns what picks the newest version that meets it. */
+/** Returns a function that picks the newest version to meet a Terraform version constraint. */
 export function versionPicker(constraint?: string): (versions: readonly string[]) => string | undefined {
   const clauses = constraint?.split(",").map((clause) => parseClause(clause.trim(), constraint)) ?? [];
   // Terraform takes a pre-release only when it is named exactly.
@@ -25,7 +25,7 @@ function parseClause(clause: string, constraint: string): Clause {
   const [, operator = "=", major, minor, patch, suffix = ""] = CLAUSE.exec(clause) ?? [];
   const bound = major && parse(`${major}.${minor ?? 0}.${patch ?? 0}${suffix}`);
   if (!bound) {
-    throw new UserError({
+    throw new UserError("invalid-argument", {
       message: `${JSON.stringify(constraint)} is not a version constraint.`,
       fix: 'Write it as in Terraform: "5.1.0", "~> 5.1" or ">= 5.1, < 7".',
     });

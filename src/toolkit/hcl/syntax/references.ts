@@ -1,3 +1,4 @@
+import { isObject } from "../../../support/objects";
 import { hasTags } from "../language";
 import { parseTemplate } from "./parse";
 import { HclError } from "./scanner";
@@ -16,7 +17,7 @@ export interface Reference {
  * Text that can't be parsed refers to nothing: Terraform, or printing it, reports that with its place.
  */
 export function referencesIn(json: unknown): Reference[] {
-  if (typeof json === "object" && json !== null) return Object.entries(json).flat().flatMap(referencesIn);
+  if (isObject(json) || Array.isArray(json)) return Object.entries(json).flat().flatMap(referencesIn);
   try {
     return typeof json === "string" && hasTags(json) ? freeIn(parseTemplate(json), []) : [];
   } catch (error) {
