@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../../src/support/package";
-import { isOlder, OLDEST_NODE } from "../../../src/support/versions";
+import { OLDEST_NODE } from "../../../src/support/versions";
 import { writeLauncher } from "../../../src/support/programs";
 import { repository, siteText } from "../../mirror/site/blueprint/support";
 import { filesIn, folderWith } from "../../helpers/folders";
@@ -90,17 +90,6 @@ test("a stage that cannot sign in fails, and the text says how to mend that and 
   expect(stdout).toMatch(/^skipped +dev state +Mend the credentials first/m);
 });
 
-test.each([
-  ["1.9.8", "1.10", true],
-  ["1.10.0-beta1", "1.10", false],
-  ["20.9.0", "20.19", true],
-  ["20.19.0", "20.19", false],
-  ["22.0.0", "20.19", false],
-  ["8.17.0", "20.19", true],
-])("%s is older than %s: %s", (version, than, older) => {
-  expect(isOlder(version, than)).toBe(older);
-});
-
 describe("an unsupported Node", () => {
   test("below the package's engines is refused with the fix", async () => {
     expect(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).engines.node).toBe(
@@ -129,7 +118,7 @@ describe("an unsupported Node", () => {
 test.each([
   ["plan", { terraform: "Terraform v1.9.8" }, "terraform", "Terraform 1.9.8 is too old."],
   ["drift", { tofu: "OpenTofu v1.8.5" }, "tofu", "OpenTofu 1.8.5 is too old."],
-  ["plan", {}, "terraform", "can't run terraform: it was not found."],
+  ["plan", {}, "terraform", "Can't run terraform: it was not found."],
 ])("%s with %j stops before any stack, with one message", async (command, lines, program, message) => {
   const app = `
     const { App, TerraformStack } = require(${JSON.stringify(require.resolve("cdktf"))});

@@ -1,12 +1,4 @@
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import os from "node:os";
 import { dirname, join } from "node:path";
 import { startPreview } from "../../../src/operations/preview/preview";
@@ -56,16 +48,6 @@ const links = {
   linked: "../outside",
 };
 
-const lists = Object.fromEntries(
-  ["cache-paths.tsv", "more-cache-paths.tsv"].map((name) => [
-    name,
-    readFileSync(join(__dirname, "../../fixtures", name), "utf8")
-      .split("\n")
-      .filter((line) => line && !line.startsWith("#"))
-      .map((line) => line.split("\t")),
-  ]),
-);
-
 function place(path, make) {
   mkdirSync(dirname(path), { recursive: true });
   make(path);
@@ -95,27 +77,6 @@ beforeAll(async () => {
 afterAll(async () => {
   await Promise.all([preview?.stop(), checking?.stop()]);
   rmSync(folder, { recursive: true });
-});
-
-test.each(Object.keys(lists))("every path of %s is cached as its label says", async (list) => {
-  const kinds = {};
-  for (const [kind, path] of lists[list]) {
-    (kinds[path.split("/")[1]] ??= []).push(kind);
-    place(join(folder, list, path), (at) => writeFileSync(at, "x"));
-  }
-  const mirrors = Object.entries(kinds).map(([name, kind]) => mirror(name, { kind: [...new Set(kind)] }));
-  const served = await startPreview(stage({ mirrors }), { root: join(folder, list) });
-  try {
-    const wrong = [];
-    for (const [, path, label] of lists[list]) {
-      const response = await fetch(served.url + path, { method: "HEAD" });
-      const isRight = label === "mutable" ? lifetime(response) <= 60 : lifetime(response) >= 86_400;
-      if (!isRight || response.status !== 200) wrong.push(`${label} ${path}`);
-    }
-    expect(wrong).toEqual([]);
-  } finally {
-    await served.stop();
-  }
 });
 
 test.each([

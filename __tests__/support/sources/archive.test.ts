@@ -1,11 +1,15 @@
-import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { zipSync } from "fflate";
+import { create } from "tar";
 import { fetchArchive } from "../../../src/support/sources/archive";
 import { filesIn, folderWith } from "../../helpers/folders";
 
 const longName = `${"deep/".repeat(30)}main.tf`;
-const tar = execFileSync("tar", ["-c", "."], { cwd: folderWith({ [longName]: "x".repeat(5000) }) });
+const file = join(folderWith(), "a.tar");
+create({ file, sync: true, cwd: folderWith({ [longName]: "x".repeat(5000) }) }, ["."]);
+const tar = readFileSync(file);
 
 async function fetchBytes(body: Uint8Array) {
   process.env.MIRRORFORM_CACHE = folderWith();
