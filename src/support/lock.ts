@@ -8,8 +8,6 @@ import { formatProblem, UserError } from "./errors";
 import { readIfExists } from "./files";
 import { ENDING_SIGNALS, interrupted } from "./signals";
 
-export { ABANDONED_SECONDS, tryLock } from "./old-lock";
-
 const LOCK = ".mirrorform-lock";
 const HOLDER = `${LOCK}-holder`;
 /** A holder renews its lock every second. One that is killed, suspended or busy for 10 s can lose it. */
