@@ -3,36 +3,32 @@ import { type App, TerraformStack } from "cdktf";
 import { validateStage } from "../../mirror/policy";
 import type { Stage } from "../../mirror/site/model";
 import type { Problem } from "../../support/errors";
+import { groupBy } from "../../support/lists";
+import type { Finding } from "../../toolkit/plan/model";
 import { fromFolder } from "../../toolkit/policy/resources";
 import type { Verdict } from "../../toolkit/policy/validate";
 import { StageStack } from "./stack";
 
 /** Runs each stage's validators over the JSON that a synthesized app has written. */
 export async function validateApp(app: App): Promise<Verdict> {
-  const byStage = new Map<Stage | undefined, TerraformStack[]>();
-  for (const stack of app.node.findAll().filter((each) => TerraformStack.isStack(each))) {
-    const stage = stack instanceof StageStack ? stack.stage : undefined;
-    byStage.set(stage, [...(byStage.get(stage) ?? []), stack]);
-  }
+  const all = app.node.findAll().filter((each) => TerraformStack.isStack(each));
+  const byStage = groupBy(all, (stack) => (stack instanceof StageStack ? stack.stage : undefined));
 
-  const verdicts: Verdict[] = [];
+  const findings: Finding[] = [];
+  const warnings: Problem[] = [];
   for (const [stage, stacks] of byStage) {
     const resources = stacks.map((stack) => {
       const { name, workingDirectory } = app.manifest.forStack(stack);
       return fromFolder({ name, folder: join(app.outdir, workingDirectory) });
     });
-    const { findings, warnings } = await validateStage(resources, "synth", stage);
-    const all = stage ? [...idleSetters(stage, stacks), ...warnings] : [];
+    const verdict = await validateStage(resources, "synth", stage);
+    findings.push(...verdict.findings);
+    if (!stage) continue;
     // An entry that stages share may match nothing in only one of them, so the warning names the stage.
-    verdicts.push({
-      findings,
-      warnings: all.map((each) => ({ ...each, message: `${stage?.name}: ${each.message}` })),
-    });
+    for (const each of [...idleSetters(stage, stacks), ...verdict.warnings])
+      warnings.push({ ...each, message: `${stage.name}: ${each.message}` });
   }
-  return {
-    findings: verdicts.flatMap(({ findings }) => findings),
-    warnings: verdicts.flatMap(({ warnings }) => warnings),
-  };
+  return { findings, warnings };
 }
 
 function idleSetters({ policy }: Stage, stacks: readonly TerraformStack[]): Problem[] {

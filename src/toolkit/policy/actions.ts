@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 
-export interface IamAction {
+interface IamAction {
   readonly name: string;
   readonly resourceTypes: readonly unknown[];
 }

@@ -2,7 +2,7 @@ import { isUnknown, type Resource, type Value, type Values } from "../plan/model
 import { get, isBlock, parseJson, refersTo, sourceOf } from "../plan/values";
 
 /** An IAM policy that a resource carries. */
-export interface PolicyDocument {
+interface PolicyDocument {
   readonly attribute: string;
   /** Whether it says what its holder may do, or who may use its holder. */
   readonly kind: "identity" | "resource";

@@ -108,14 +108,8 @@ function runRules(
     const own = (path: string): Value[] => get(values, path);
     for (const { name, level = "error", check } of rules) {
       const report = (message: string, fix?: string): void => {
-        findings.set(`${name} ${address} ${message}`, {
-          rule: name,
-          level,
-          stack,
-          address,
-          message,
-          ...(fix && { fix }),
-        });
+        const finding = { rule: name, level, stack, address, message, ...(fix && { fix }) };
+        findings.set(`${name} ${address} ${message}`, finding);
       };
       check(resource, { phase, stage, resources, get: own, report });
     }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { groupBy } from "../../support/lists";
 import { isComplete, type Resource, type StagePlan } from "../plan/model";
 import { partitionOf } from "../partition";
 import { priceIdle } from "./idle";
@@ -39,12 +40,6 @@ function linesOf({ stacks }: StagePlan, side: "before" | "after", unused?: RegEx
 
 const keyOf = ({ stack = "", address }: Pick<Line, "stack" | "address">): string => `${stack} ${address}`;
 
-function byResource(lines: readonly Line[]): Map<string, Line[]> {
-  const groups = new Map<string, Line[]>();
-  for (const row of lines) groups.set(keyOf(row), [...(groups.get(keyOf(row)) ?? []), row]);
-  return groups;
-}
-
 /** Returns nothing when the bill stays as it is. Resources whose address matches `unused` cost nothing. */
 export function costChange(plan: StagePlan, unused?: RegExp): CostChange | undefined {
   const [before, after] = [linesOf(plan, "before", unused), linesOf(plan, "after", unused)];
@@ -55,7 +50,7 @@ export function costChange(plan: StagePlan, unused?: RegExp): CostChange | undef
         .map(({ address }) => keyOf({ stack: name, address })),
     ),
   );
-  const sides = [byResource(before), byResource(after)];
+  const sides = [groupBy(before, keyOf), groupBy(after, keyOf)];
   const items = [...new Map([...before, ...after].map((row) => [keyOf(row), row]))]
     .flatMap(([key, { stack = "", address, item }]) => {
       const [old = [], next = []] = sides.map((side) => side.get(key));

@@ -1,3 +1,4 @@
+import { groupBy } from "../../support/lists";
 import type { Resource } from "../plan/model";
 import { get } from "../plan/values";
 import { isFree } from "./free";
@@ -90,12 +91,7 @@ export const isBilled = ({ type }: Resource): boolean => !/^(data\.|(provider|ou
 /** What the resources cost with nothing stored and nothing served. A type that nobody listed is unknown. */
 export function priceIdle(resources: readonly Resource[]): Line[] {
   const billed = resources.filter(isBilled);
-  const stacks = new Map(
-    [...new Set(billed.map(({ stack }) => stack))].map((name) => [
-      name,
-      billed.filter(({ stack }) => stack === name),
-    ]),
-  );
+  const stacks = groupBy(billed, ({ stack }) => stack);
   const lines = billed.flatMap((resource) => {
     const { stack, address, type, values } = resource;
     const each =

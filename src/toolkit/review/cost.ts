@@ -1,19 +1,14 @@
 import type { CostChange } from "../pricing/change";
 import { describeSum, dollars } from "../pricing/lines";
 import { plural } from "../../support/wording";
+import type { Entry } from "./model";
 
 const MAX_ITEMS = 5;
-
-interface CostEntry {
-  readonly stack?: string;
-  readonly address?: string;
-  readonly text: string;
-}
 
 const signed = (amount: number): string => `${amount > 0 ? "+" : ""}${dollars(amount)}`;
 
 /** The change in one line, then the resources that move it most, then some of those that can't be priced. */
-export function costEntries(cost: CostChange | undefined): CostEntry[] {
+export function costEntries(cost: CostChange | undefined): Entry[] {
   if (!cost) return [];
   const { before, after, change, items, prices } = cost;
   const known = items.filter((item) => item.change !== null);

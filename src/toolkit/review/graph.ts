@@ -1,3 +1,4 @@
+import { groupBy } from "../../support/lists";
 import { type Change, isChange } from "../plan/model";
 import { withoutKeys } from "../terraform/references";
 import type { StackReview } from "./model";
@@ -7,11 +8,7 @@ const MAX_INSTANCES = 20;
 
 export function resourceGraph(resources: readonly Change[]): Pick<StackReview, "nodes" | "edges"> {
   const managed = resources.filter(({ mode }) => mode === "managed");
-  const instances = new Map<string, string[]>();
-  for (const { address } of managed) {
-    const siblings = instances.get(withoutKeys(address)) ?? [];
-    if (siblings.length < MAX_INSTANCES) instances.set(withoutKeys(address), [...siblings, address]);
-  }
+  const instances = groupBy(managed, ({ address }) => withoutKeys(address));
   return {
     nodes: managed.map((each) => ({
       address: each.address,
@@ -20,7 +17,9 @@ export function resourceGraph(resources: readonly Change[]): Pick<StackReview, "
       changed: isChange(each),
     })),
     edges: managed.flatMap(({ address, references }) =>
-      references.flatMap((reference) => instances.get(reference) ?? []).map((to) => ({ from: address, to })),
+      references
+        .flatMap((reference) => instances.get(reference)?.slice(0, MAX_INSTANCES) ?? [])
+        .map((to) => ({ from: address, to: to.address })),
     ),
   };
 }

@@ -1,15 +1,7 @@
 import { describeCounts } from "./counts";
 import { code, fence, htmlCode, mermaidText, prose } from "./markdown-syntax";
-import type { AppSections, DiffLine, Review, StackReview } from "./model";
-import {
-  type Entry,
-  resourceHeading,
-  type Section,
-  sections,
-  stackSummary,
-  title,
-  withNote,
-} from "./outline";
+import type { AppSections, DiffLine, Entry, Review, StackReview } from "./model";
+import { resourceHeading, type Section, sections, stackSummary, title, withNote } from "./outline";
 import { plural, series } from "../../support/wording";
 
 /** GitHub takes 65,536 characters. The rest is for whoever posts the comment to add a marker or a link. */

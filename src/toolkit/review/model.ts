@@ -58,6 +58,18 @@ export interface AppSections {
   readonly costs: readonly string[];
 }
 
+/** One line of a report's section. */
+export interface Entry {
+  /** One word that leads the line. */
+  readonly label?: string;
+  readonly stack?: string;
+  readonly address?: string;
+  readonly text: string;
+  readonly details?: readonly string[];
+  /** Shell commands, to be shown whole. */
+  readonly steps?: readonly string[];
+}
+
 export interface Verdict {
   /**
    * - `danger`: data is at risk, there is an outage, or a finding refuses the plan.
@@ -162,7 +174,7 @@ export interface ResourceNode {
 }
 
 /** `from` refers to `to`. Both are addresses of the same stack's nodes. */
-export interface ResourceEdge {
+interface ResourceEdge {
   readonly from: string;
   readonly to: string;
 }

@@ -1,23 +1,20 @@
 import { verbOf } from "../plan/findings";
 import { COST_TITLE, costEntries } from "./cost";
-import type { AppSections, DiffLine, ResourceReview, Review, ReviewedFinding, StackReview } from "./model";
+import type {
+  AppSections,
+  DiffLine,
+  Entry,
+  ResourceReview,
+  Review,
+  ReviewedFinding,
+  StackReview,
+} from "./model";
 
 /** The part of a report that comes before the changes, laid out once for text and for Markdown. */
 export interface Section {
   readonly title: string;
   readonly tone: "danger" | "caution" | "plain";
   readonly entries: readonly Entry[];
-}
-
-export interface Entry {
-  /** One word that leads the line. */
-  readonly label?: string;
-  readonly stack?: string;
-  readonly address?: string;
-  readonly text: string;
-  readonly details?: readonly string[];
-  /** Shell commands, to be shown whole. */
-  readonly steps?: readonly string[];
 }
 
 const LABELS = { refuses: "error", warns: "warning", waived: "waived" };

@@ -13,7 +13,6 @@ import { printable } from "../../support/wording";
 /** Works out all that a report says. */
 export function reviewPlan(plan: StagePlan, app: AppReview = {}): Review {
   const { stage, mode, createdAt, stacks } = plan;
-  const heading = { stage, mode, createdAt };
   const body = {
     counts: countChanges(stacks),
     dataAtRisk: dataAtRisk(plan),
@@ -28,7 +27,9 @@ export function reviewPlan(plan: StagePlan, app: AppReview = {}): Review {
     ...app.costs?.fields,
     stacks: stacks.map(reviewStack),
   };
-  return printable({ ...heading, verdict: judge({ ...heading, ...body }, plan, app), ...body });
+  const { level, text } = judge(body, plan, app);
+  const verdict = { level, text: app.costs ? `${text} ${app.costs.summary}` : text };
+  return printable({ stage, mode, createdAt, verdict, ...body });
 }
 
 function dataAtRisk(plan: StagePlan): Concern[] {

@@ -5,20 +5,13 @@ import { describeCounts } from "./counts";
 import { replacedHosts } from "./hosts";
 import type { AppReview, Review, Verdict } from "./model";
 
+type Body = Omit<Review, "stage" | "mode" | "createdAt" | "verdict">;
+
 /** The gravest only, so that the verdict stays short. */
 const MAX_CLAUSES = 3;
 
 /** Returns the headline of a report. It holds none of users' text, so every format can print it as it is. */
-export function judge(review: Omit<Review, "verdict">, plan: StagePlan, app: AppReview): Verdict {
-  const { level, text } = judgeChanges(review, plan, app);
-  return { level, text: [text, app.costs?.summary].filter(Boolean).join(" ") };
-}
-
-function judgeChanges(
-  review: Omit<Review, "verdict">,
-  plan: StagePlan,
-  { clauses = {} }: AppReview,
-): Verdict {
+export function judge(review: Body, plan: StagePlan, { clauses = {} }: AppReview): Verdict {
   const { counts, dataAtRisk, outages, access, findings, uncertain } = review;
   const blocked = uncertain.filter(({ certainty }) => certainty === "blocked").length;
   const previews = uncertain.length - blocked;

@@ -29,17 +29,7 @@ function grants(type: string, values: Values): string[] {
     left.flatMap((a) => right.map((b) => say(a, b)));
 
   if (/^aws_iam_(\w+_)?policy_attachment(s_exclusive)?$/.test(type)) {
-    const holders = all(
-      "role",
-      "user",
-      "group",
-      "roles",
-      "users",
-      "groups",
-      "role_name",
-      "user_name",
-      "group_name",
-    );
+    const holders = all(...["", "s", "_name"].flatMap((end) => [`role${end}`, `user${end}`, `group${end}`]));
     return product(
       all("policy_arn", "policy_arns"),
       holders,

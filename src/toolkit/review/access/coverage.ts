@@ -5,6 +5,10 @@ import type { Condition, Scope, Statement } from "./statements";
 const DIMENSIONS = ["actions", "resources", "principals"] as const;
 type Dimension = (typeof DIMENSIONS)[number];
 
+function eachDimension<T>(make: (dimension: Dimension) => T): Record<Dimension, T> {
+  return { actions: make("actions"), resources: make("resources"), principals: make("principals") };
+}
+
 /** One pattern of a scope, with a bit for each statement that covers it. */
 interface Part {
   readonly scope: Scope;
@@ -25,11 +29,7 @@ export function beyond(statement: Statement, others: readonly Statement[]): Stat
         0n,
       ),
     }));
-  const parts = {
-    actions: partsOf("actions"),
-    resources: partsOf("resources"),
-    principals: partsOf("principals"),
-  };
+  const parts = eachDimension(partsOf);
 
   // An action, a resource and a principal are covered only when one statement covers all three.
   const uncovered = (dimension: Dimension): Part[] => {
@@ -44,12 +44,7 @@ export function beyond(statement: Statement, others: readonly Statement[]): Stat
     except: statement[dimension].except,
     patterns: uncovered(dimension).flatMap(({ scope }) => scope.patterns),
   });
-  return {
-    ...statement,
-    actions: rest("actions"),
-    resources: rest("resources"),
-    principals: rest("principals"),
-  };
+  return { ...statement, ...eachDimension(rest) };
 }
 
 function split(scope: Scope): Scope[] {

@@ -1,5 +1,5 @@
 import type { Change, StackPlan } from "../../plan/model";
-import type { WiderAccess } from "../model";
+import type { Widening, WiderAccess } from "../model";
 import { plural } from "../../../support/wording";
 import { widerAttachments } from "./attachments";
 import { widerExposure } from "./exposure";
@@ -29,24 +29,21 @@ function inStack({ name: stack, resources }: StackPlan): WiderAccess[] {
       ? /_(policy|public_access_block)$/.test(type) && !(before?.bucket && goneBuckets.has(before.bucket))
       : action !== "none" && action !== "forget";
 
-  const found = managed.filter(matters).flatMap((change) =>
-    [
-      ...[...widerPolicies(change, resources), ...widerAttachments(change)].map((each) => ({
-        ...each,
-        kind: "iam" as const,
-      })),
-      ...[...widerFirewall(change), ...widerExposure(change)].map((each) => ({
-        ...each,
-        kind: "network" as const,
-      })),
-    ].map(({ kind, text, public: isPublic = false }) => ({
-      kind,
-      stack,
-      address: change.address,
-      text,
-      public: isPublic,
-    })),
-  );
+  const found = managed.filter(matters).flatMap((change) => {
+    const { address } = change;
+    const ofKind = (kind: WiderAccess["kind"], widenings: Widening[]): WiderAccess[] =>
+      widenings.map(({ text, public: isPublic = false }) => ({
+        kind,
+        stack,
+        address,
+        text,
+        public: isPublic,
+      }));
+    return [
+      ...ofKind("iam", [...widerPolicies(change, resources), ...widerAttachments(change)]),
+      ...ofKind("network", [...widerFirewall(change), ...widerExposure(change)]),
+    ];
+  });
   const isNew = managed.every(({ action }) => action === "create");
   return isNew && found.length > MAX_LISTED ? summarize(stack, found) : found;
 }

@@ -35,13 +35,8 @@ export function diffAttributes(
   after: Values | null,
   forcedBy: readonly string[] = [],
 ): DiffLine[] {
-  return diffRecord(before ?? undefined, after ?? undefined, {
-    depth: 0,
-    attribute: "",
-    label: "",
-    path: "",
-    forcedBy,
-  });
+  const root = { depth: 0, attribute: "", label: "", path: "", forcedBy };
+  return diffRecord(before ?? undefined, after ?? undefined, root);
 }
 
 const signOf = (before: Side, after: Side): DiffLine["sign"] =>
@@ -89,8 +84,10 @@ function diffValue(before: Side, after: Side, slot: Slot): DiffLine[] {
 
   const sides = [before, after].filter((side) => side !== undefined);
   if (!sides.every(isEmpty)) {
-    if (sides.every(isBlock))
-      return enclose(sign, `${label}{`, diffRecord(before, after, { ...slot, depth: depth + 1 }), "}", depth);
+    if (sides.every(isBlock)) {
+      const body = diffRecord(before, after, { ...slot, depth: depth + 1 });
+      return enclose({ sign, depth, text: `${label}{` }, body, "}");
+    }
     if (sides.every(isList)) return diffList(before, after, slot);
     if (sides.every((side) => typeof side === "string")) {
       const lines = diffStrings(before as string | undefined, after as string | undefined, slot);
@@ -103,15 +100,9 @@ function diffValue(before: Side, after: Side, slot: Slot): DiffLine[] {
   return [...diffValue(before, undefined, slot), ...diffValue(undefined, after, slot)];
 }
 
-function enclose(
-  sign: DiffLine["sign"],
-  open: string,
-  body: DiffLine[],
-  close: string,
-  depth: number,
-  note?: string,
-): DiffLine[] {
-  return [{ sign, depth, text: open, ...(note && { note }) }, ...body, { sign: "", depth, text: close }];
+/** Puts a body between a first line and its closing bracket. */
+function enclose(first: DiffLine, body: DiffLine[], close: string): DiffLine[] {
+  return [first, ...body, { sign: "", depth: first.depth, text: close }];
 }
 
 function isShort(value: Side): boolean {
@@ -145,8 +136,9 @@ function diffStrings(
     sign === "~" && was !== is ? `${was || "plain text"} -> ${is || "plain text"}` : (is ?? was);
   const texts = [old?.text, next?.text];
   const [from, to] = ENCODED_ATTRIBUTE.test(attribute) ? withoutSecrets(texts) : texts;
+  const note = encoding ? { note: `decoded: ${encoding}` } : {};
   const body = diffText(from, to, depth + 1);
-  return enclose(sign, `${label}<<-EOT`, body, "EOT", depth, encoding && `decoded: ${encoding}`);
+  return enclose({ sign, depth, text: `${label}<<-EOT`, ...note }, body, "EOT");
 }
 
 function diffList(before: Side, after: Side, slot: Slot): DiffLine[] {
@@ -169,7 +161,8 @@ function diffList(before: Side, after: Side, slot: Slot): DiffLine[] {
     });
   });
   const body = [...bounded(lines, depth), ...hidden(kept, areBlocks ? "block" : "element", depth)];
-  return areBlocks ? body : enclose(signOf(before, after), `${slot.label}[`, body, "]", slot.depth);
+  const first = { sign: signOf(before, after), depth: slot.depth, text: `${slot.label}[` };
+  return areBlocks ? body : enclose(first, body, "]");
 }
 
 interface Item {

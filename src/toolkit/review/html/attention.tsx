@@ -8,7 +8,7 @@ import { changeAnchor, stackAnchor } from "./anchors";
 /** Items past this many are folded, so that one long list can't hide the next. */
 const MOST_SHOWN = 6;
 
-type Tone = "danger" | "caution" | "routine" | "unchanged";
+type Tone = Review["verdict"]["level"];
 
 function Topic({
   title,

@@ -1,4 +1,5 @@
 import { Graph, layout } from "@dagrejs/dagre";
+import { groupBy } from "../../../support/lists";
 import type { ResourceNode, StackReview } from "../model";
 
 export const CARD = { width: 260, padding: 12, header: 50, label: 76 };
@@ -54,14 +55,7 @@ function fullName(group: string, members: readonly ResourceNode[]): string {
 }
 
 function groups(nodes: readonly ResourceNode[]): [string, ResourceNode[]][] {
-  const byName = new Map<string, ResourceNode[]>();
-  for (const node of nodes) {
-    const name = groupOf(node);
-    const members = byName.get(name) ?? [];
-    members.push(node);
-    byName.set(name, members);
-  }
-  const largestFirst = [...byName]
+  const largestFirst = [...groupBy(nodes, groupOf)]
     .map(([name, members]): [string, ResourceNode[]] => [fullName(name, members), members])
     .sort(([, a], [, b]) => b.length - a.length);
   if (largestFirst.length <= MOST_GROUPS) return largestFirst;
