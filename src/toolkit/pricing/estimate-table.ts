@@ -1,3 +1,4 @@
+import { hints } from "../../support/hints";
 import type { Estimate, Section } from "./estimate";
 import type { FlatRate } from "./flat-rate";
 import { cents, describeSum, dollars, type Line } from "./lines";
@@ -75,7 +76,7 @@ export function renderEstimate(estimate: Estimate): string {
     "",
     ...flatRateLines(flatRate, estimate),
     "",
-    `List prices of ${prices.region} on ${prices.date}, before tax; --json names each one's source.`,
+    `List prices of ${prices.region} on ${prices.date}, before tax; ${hints().option("json")} names each one's source.`,
     "* a recalled price, not confirmed   ~ an assumed quantity",
     ...notes,
   ].join("\n");
