@@ -28,8 +28,8 @@ test.each([
   ["an inner wildcard", ["/a/*.deb"], "before its end"],
   ["a path with ..", ["/a/../b"], "as a client asks"],
   ["a very long path", [`/${"é".repeat(700)}`], "longer than 4000"],
-  ["everything", ["/*"], "--yes"],
-  ["what widens to everything", ["/~a"], "--yes"],
+  ["everything", ["/*"], "the whole cache"],
+  ["what widens to everything", ["/~a"], "the whole cache"],
   ["a 16th wildcard", many(16, "~"), "16 wildcards"],
   ["a 3001st path", many(3001, "b"), "3001 paths"],
 ])("%s is refused", (_, given, message) => {

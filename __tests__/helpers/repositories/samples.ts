@@ -1,14 +1,36 @@
-// Repositories small enough to write by hand, and what a probe may say of one.
-import { execFileSync } from "node:child_process";
+// Repositories small enough to write out, and what a probe may say of one.
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
-import { folderWith } from "../folders";
+import { Header } from "tar";
 
 export const BODY = "a package";
 export const sum = (algorithm, content = BODY) => createHash(algorithm).update(content).digest("hex");
-export const compress = (program, input) =>
-  execFileSync(program, ["-1", "-c"], { input, maxBuffer: Infinity });
-const tar = (files) => execFileSync("tar", ["-cz", "-C", folderWith(files), ...Object.keys(files)]);
+
+function tar(files: Record<string, string>) {
+  const blocks = Object.entries(files).flatMap(([path, text]) => {
+    const header = Buffer.alloc(512);
+    new Header({ path, size: text.length, type: "File" }).encode(header);
+    return [header, Buffer.from(text.padEnd(Math.ceil(text.length / 512) * 512, "\0"))];
+  });
+  return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
+}
+
+/** One frame of one uncompressed block (RFC 8878), with a window of 2 to this power. */
+export function zstd(text: string, windowLog = 20) {
+  const start = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (windowLog - 10) << 3, 0, 0, 0]);
+  start.writeUIntLE((text.length << 3) | 1, 6, 3);
+  return Buffer.concat([start, Buffer.from(text)]);
+}
+
+/** What xz makes of a Packages file that names `./a_1_all.deb`, and of nothing. */
+export const XZ = {
+  packages: Buffer.from(
+    "/Td6WFoAAATm1rRGAgAhAQwAAACPmEGcAQArUGFja2FnZTogYQpGaWxlbmFtZTogLi9hXzFfYWxsLmRlYgpTaXplOiA5CgoAqq5VirUtXgsAAUQsyVNLhh+2830BAAAAAARZWg==",
+    "base64",
+  ),
+  empty: Buffer.from("/Td6WFoAAATm1rRGAAAAABzfRCEftvN9AQAAAAAEWVo=", "base64"),
+};
+
 const summed = (path, algorithm, text) => ({
   [path]: text,
   [`${path}.${algorithm}`]: `${sum(algorithm, text)}  index\n`,
@@ -19,12 +41,35 @@ export const flat = (name, index) => ({
 });
 export const DEB = `Package: a\nFilename: ./a_1_all.deb\nSize: 9\nSHA256: ${sum("sha256")}\n\n`;
 
+const PACKAGES = gzipSync(DEB.replace("./", "pool/"));
+const PRIMARY = gzipSync(
+  `<metadata packages="1"><package type="rpm"><checksum type="sha256">${sum("sha256")}</checksum><size package="9"/><location href="Packages/a-1-1.noarch.rpm"/></package></metadata>`,
+);
+
 /** Each kind's smallest repository: the path of its one package, and its indexes. */
 export const SAMPLES = {
   apt: [
-    "flat/a_1_all.deb",
-    Object.fromEntries(Object.entries(flat("Packages", DEB)).map(([name, text]) => [`flat/${name}`, text])),
+    "pool/a_1_all.deb",
+    {
+      "dists/stable/Release": flat("main/binary-amd64/Packages.gz", PACKAGES).Release,
+      "dists/stable/main/binary-amd64/Packages.gz": PACKAGES,
+    },
   ],
+  yum: [
+    "Packages/a-1-1.noarch.rpm",
+    {
+      "repodata/repomd.xml": `<repomd><data type="primary"><checksum type="sha256">${sum("sha256", PRIMARY)}</checksum><location href="repodata/primary.xml.gz"/><size>${PRIMARY.length}</size></data></repomd>`,
+      "repodata/primary.xml.gz": PRIMARY,
+    },
+  ],
+  pypi: [
+    "web/packages/a-1.tar.gz",
+    {
+      "web/simple/index.html": '<a href="a/">a</a>',
+      "web/simple/a/index.html": `<a href="../../packages/a-1.tar.gz#sha256=${sum("sha256")}">a-1.tar.gz</a>`,
+    },
+  ],
+  files: ["a/b c#?.txt", {}],
   pacman: [
     "core/os/x86_64/a-1:2-1-any.pkg.tar.zst",
     {
@@ -47,8 +92,7 @@ export const SAMPLES = {
     "main/linux-64/a-1-0.conda",
     {
       "main/noarch/repodata.json": '{"packages":{}}',
-      "main/linux-64/repodata.json.zst": compress(
-        "zstd",
+      "main/linux-64/repodata.json.zst": zstd(
         JSON.stringify({
           "packages.conda": { "a-1-0.conda": { depends: [], sha256: sum("sha256"), size: 9 } },
         }),

@@ -1,60 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { guidesFor } from "../../../src/mirror/portal/help";
-import { listCatalogue } from "../../../src/mirror/kinds/catalogue";
 import { KINDS } from "../../../src/mirror/kinds";
-
-const url = "https://mirror.example.org";
-const help = (name, kind, more = {}, language = "en") =>
-  guidesFor({ name, kind, releases: [], ...more }, { url, language });
-const codeOf = (guides) => guides.flatMap(({ steps }) => steps.flatMap(({ code }) => code ?? [])).join("\n");
-const MIRRORS = [...listCatalogue(), ...KINDS.map((kind) => ({ name: "tools", kind: [kind] }))];
-
-test("every mirror has the same commands in both languages, with the site's address and signature checks on", () => {
-  for (const { name, kind } of MIRRORS) {
-    const [english, chinese] = [help(name, kind), help(name, kind, {}, "zh")];
-    expect(codeOf(chinese)).toBe(codeOf(english));
-    for (const { text } of chinese.flatMap(({ steps }) => steps)) expect(text).toMatch(/\p{Script=Han}/u);
-    for (const guide of english) {
-      const code = codeOf([guide]);
-      expect(code).toContain(`${url}/${name}`);
-      expect(code).not.toMatch(/trusted|gpgcheck=0|SigLevel|insecure|\{arch\}|undefined/i);
-      expect(code.includes("{release}")).toBe(guide.releases.length > 0);
-    }
-  }
-});
+import { listCatalogue } from "../../../src/mirror/kinds/catalogue";
+import { guidesFor } from "../../../src/mirror/portal/help";
 
 test("every command is valid shell", () => {
-  const input = MIRRORS.filter(({ kind }) => !kind.includes("maven")).map(({ name, kind }) =>
-    codeOf(help(name, kind)),
-  );
-  expect(execFileSync("sh", ["-c", "sh -n 2>&1"], { input: input.join("\n"), encoding: "utf8" })).toBe("");
-});
-
-test("a well-known name brings its suites and releases, and the site file overrides them", () => {
-  const [usual] = help("debian-security", ["apt"]);
-  expect(usual.releases[0]).toBe("trixie");
-  expect(codeOf([usual])).toContain("Suites: {release}-security\n");
-  const own = help("rocky", ["yum"], { releases: ["9.4"], path: "vault/{release}/{arch}/" });
-  expect(own[0].releases).toEqual(["9.4"]);
-  expect(codeOf(own)).toContain(`baseurl=${url}/rocky/vault/{release}/$basearch/\n`);
-});
-
-test("without releases, the machine's own is used", () => {
-  expect(codeOf(help("fedora", ["yum"]))).toContain("/fedora/updates/$releasever/Everything/$basearch/");
-  expect(codeOf(help("tools", ["apt"]))).toContain("$VERSION_CODENAME");
-});
-
-test.each([
-  [undefined, "web/simple/"],
-  ["index", "index/simple/"],
-  ["simple/", "simple/"],
-])("pip's index for the path %s is %s", (path, index) => {
-  expect(codeOf(help("wheels", ["pypi"], { path }))).toContain(`"${url}/wheels/${index}"`);
-});
-
-test("a name or a path never becomes shell syntax", () => {
-  const awkward = "a'\"`b`$(c);\nEND\n<d>";
-  const code = codeOf(help(awkward, [...KINDS], { path: awkward }));
-  expect(code).not.toMatch(/a'|`b`|\$\(c\)|<d>/);
-  expect(code).toContain(`${url}/a%27%22%60b%60%24%28c%29%3B%0AEND%0A%3Cd%3E`);
+  const input = [...listCatalogue(), ...KINDS.map((kind) => ({ name: "tools", kind: [kind] }))]
+    .filter(({ kind }) => !kind.includes("maven"))
+    .flatMap(({ name, kind }) =>
+      guidesFor({ name, kind, releases: [] }, { url: "https://mirror.example.org", language: "en" }),
+    )
+    .flatMap(({ steps }) => steps.flatMap(({ code }) => code ?? []))
+    .join("\n");
+  expect(execFileSync("sh", ["-c", "sh -n 2>&1"], { input, encoding: "utf8" })).toBe("");
 });

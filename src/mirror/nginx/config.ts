@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../../support/hash";
 import { SERVER_HEALTH_PATH } from "../hosts/layout";
 import { withoutNginxVariables } from "../hosts/quote";
 import { render } from "../hosts/template";
@@ -85,5 +85,5 @@ function portalLocations({ portal, address }: NginxOptions): object | false {
 /** Mirrors of the same kinds share one nginx variable. Its name is short, since nginx limits their length. */
 function ruleSetOf(kinds: readonly Kind[]): string {
   const name = [...new Set(kinds)].sort().join("_");
-  return `$rules_${name.length <= 32 ? name : createHash("sha256").update(name).digest("hex").slice(0, 16)}`;
+  return `$rules_${name.length <= 32 ? name : sha256(name).slice(0, 16)}`;
 }

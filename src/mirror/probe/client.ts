@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { unescape } from "node:querystring";
 import { LIFETIMES } from "../kinds/caching";
 import { below, type Client, type Download, MIB, Unknown } from "../kinds/common/probing";
-import { mayExclude } from "./exclusions";
+import { isExcludedBy } from "./rsync-pattern";
 import { unpack } from "./unpack";
 
 const MAX_REQUESTS = 120;
@@ -35,7 +35,7 @@ export class HttpClient implements Client {
 
   mayLeaveOut({ pathname }: URL): boolean {
     const path = unescape(pathname.slice(this.root.pathname.length));
-    return this.exclusions.some((pattern) => mayExclude(pattern, path));
+    return this.exclusions.some((pattern) => isExcludedBy(pattern, path));
   }
 
   isOnSite(url: URL): boolean {

@@ -1,8 +1,6 @@
 import { posix } from "node:path";
 import type { Mirror } from "../site/model";
 
-const WILDCARDS: Partial<Record<string, string>> = { "*": "[^/]*", "?": "[^/]" };
-
 /** The rsync patterns by which a mirror leaves files out, as far as its site tells. */
 export function exclusionsOf({ exclude, excludeFile, shipped, rsync }: Mirror): string[] {
   const file = excludeFile === undefined ? "" : (shipped[posix.normalize(excludeFile)] ?? "");
@@ -15,15 +13,4 @@ export function exclusionsOf({ exclude, excludeFile, shipped, rsync }: Mirror): 
   return [...exclude, ...file.split(/\r?\n/).filter((line) => /^[^#;]/.test(line)), ...options]
     .filter((rule) => !/^(\+|include) /.test(rule))
     .map((rule) => rule.replace(/^(-|exclude) /, ""));
-}
-
-/** Whether a pattern names this path below the mirror, or a folder above it. A `[class]` matches any character. */
-export function mayExclude(pattern: string, path: string): boolean {
-  const body = pattern
-    .replace(/^\//, "")
-    .replace(/\*{2,}|\[(?:\[:\w+:\]|[^\]])+\]|\W/g, (token) =>
-      token.length === 1 ? (WILDCARDS[token] ?? `\\${token}`) : token.startsWith("*") ? ".*" : "[^/]",
-    );
-  const start = pattern.startsWith("/") ? "^" : "(^|/)";
-  return new RegExp(`${start}${body}${pattern.endsWith("/") ? "" : "(/|$)"}`).test(path);
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../../support/errors";
+import { hints } from "../../support/hints";
 
 // CloudFront's quotas, which count every invalidation in progress.
 const MAX_PATHS = 3000;
@@ -11,9 +12,9 @@ const UNSAFE = /[^\w$&'()+,./:;=@!-]/gu;
 export interface PurgePaths {
   /** As CloudFront takes them. */
   readonly paths: readonly string[];
-  /** What could be purged only along with its neighbours. */
+  /** Paths that can be purged only by a wildcard over their folder. */
   readonly widened: readonly { readonly given: string; readonly path: string }[];
-  /** Of the URLs among what was given. */
+  /** The hosts of the URLs that were given. */
   readonly hosts: readonly string[];
 }
 
@@ -27,9 +28,9 @@ export function purgePaths(given: readonly string[], { all = false } = {}): Purg
   );
 
   if (paths.includes("/*") && !all) {
-    throw new UserError({
-      message: "this would purge /*, the whole cache, and send every download to the servers.",
-      fix: "Name less, or pass --yes.",
+    throw new UserError("not-approved", {
+      message: "This would purge /*, the whole cache, and send every download to the servers.",
+      fix: `Name less, or ${hints().turnOn("yes")}.`,
     });
   }
   const wildcards = paths.filter((path) => path.endsWith("*")).length;
@@ -44,8 +45,8 @@ export function purgePaths(given: readonly string[], { all = false } = {}): Purg
 
 function checkCount(count: number, limit: number, noun: string): void {
   if (count <= limit) return;
-  throw new UserError({
-    message: `this takes ${count} ${noun}, and CloudFront allows ${limit} at a time.`,
+  throw new UserError("too-large", {
+    message: `This takes ${count} ${noun}, and CloudFront allows ${limit} at a time.`,
     fix: "Purge a folder that holds several, as in /debian/pool/*.",
   });
 }
@@ -56,7 +57,10 @@ function readPath(given: string): {
   widened?: PurgePaths["widened"][number];
 } {
   const refuse = (fault: string, fix: string): never => {
-    throw new UserError({ message: `${JSON.stringify(given.slice(0, 200))} ${fault}.`, fix });
+    throw new UserError("invalid-argument", {
+      message: `${JSON.stringify(given.slice(0, 200))} ${fault}.`,
+      fix,
+    });
   };
   const url = /^https?:\/\//i.test(given) && URL.canParse(given) ? new URL(given) : undefined;
   // The query is no part of the cache key.
@@ -78,7 +82,7 @@ function readPath(given: string): {
   return { paths, host: url?.host, widened: tilde < 0 ? undefined : { given, path: `${encode(kept)}*` } };
 }
 
-/** Leaves what is already encoded as it is. */
+/** Percent-encodes a path, and leaves what is already encoded as it is. */
 function encode(path: string): string {
   return path.replace(UNSAFE, (char, at: number) =>
     /^%[\da-f]{2}/i.test(path.slice(at, at + 3))
@@ -87,7 +91,7 @@ function encode(path: string): string {
   );
 }
 
-/** A cache holds a file under the spelling that was asked for, and clients write `+` in three ways. */
+/** The path with `+` in each of the three ways that clients write it, since a cache keeps each apart. */
 function spellings(path: string): string[] {
   const typed = encode(path);
   return [typed, ...["+", "%2B", "%2b"].map((plus) => typed.replace(/\+|%2b/gi, plus))];

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { UserError } from "../../support/errors";
+import { interrupted } from "../../support/signals";
+import { withTimeout } from "../../support/timeout";
 import type { Io } from "../../toolkit/plan/events";
 import { fetchFile, probe } from "../../mirror/probe";
 import { exclusionsOf } from "../../mirror/probe/exclusions";
@@ -46,8 +48,8 @@ export function siteUrl(given: string): string {
   const url = URL.canParse(given) ? new URL(given) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search || url.hash))
     return (url.origin + url.pathname).replace(/\/$/, "");
-  throw new UserError({
-    message: "the site's address is not a plain http or https URL.",
+  throw new UserError("invalid-argument", {
+    message: "The site's address is not a plain http or https URL.",
     fix: "Write it like https://mirror.example.org, with no user or query.",
   });
 }
@@ -56,17 +58,26 @@ export function siteUrl(given: string): string {
 export async function verifySite(
   stage: Stage,
   url: string,
-  { seconds = 600, pause = 10, onEvent, signal: interrupt }: VerifyOptions = {},
+  { seconds = 600, signal: interrupt, ...options }: VerifyOptions = {},
 ): Promise<Verification> {
-  const timeout = new AbortController();
-  const timer = setTimeout(() => {
-    timeout.abort();
-  }, seconds * 1000);
-  const signal = AbortSignal.any(interrupt ? [interrupt, timeout.signal] : [timeout.signal]);
-  const visit = { url, signal };
+  const found = await withTimeout(
+    seconds * 1000,
+    (signal) => checkSite(stage, { url, signal }, options),
+    interrupt,
+  );
+  if (interrupt?.aborted) throw interrupted();
+  return found;
+}
+
+async function checkSite(
+  stage: Stage,
+  visit: Visit,
+  { pause = 10, onEvent }: VerifyOptions,
+): Promise<Verification> {
+  const { url, signal } = visit;
   const limit = pLimit(AT_ONCE);
 
-  async function persist<T extends Finding>(name: string, check: () => Promise<T>): Promise<T> {
+  async function withRetries<T extends Finding>(name: string, check: () => Promise<T>): Promise<T> {
     let found = await limit(check);
     for (let attempt = 1; attempt < ATTEMPTS && found.result === "failed" && !signal.aborted; attempt++) {
       onEvent?.({ type: "message", level: "info", text: `${name}: ${found.reason} Trying again.` });
@@ -76,25 +87,20 @@ export async function verifySite(
     return found;
   }
 
-  try {
-    const [portal, { states, ...status }] = await Promise.all([
-      persist("portal", () => checkPortal(visit)),
-      persist("status", () => checkStatus(stage, visit)),
-    ]);
-    const mirrors = await Promise.all(
-      stage.mirrors.map(async (mirror) => ({
-        name: mirror.name,
-        ...(states
-          ? await persist(mirror.name, () => checkMirror(mirror, states, visit))
-          : ({ result: "skipped", reason: "There is no status to judge it by." } as const)),
-      })),
-    );
-    if (interrupt?.aborted) throw new UserError({ message: "interrupted." });
-    const passed = [portal, status, ...mirrors].every(({ result }) => result !== "failed");
-    return { stage: stage.name, url, passed, portal, status, mirrors };
-  } finally {
-    clearTimeout(timer);
-  }
+  const [portal, { states, ...status }] = await Promise.all([
+    withRetries("portal", () => checkPortal(visit)),
+    withRetries("status", () => checkStatus(stage, visit)),
+  ]);
+  const mirrors = await Promise.all(
+    stage.mirrors.map(async (mirror) => ({
+      name: mirror.name,
+      ...(states
+        ? await withRetries(mirror.name, () => checkMirror(mirror, states, visit))
+        : ({ result: "skipped", reason: "There is no status to judge it by." } as const)),
+    })),
+  );
+  const passed = [portal, status, ...mirrors].every(({ result }) => result !== "failed");
+  return { stage: stage.name, url, passed, portal, status, mirrors };
 }
 
 async function checkPortal({ url, signal }: Visit): Promise<Finding> {

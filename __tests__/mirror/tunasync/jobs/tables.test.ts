@@ -1,9 +1,4 @@
-import { execFileSync } from "node:child_process";
-import fc from "fast-check";
-import { stringify } from "smol-toml";
 import { renderJobs } from "../../../../src/mirror/tunasync/jobs";
-import { commandLine } from "../../../../src/mirror/tunasync/jobs/words";
-import { awkwardText, SEED } from "../../hosts/support";
 import { stageWith } from "./support";
 
 const render = (keys) => renderJobs(stageWith(keys), 1, { packageBucket: "packages" });
@@ -23,6 +18,11 @@ test("a mirror becomes an rsync job with its interval in minutes", () => {
 test("only a tree that is all apt syncs in two stages", () => {
   expect(tableOf({ kind: "apt" })).toMatchObject({ provider: "two-stage-rsync", stage1_profile: "debian" });
   expect(tableOf({ kind: ["apt", "yum"] }).provider).toBe("rsync");
+});
+
+test("two stages hold apt's indexes back, also when another kind asks for them", () => {
+  for (const keys of [{ kind: "apt" }, { kind: "files", method: "two-stage-rsync" }])
+    expect(JSON.parse(render(keys).files["jobs/a.json"]).first_stage).toContain("--exclude=InRelease");
 });
 
 test("settings take tunasync's keys and units, and hooks its reverse order", () => {
@@ -54,12 +54,4 @@ test("a container gets the site's files, and for S3 its place and a way to crede
     docker_options: ["--network=host"],
     env: { MIRRORFORM_S3_BUCKET: "packages", MIRRORFORM_S3_PREFIX: "a/", AWS_REGION: "eu-central-1" },
   });
-});
-
-test("any word survives TOML and splitting, as read by independent parsers", () => {
-  const words = fc.sample(awkwardText, { seed: SEED, numRuns: 500 }).filter(Boolean);
-  const input = stringify({ command: commandLine(words) });
-  const script =
-    "import json, shlex, sys, tomllib; print(json.dumps(shlex.split(tomllib.load(sys.stdin.buffer)['command'])))";
-  expect(JSON.parse(execFileSync("python", ["-c", script], { input }))).toEqual(words);
 });

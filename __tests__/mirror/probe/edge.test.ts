@@ -1,8 +1,25 @@
 // Probes against a stand-in for the CDN that refuses, floods, stalls or redirects.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { probe } from "../../src/mirror/probe";
-import { BODY, broken, compress, DEB, flat, good, unknown, unserved } from "../helpers/repositories/samples";
+import { gzipSync } from "node:zlib";
+import { probe } from "../../../src/mirror/probe";
+import {
+  BODY,
+  broken,
+  DEB,
+  flat,
+  good,
+  unknown,
+  unserved,
+  XZ,
+  zstd,
+} from "../../helpers/repositories/samples";
+
+// A pause passes at once, and is only counted.
+let mockWaited = 0;
+jest.mock("node:timers/promises", () => ({
+  setTimeout: async (milliseconds) => (mockWaited += milliseconds),
+}));
 
 const servers = [];
 afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));
@@ -64,14 +81,20 @@ test("an oversized index is judged by its announced size", async () => {
   expect(Packages.sent).toBeLessThan(32 << 20);
 });
 
+test.each([
+  ["gz", gzipSync(DEB)],
+  ["xz", XZ.packages],
+  ["zst", zstd(DEB)],
+])("an index that ends in .%s is unpacked", async (suffix, index) => {
+  const edge = await standIn(serve(flat(`Packages.${suffix}`, index)));
+  expect(await edge.probe("apt")).toEqual(broken(/a_1_all.deb is missing/));
+});
+
 test("an empty index is told from one that is cut short or would take too much memory to unpack", async () => {
-  // One frame with a window of 1 GiB, and one raw block.
-  const frame = Buffer.from("28b52ffd00a0000000", "hex");
-  frame.writeUIntLE((DEB.length << 3) | 1, 6, 3);
   const indexes = [
-    flat("Packages.zst", Buffer.concat([frame, Buffer.from(DEB)])),
-    flat("Packages.xz", compress("xz", DEB).subarray(0, 20)),
-    ...["gzip", "xz", "zstd"].map((program) => flat("Packages", compress(program, ""))),
+    flat("Packages.zst", zstd(DEB, 30)),
+    flat("Packages.xz", XZ.packages.subarray(0, 20)),
+    ...[gzipSync(""), XZ.empty, zstd("")].map((empty) => flat("Packages", empty)),
   ];
   const edges = await Promise.all(indexes.map((files) => standIn(serve(files))));
   expect(await Promise.all(edges.map((edge) => edge.probe("apt")))).toEqual([
@@ -116,10 +139,9 @@ test("redirects are followed within the site only", async () => {
 });
 
 test("a mismatch is forgiven if it is gone once the edge's copy has expired", async () => {
-  let expiry;
+  const expiry = mockWaited + 3000;
   const Packages = (response) => {
-    expiry ??= Date.now() + 3000;
-    if (Date.now() < expiry) response.writeHead(200, { "cache-control": "max-age=60", age: 57 }).end("old");
+    if (mockWaited < expiry) response.writeHead(200, { "cache-control": "max-age=60", age: 57 }).end("old");
     else response.end(DEB);
   };
   const edge = await standIn(serve({ ...repository, Packages }));
