@@ -134,19 +134,9 @@ const ROWS: readonly Row[] = [
   ["videolan-ftp", "VLC and other VideoLAN releases", "rsync://rsync.videolan.org/videolan-ftp/", SOURCES.ocfJobs, "12h", { files: {} }],
 ];
 
-const LISTINGS = ROWS.map(([name, title, upstream, source, every, layouts, size]): CatalogueListing => ({
-  name,
-  title,
-  kind: Object.keys(layouts) as Kind[],
-  upstream,
-  every,
-  ...(size && { size }),
-  source,
-}));
-
 /** Well-known mirrors: naming one in a site file brings these settings. */
 export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
-  LISTINGS.map(({ name, title, kind, upstream, every, size }) => [
+  listCatalogue().map(({ name, title, kind, upstream, every, size }) => [
     name,
     { description: title, kind, upstream, every, ...(size && { size }) },
   ]),
@@ -155,7 +145,10 @@ export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
 /** The entries whose name or title contains `filter`, or that are of that kind, in any case. */
 export function listCatalogue(filter = ""): CatalogueListing[] {
   const wanted = filter.toLowerCase();
-  return LISTINGS.filter(
+  return ROWS.map(([name, title, upstream, source, every, layouts, size]) => {
+    const kind = Object.keys(layouts) as Kind[];
+    return { name, title, kind, upstream, every, ...(size && { size }), source };
+  }).filter(
     ({ name, title, kind }) =>
       `${name} ${title}`.toLowerCase().includes(wanted) || kind.some((each) => each === wanted),
   );

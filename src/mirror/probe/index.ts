@@ -4,7 +4,7 @@ import { DAY } from "../../support/units";
 import { DEFINITIONS, type Kind } from "../kinds";
 import { lifetimeOf, LIFETIMES } from "../kinds/caching";
 import type { Image } from "../kinds/common/definition";
-import { below, Broken, Mismatch, Unknown } from "../kinds/common/probing";
+import { below, Broken, Unknown } from "../kinds/common/probing";
 import { HttpClient, Refused } from "./client";
 import { findAndCheck, type Location, startingPoints } from "./search";
 
@@ -58,7 +58,7 @@ function resultOf(error: unknown): ProbeResult {
 
 /** Adds to a mismatch that the CDN keeps the file for days, in which case a sync alone does not mend it. */
 function withPurgeAdvice(error: unknown, { kind, store }: ProbedMirror, baseUrl: string): unknown {
-  if (!(error instanceof Mismatch) || store === "s3") return error;
+  if (!(error instanceof Broken) || !error.file || store === "s3") return error;
   const path = error.file.pathname.slice(new URL(baseUrl).pathname.replace(/\/$/, "").length);
   const days = LIFETIMES[lifetimeOf(kind, path)] / DAY;
   if (days < 1) return error;

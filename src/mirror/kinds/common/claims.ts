@@ -1,4 +1,4 @@
-import { below, Broken, type Client, type Download, MIB, Mismatch, Unknown } from "./client";
+import { below, Broken, type Client, type Download, MIB, Unknown } from "./client";
 import { capture } from "./parse";
 
 const MAX_HASHED_INDEX = 32 * MIB;
@@ -31,9 +31,12 @@ export function checksumsIn({ start, url }: Download): Claim[] {
     });
 }
 
+const mismatch = (file: URL, fault: string): Broken =>
+  Object.assign(new Broken(`${file.pathname} ${fault}`), { file });
+
 function compareSize(claim: Claim, size: number | undefined, index: URL): void {
   if (claim.size !== undefined && size !== undefined && size !== Number(claim.size))
-    throw new Mismatch(claim.url, `has ${size} bytes, but ${index.pathname} says ${claim.size}.`);
+    throw mismatch(claim.url, `has ${size} bytes, but ${index.pathname} says ${claim.size}.`);
 }
 
 export function missing(file: URL, index: URL): Broken {
@@ -54,7 +57,7 @@ export async function fetchClaimed(
     throw new Unknown(`${claim.url.pathname} did not end within ${limit / MIB} MiB.`);
   compareSize(claim, file.size, index);
   if (algorithm && file.digest !== undefined && file.digest !== claim.digest?.toLowerCase())
-    throw new Mismatch(claim.url, `does not have the checksum that ${index.pathname} gives.`);
+    throw mismatch(claim.url, `does not have the checksum that ${index.pathname} gives.`);
   return file;
 }
 

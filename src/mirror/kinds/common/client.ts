@@ -1,16 +1,9 @@
 export const MIB = 1024 * 1024;
 
 /** A fault that a new sync could mend. Any other error leaves the verdict unknown. */
-export class Broken extends Error {}
-
-/** A file is served with other content than its index gives. */
-export class Mismatch extends Broken {
-  constructor(
-    readonly file: URL,
-    fault: string,
-  ) {
-    super(`${file.pathname} ${fault}`);
-  }
+export class Broken extends Error {
+  /** Set if the fault is that this file differs from what its index says. */
+  file?: URL;
 }
 
 /** The probe cannot tell, for the reason in the message. */

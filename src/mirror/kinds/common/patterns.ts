@@ -10,7 +10,7 @@ export const NO_ALIAS = without("latest|current|daily|weekly|nightly|pending|edg
 export const ANY = "(?:[^/]+/)*";
 /** Folders, none of which is an alias. */
 export const FIXED = `(?:${NO_ALIAS}[^/]+/)*`;
-/** Starts a file name that lies outside a pool. `edge` and `daily` are too common in packages' names to count. */
+/** A lookahead: a file outside a pool is no alias. `edge` and `daily` are too common in packages' names to count. */
 export const LOOSE = without("latest|current|nightly");
 
 export const DIGEST = "[0-9a-f]{32,128}";

@@ -1,9 +1,41 @@
-import type { KindDefinition } from "../common/definition";
+import type { KindDefinition, Layout } from "../common/definition";
 import { ANY, DIGEST, FIXED, LOOSE, re } from "../common/patterns";
-import { help, type YumLayout } from "./help";
-import { probe } from "./probe";
+import {
+  below,
+  Broken,
+  capture,
+  type Claim,
+  expectEach,
+  fetchClaimed,
+  missing,
+  Unknown,
+} from "../common/probing";
+import { COMPARE_KEY, publishersKey, writeFile } from "../common/steps";
 
 const RPM = re`[^/]+-(?![^/]*SNAPSHOT)[^/-]*\d[^/-]*-[^/-]*\d[^/-]*\.\w+\.d?rpm`;
+const ENTITIES: Partial<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+
+/** Reads an element of repomd or primary. Patterns, since a parser would refuse XML that was cut short. */
+function yumClaim(xml: string, folder: URL, size: RegExp): Claim | undefined {
+  const location = capture(xml, /<location\s([^>]{1,2000})>/) ?? "";
+  const href = capture(location, /href=["']([^"']+)/)?.replace(
+    /&(\w+);/g,
+    (all, name: string) => ENTITIES[name] ?? all,
+  );
+  if (href === undefined || location.includes("xml:base") || /^\w+:\/\//.test(href)) return undefined;
+  return {
+    url: below(folder, href),
+    size: capture(xml, size),
+    digest: capture(xml, /<checksum[^>]{0,200}>(\w+)</),
+  };
+}
+
+export interface YumLayout extends Layout {
+  /** The folders below `path` that hold a repository each, by id. */
+  readonly folders?: Readonly<Record<string, string>>;
+  /** The signing key: absolute if the system brings it, and otherwise from the top of the mirror. */
+  readonly key?: string;
+}
 
 export const yum: KindDefinition<YumLayout> = {
   caching: {
@@ -11,6 +43,62 @@ export const yum: KindDefinition<YumLayout> = {
     hashed: [`${ANY}repodata/${DIGEST}-[^/]+`],
     versioned: [`${FIXED}(?:Packages|drpms|pool)/${ANY}${RPM}`, `${FIXED}${LOOSE}${RPM}`],
   },
-  probe,
-  help,
+  probe: {
+    marker: /^repodata\/$/,
+    skipped: ["Packages/", "repodata/"],
+    async check({ client, folder, listing }) {
+      const url = below(folder, "repodata/repomd.xml");
+      const repomd = await client.get(url);
+      if (!repomd) {
+        if (listing?.entries.some(({ name }) => name === "repodata/"))
+          throw new Broken(`${url.pathname} is missing.`);
+        return false;
+      }
+      if (repomd.size === 0) throw new Broken(`${url.pathname} is empty.`);
+      const data = repomd.start
+        .toString()
+        .split("<data ")
+        .find((each) => /^type=["']primary["']/.test(each));
+      const claim = yumClaim(data ?? "", folder, /<size>(\d+)</);
+      if (!claim) throw new Unknown(`${url.pathname} names no primary index on this site.`);
+      const primary = await fetchClaimed(client, claim, url);
+      if (!primary) throw missing(claim.url, url);
+
+      const xml = await client.unpack(primary);
+      if (/\spackages="0"/.test(xml)) return true;
+      const packages = xml
+        .split("<package ", 200)
+        .flatMap((each) => yumClaim(each, folder, /<size [^>]{0,200}package="(\d+)"/) ?? []);
+      return expectEach(client, packages, primary.url);
+    },
+  },
+  help: {
+    title: "DNF",
+    own: { release: "$releasever", arch: "$basearch" },
+    steps({ id, top, base, release, hasOwnPath, layout: { key, folders } }) {
+      const keyFile = key ?? `/etc/pki/rpm-gpg/mirror-${id}.asc`;
+      const onDisk = keyFile.startsWith("/");
+      const repositories =
+        folders && !hasOwnPath
+          ? Object.entries(folders).map(([name, folder]) => [`${id}-${name}`, `${base}/${folder}`] as const)
+          : [[id, base] as const];
+      const lines = repositories.flatMap(([name, url]) => [
+        `[mirror-${name}]`,
+        `name=${name} (mirror)`,
+        `baseurl=${url}/`,
+        "cost=500",
+        "gpgcheck=1",
+        `gpgkey=${onDisk ? `file://${keyFile}` : `${top}/${keyFile}`}`,
+      ]);
+      return [
+        ...(key ? [] : [publishersKey(keyFile)]),
+        {
+          en: `Add the repository. Its low cost makes dnf prefer it to others with the same packages.${onDisk ? "" : ` ${COMPARE_KEY.en}`}`,
+          zh: `添加软件源。其 cost 较低，软件包相同时 dnf 会优先使用它。${onDisk ? "" : COMPARE_KEY.zh}`,
+          code: writeFile(`/etc/yum.repos.d/mirror-${id}.repo`, lines).replaceAll("{release}", () => release),
+        },
+        { en: "Fetch the indexes.", zh: "更新索引。", code: "sudo dnf makecache" },
+      ];
+    },
+  },
 };

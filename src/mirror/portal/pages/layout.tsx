@@ -21,7 +21,7 @@ const SECURITY_POLICY =
 
 interface Props {
   readonly view: View;
-  /** Without it, the page has no twin in the other language. */
+  /** The page's path. Without it, the link to the other language leads to the home page. */
   readonly page?: string;
   readonly title?: string;
   readonly children: ComponentChildren;
@@ -82,7 +82,7 @@ export function Layout({ view, page, title, children }: Props): JSX.Element {
 const contactLink = (contact: string): string =>
   /^https?:\/\//i.test(contact) ? contact : `mailto:${contact.split("@").map(encodeURIComponent).join("@")}`;
 
-/** Where the script says that the status can't be trusted, and what stands in for the script. */
+/** The notice that the status is unavailable, which the script fills in, and the one for browsers without scripts. */
 export function StatusNotice({ words }: { readonly words: Words }): JSX.Element {
   return (
     <>

@@ -4,7 +4,7 @@ import { HOME, LANGUAGES, linkTo } from "../paths";
 import { WORDS } from "../words";
 import { Layout, type View } from "./layout";
 
-/** One page answers every missing path, so it speaks all the languages. */
+/** One page answers every missing path, so it is in every language. */
 export function NotFound({ view }: { readonly view: View }): JSX.Element {
   return (
     <Layout view={view} title={view.words.notFound}>

@@ -42,11 +42,9 @@ export function guardFolders({ name }: Mirror, paths: JobPaths): Record<"records
 
 const lines = (items: readonly string[]): string => items.map((item) => `${item}\n`).join("");
 const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : value !== undefined);
-const wordsOf = (command: string, mirror: Mirror, { paths }: Context): string[] =>
-  commandWords(command, mirror, `${paths.config}/site`);
 
 function command(mirror: Mirror, context: Context): Part {
-  const words = wordsOf(mirror.command ?? "", mirror, context);
+  const words = commandWords(mirror.command ?? "", mirror, context.paths.config);
   return {
     table: {
       command: commandLine([`${context.paths.config}/bin/job`, ...words]),
@@ -57,14 +55,12 @@ function command(mirror: Mirror, context: Context): Part {
 }
 
 function rsync(mirror: Mirror, context: Context): Part {
-  const { upstream, method, rsync: given } = mirror;
+  const { method, rsync: given } = mirror;
   const knownHosts = `jobs/${mirror.name}.known_hosts`;
   const knownHostsPath = `${context.paths.config}/${knownHosts}`;
   const overSsh = given.sshKey !== undefined || given.knownHosts.length > 0;
   return {
     table: {
-      // Without the slash, the whole worker panics.
-      upstream: upstream.endsWith("/") ? upstream : `${upstream}/`,
       command: `${context.paths.config}/bin/job`,
       stage1_profile: method === "two-stage-rsync" ? given.profile : undefined,
       rsync_options: given.options,
@@ -82,25 +78,23 @@ function rsync(mirror: Mirror, context: Context): Part {
 }
 
 // Only exclude_file reaches the first of two stages, so the patterns go into a file too.
-function excludes({ name, exclude, excludeFile, shipped }: Mirror, { paths }: Context): Part {
+function excludes(mirror: Mirror, { paths }: Context): Part {
+  const { name, exclude, excludeFile, shipped } = mirror;
   const onHost = excludeFile?.startsWith("/") ? excludeFile : undefined;
   const fromSite = excludeFile && !onHost ? shipped[posix.normalize(excludeFile)] : "";
   if (fromSite === undefined) throw new Error(`The exclude file of ${name} was not loaded.`);
   // In a file, a line that starts with # or ; would be a comment.
   const text = lines(exclude.map((pattern) => pattern.replace(/^[#;]/, "- $&"))) + fromSite;
-  if (text === "") return { table: { exclude_file: onHost } };
   const file = `jobs/${name}.exclude`;
+  const first = text === "" ? onHost : `${paths.config}/${file}`;
+  const second = text === "" ? undefined : onHost;
   return {
-    table: { exclude_file: `${paths.config}/${file}` },
-    files: { [file]: text },
-    ...(onHost && { settings: { second_exclude_file: onHost }, reads: [onHost] }),
+    table: { exclude_file: first },
+    // The wrapper runs both of two stages, so that it can judge them as one sync.
+    settings: { second_exclude_file: second, first_stage: rsyncArguments(mirror, first).firstStage },
+    files: text === "" ? {} : { [file]: text },
+    reads: second ? [second] : [],
   };
-}
-
-// The wrapper runs both of two stages, so that it can judge them as one sync.
-function firstStage(mirror: Mirror, context: Context): Part {
-  const excludeFile = excludes(mirror, context).table?.exclude_file as string | undefined;
-  return { settings: { first_stage: rsyncArguments(mirror, excludeFile).firstStage } };
 }
 
 function guard(mirror: Mirror, { stage, packageBucket, paths }: Context): Part {
@@ -136,7 +130,7 @@ function limits({ attempts, timeout, successCodes, memory }: Mirror): Part {
 
 function hooks(mirror: Mirror, context: Context): Part {
   const wrap = (hook: string): string =>
-    commandLine([`${context.paths.config}/bin/hook`, ...wordsOf(hook, mirror, context)]);
+    commandLine([`${context.paths.config}/bin/hook`, ...commandWords(hook, mirror, context.paths.config)]);
   // tunasync runs the last hook first.
   return {
     table: {
@@ -197,7 +191,7 @@ function merge(start: Table, additions: (Table | undefined)[]): Table {
 export function renderJob(mirror: Mirror, context: Context): { table: Table; files: Texts } {
   const { name, method, upstream, every, primary } = mirror;
   const { stage, paths } = context;
-  const provider = method === "command" ? [command] : [rsync, excludes, firstStage];
+  const provider = method === "command" ? [command] : [rsync, excludes];
   const own = [...provider, guard, limits, hooks, siteFiles, environment].map((part) =>
     part(mirror, context),
   );

@@ -5,13 +5,13 @@ import { splitWords } from "../../site/words";
 /** tunasync drops empty words, so this stands for one until the wrapper puts it back. */
 const EMPTY_WORD = "@mirrorform-empty@";
 
-/** The words of a command, with each `./file` of the site at its place below `siteFolder`. */
-export function commandWords(command: string, { shipped }: Mirror, siteFolder: string): string[] {
+/** The words of a command, with each `./file` of the site at its place below the host's configuration folder. */
+export function commandWords(command: string, { shipped }: Mirror, config: string): string[] {
   const isShipped = (word: string): boolean =>
     word.startsWith("./") && Object.hasOwn(shipped, posix.normalize(word));
   const words = splitWords(command);
   if (words === undefined) throw new Error(`A quote is open in ${JSON.stringify(command)}.`);
-  return words.map((word) => (isShipped(word) ? posix.join(siteFolder, word) : word));
+  return words.map((word) => (isShipped(word) ? posix.join(config, "site", word) : word));
 }
 
 /** Text that tunasync's go-shlex splits into these words. It is never unbalanced, which would panic the worker. */

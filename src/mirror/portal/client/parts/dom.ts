@@ -1,4 +1,4 @@
-const PATIENCE_MILLISECONDS = 10_000;
+const TIMEOUT_MILLISECONDS = 10_000;
 
 export const all = (selector: string, within: ParentNode = document): HTMLElement[] => [
   ...within.querySelectorAll<HTMLElement>(selector),
@@ -14,12 +14,12 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made;
 }
 
-/** Nothing if the file is missing, slow or not JSON. */
+/** Fetches a JSON file. Gives nothing if it is missing, slow or malformed. */
 export async function fetchJson(path: string): Promise<{ body: unknown; headers: Headers } | undefined> {
   try {
     const response = await fetch(path, {
       cache: "no-cache",
-      signal: AbortSignal.timeout(PATIENCE_MILLISECONDS),
+      signal: AbortSignal.timeout(TIMEOUT_MILLISECONDS),
     });
     return response.ok ? { body: await response.json(), headers: response.headers } : undefined;
   } catch {
