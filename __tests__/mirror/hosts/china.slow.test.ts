@@ -4,7 +4,8 @@ import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { pinTunasync } from "../../../src/mirror/tunasync/pin";
 import { loadSite } from "../../../src/mirror/site/load";
-import { checksum, TunasyncPins } from "../../../src/mirror/site/pins";
+import { sha256 as checksum } from "../../../src/support/hash";
+import { TunasyncPins } from "../../../src/mirror/site/pins";
 import { folderWith } from "../../helpers/folders";
 import { siteFile, synth } from "../../helpers/stacks";
 

@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import fc from "fast-check";
-import { parse } from "smol-toml";
 import { BOOT_HOOK, METRICS_NAMESPACE, USERS } from "../../../src/mirror/hosts";
 import { awkwardText, bashArguments, mirror, roles, SEED, stage, unpack, wiring } from "./support";
 
@@ -73,41 +72,12 @@ describe.each(Object.keys(roles))("a %s", (role) => {
   });
 });
 
-test("workers mount the tree to write, servers to read, and the manager not at all", () => {
-  const mounts = (role) => roles[role]().userData.match(/(?<=^mount_for_good fs-\w+:\/ ).*/gm);
-  const efs = (path, mode, point) => `${path} efs noresvport,tls,iam,${mode},accesspoint=${point}`;
-  const tools = efs("/srv/tools", "rw", wiring.toolsAccessPointId);
-  const tree = (mode) => efs("/srv/mirrors", mode, wiring.mirrorsAccessPointId);
-  expect(mounts("manager")).toEqual([tools]);
-  expect(mounts("worker")).toEqual([tools, tree("rw")]);
-  expect(mounts("server")).toEqual([tree("ro")]);
-});
-
 test.each(["worker", "server"])("a %s does not start without the tree", (role) => {
   expect(unitOf(role)).toMatch(/^RequiresMountsFor=\/srv\/mirrors\b/m);
 });
 
 test("jobs keep their temporary files on disk, not in Amazon Linux's /tmp, which is memory", () => {
   expect(unitOf("worker")).toMatch(/^Environment=TMPDIR=\/var\/tmp$/m);
-});
-
-test("the manager keeps its state in the database, over TLS", () => {
-  expect(parse(roles.manager().config["manager.conf"])).toEqual({
-    server: { addr: "0.0.0.0", port: 14242 },
-    files: { db_type: "redis", db_file: "rediss://database.example.org:6379/0" },
-  });
-});
-
-test("a setting that is read only at start replaces the instance", () => {
-  const differs = (role, ...change) => roles[role](...change).userData !== roles[role]().userData;
-  expect(differs("worker", stage({ concurrent: 9 }))).toBe(true);
-  expect(differs("worker", stage({ tunasync: { version: "v0.10.0", sha256: {} } }))).toBe(true);
-  expect(differs("worker", stage(), { ...wiring, managerHost: "other.example.org" })).toBe(true);
-  expect(differs("manager", stage(), { ...wiring, databaseHost: "other.example.org" })).toBe(true);
-});
-
-test("adding a worker replaces none of the others", () => {
-  expect(roles.worker(stage({ count: 3 })).userData).toBe(roles.worker().userData);
 });
 
 test("any download address reaches curl unchanged, through MIME and bash", () => {

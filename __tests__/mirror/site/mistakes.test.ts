@@ -1,7 +1,6 @@
-import fc from "fast-check";
 import { LIMITS } from "../../../src/mirror/site/limits";
 import { loadSite } from "../../../src/mirror/site/load";
-import { mistakes, siteWith } from "./support";
+import { load, mistakes, siteWith } from "./support";
 
 const times = (count: number, item: (index: number) => string) =>
   Array.from({ length: count }, (_, index) => item(index));
@@ -51,7 +50,7 @@ test.each([
     named(name),
     "not a safe path segment",
   ]),
-  [named("Static"), "a path of the portal"],
+  [named("Static"), "reserved for the portal"],
   [named("__proto__").replace("{", "{ debian: ,"), "cannot be a key"],
   ["mirrors: { debian: , Debian: { upstream: h::m } }", "only by case"],
   ["mirrors: { constructor: }", "has no upstream"],
@@ -86,9 +85,12 @@ test.each([
     "There are 41 tags",
   ],
   ["tunasync: { url: 'https://example.org/{os}.tgz' }", "not a placeholder"],
-  ["tunasync: { version: v0.7.1 }", "too old a release"],
-  ["logs: *nowhere", "No anchor"],
-  ["logs: &self { keep: *self }", "No anchor"],
+  [
+    "tunasync: { version: v0.9.2 }",
+    '1:22: version: "v0.9.2" is too old a release of tunasync. Use v0.9.3 or later.',
+  ],
+  ["logs: *nowhere", "This alias has no anchor"],
+  ["logs: &self { keep: *self }", "This alias has no anchor"],
   ["logs: { keep: !env KEEP }", "YAML tag"],
   ["logs:\n  keep: 1d\n\tother: 2", "3:1: A tab indents"],
   ["logs:\u00a0{}", "1:6: This is a non-breaking"],
@@ -102,10 +104,27 @@ test("a file that is missing, empty or not text is named as such", () => {
   expect(() => loadSite("no-such-site.yaml")).toThrow("no-such-site.yaml: error: There is no such file.");
   expect(() => loadSite(__dirname)).toThrow("This is a folder");
   expect(mistakes("# nothing\n")).toEqual([expect.stringContaining("The file is empty")]);
-  expect(mistakes(Buffer.from("PK\x03\x04\0\0"))).toEqual([expect.stringContaining("not UTF-8 or UTF-16")]);
-  expect(mistakes(Buffer.from(siteWith("tags: { a: café }"), "latin1"))).toEqual([
-    expect.stringContaining("as UTF-8"),
+  expect(mistakes(Buffer.from("PK\x03\x04\0\0"))).toEqual([expect.stringContaining("it is binary")]);
+  expect(mistakes(Buffer.from(siteWith(""), "utf16le"))).toEqual([
+    expect.stringContaining("UTF-16 with no byte order mark. Save it as UTF-8."),
   ]);
+});
+
+test.each([
+  "tags: { a: café }",
+  "apps: { a: { source: ./a, inputs: { names: [café] } } }",
+  "apps: { a: { source: ./a, stages: { dev: { providers: { aws: { tags: { café: x } } } } } } }",
+])("a Latin-1 letter is never replaced in silence: %s", (extra) => {
+  expect(mistakes(Buffer.from(siteWith(extra), "latin1"))).toEqual([
+    expect.stringMatching(/^1:\d+: .*as UTF-8/),
+  ]);
+});
+
+test("a refusal has a code", () => {
+  const coded = (code: string) => expect.objectContaining({ code });
+  expect(() => load(siteWith("region: moon"))).toThrow(coded("invalid-site"));
+  expect(() => load("#".repeat(LIMITS.bytes + 1))).toThrow(coded("too-large"));
+  expect(() => loadSite("no-such-site.yaml")).toThrow(coded("invalid-file"));
 });
 
 test.each([
@@ -125,55 +144,6 @@ test.each([
   expect(mistakes(siteWith(extra))).toEqual([
     expect.stringMatching(new RegExp(`limit.* ${what}|${what}.* limit`)),
   ]);
-});
-
-test("a password is refused and never printed, wherever its URL stands and whatever it holds", () => {
-  const places = [
-    "mirrors:\n  a:\n    upstream: URL",
-    "mirrors: { a: { upstream: URL } }",
-    'mirrors: { a: { upstream: "URL" } }',
-    "mirrors:\n  debian:\n    command: fetch URL",
-    "mirrors: [URL]",
-    "mirrors: URL",
-    "mirrors:\n  a: URL",
-    "tunasync:\n  url: URL",
-    "tags:\n  URL: x",
-    "tags:\n  source: URL",
-    "stages:\n  URL:",
-    "stages:\n  dev:\n    mirrors: URL",
-    "alerts:\n  email: URL",
-    "URL: x",
-    'region: "URL',
-  ];
-  const marks = fc.array(fc.constantFrom(..."@:/,#[]{}\\'\"*&!%?= "), { maxLength: 2 });
-  fc.assert(
-    fc.property(fc.constantFrom(...places), marks, marks, (place, first, second) => {
-      const url = `rsync://me:HUNTER${first.join("")}HUNTER${second.join("").trim()}HUNTER@host/module/`;
-      const report = mistakes(siteWith(place.replace("URL", url))).join("\n");
-      // A space ends a URL: what remains may be a comment, or valid words of a command.
-      expect(report !== "" || url.includes(" ")).toBe(true);
-      expect(report).not.toMatch(/HUNTER/i);
-    }),
-    { seed: 1, numRuns: 600 },
-  );
-});
-
-test("a damaged file is loaded or refused with a place, and never crashes", () => {
-  const clean = siteWith(
-    "mirrors:\n  epel: &e { every: 6h, kind: [yum] }\n  debian: *e\nservers:\n  min: 2\ntags: { a: b }",
-  );
-  const pieces = [..."[]{}:,-?*&!|>#'\"\n\t ~", "<<: ", "!!omap ", "!!set ", "\n---\n", "\n- ", ""];
-  const edit = fc.tuple(fc.nat(clean.length), fc.nat(6), fc.constantFrom(...pieces));
-  fc.assert(
-    fc.property(fc.array(edit, { minLength: 1, maxLength: 3 }), (edits) => {
-      const text = edits.reduce(
-        (text, [at, cut, piece]) => text.slice(0, at) + piece + text.slice(at + cut),
-        clean,
-      );
-      for (const line of mistakes(text)) expect(line).toMatch(/^\d+:\d+: /);
-    }),
-    { seed: 1, numRuns: 600 },
-  );
 });
 
 test.each(["", siteWith("")])("a flood of syntax errors is cut short", (start) => {

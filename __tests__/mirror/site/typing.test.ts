@@ -152,7 +152,7 @@ test.each([
   ["exclude: '!keep'", "+ PATTERN"],
   ["exclude: '.*\\.iso$'", "regular expression"],
   ["command: |\n  fetch\n  tidy", "several lines"],
-  ["command: >\n  sync \\\n  --all", "continues no line"],
+  ["command: >\n  sync \\\n  --all", "in the middle of a line"],
   ["command: sync \u201ca b\u201d", "typographic"],
   ["command: .\\sync.sh", "like ./sync.sh"],
   ["onSuccess: [curl, https://example.org/]", "as one value"],

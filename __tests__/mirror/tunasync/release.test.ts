@@ -3,10 +3,8 @@ import { tunasyncRelease } from "../../../src/mirror/tunasync/release";
 const arm = { architecture: "arm64" };
 
 test.each([
-  ["v0.8.0", "arm64", "v0.8.0/tunasync-linux-arm64-bin.tar.gz"],
-  ["v0.9.2", "x86_64", "v0.9.2/tunasync-linux-amd64-bin.tar.gz"],
   ["v0.9.3", "x86_64", "v0.9.3/tunasync-v0.9.3-linux-amd64-bin.tar.gz"],
-  ["0.10.0", "arm64", "v0.10.0/tunasync-v0.10.0-linux-arm64-bin.tar.gz"],
+  ["v0.10.0", "arm64", "v0.10.0/tunasync-v0.10.0-linux-arm64-bin.tar.gz"],
 ])("%s on %s comes from the asset that the project published", (version, architecture, asset) => {
   expect(tunasyncRelease({ version, sha256: {} }, { architecture }).url).toBe(
     `https://github.com/tuna/tunasync/releases/download/${asset}`,

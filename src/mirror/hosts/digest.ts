@@ -1,6 +1,6 @@
-import { hash } from "node:crypto";
+import { sha256 } from "../../support/hash";
 
 /** 48 bits of SHA-256, in hexadecimal. */
 export function digest(value: unknown): string {
-  return hash("sha256", JSON.stringify(value)).slice(0, 12);
+  return sha256(JSON.stringify(value)).slice(0, 12);
 }

@@ -8,7 +8,7 @@ import { BOOT_HOOK, PATHS, PORTS, type USERS } from "./layout";
 import { MANIFEST, withManifest } from "./manifest";
 import { render } from "./template";
 
-/** What AWS calls the things that a host uses. Values are copied verbatim, so they may be placeholders. */
+/** The names and ids of the AWS resources that a host uses. Values are copied verbatim, so they may be placeholders. */
 export interface Wiring {
   /** The name of the Auto Scaling group. */
   readonly group: string;
@@ -29,7 +29,7 @@ export interface Host {
 /** Seconds between the runs of each task, which is a service in `systemd/` with a timer. */
 const TASKS = { configure: 30, register: 60, status: 60, requests: 15 } as const;
 
-/** What sets one kind of host apart. */
+/** What differs between the manager, a worker and a server. */
 interface Role {
   /** Selects the role's templates in `boot/`, `configure/` and `systemd/`. */
   readonly name: "manager" | "worker" | "server";

@@ -1,9 +1,9 @@
-import { stringify } from "smol-toml";
 import type { Stage } from "../site/model";
 import { assignment } from "../tunasync/assignment";
+import { managerConfig } from "../tunasync/config";
 import { renderHost, type Host, type Wiring } from "./host";
 import { recordsFolder } from "../tunasync/jobs/job";
-import { PATHS, PORTS, STATUS_KEY, USERS } from "./layout";
+import { PATHS, STATUS_KEY, USERS } from "./layout";
 import { tunasyncRelease } from "../tunasync/release";
 
 export interface ManagerWiring extends Wiring {
@@ -12,14 +12,8 @@ export interface ManagerWiring extends Wiring {
   readonly packageBucket: string;
 }
 
-function managerConfig(databaseHost: string): object {
-  return {
-    server: { addr: "0.0.0.0", port: PORTS.manager },
-    files: { db_type: "redis", db_file: `rediss://${databaseHost}:${PORTS.database}/0` },
-  };
-}
-
 export function renderManager(stage: Stage, wiring: ManagerWiring): Host {
+  const config = managerConfig(wiring.databaseHost);
   return renderHost(stage, wiring, {
     name: "manager",
     user: USERS.sync,
@@ -29,10 +23,10 @@ export function renderManager(stage: Stage, wiring: ManagerWiring): Host {
     mounts: [{ path: PATHS.tools, accessPointId: wiring.toolsAccessPointId, mode: "rw" }],
     view: { release: tunasyncRelease(stage.tunasync, stage.manager), statusKey: STATUS_KEY },
     config: {
-      "manager.conf": stringify(managerConfig(wiring.databaseHost)),
+      "manager.conf": config.text,
       "assignment.json": `${JSON.stringify(assignment(stage))}\n`,
       "paths.json": `${JSON.stringify({ records: recordsFolder(PATHS) })}\n`,
     },
-    startupSettings: managerConfig(""),
+    startupSettings: config.startupSettings,
   });
 }

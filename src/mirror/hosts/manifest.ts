@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { sha256 } from "../../support/hash";
 
 export const MANIFEST = "manifest.json";
 
@@ -7,13 +7,13 @@ type Piece = string | readonly [length: number, sha256: string];
 
 function pieces(text: string, [value, ...others]: readonly string[]): Piece[] {
   if (value === undefined) {
-    return [[Buffer.byteLength(text), hash("sha256", text)]];
+    return [[Buffer.byteLength(text), sha256(text)]];
   }
   return text.split(value).flatMap((part, index) => [...(index > 0 ? [value] : []), ...pieces(part, others)]);
 }
 
 /**
- * Adds the object by which a host tells a whole set from one that Terraform is still uploading. The `wired` values
+ * Adds a manifest of checksums, by which a host knows that Terraform has uploaded every file. The `wired` values
  * may be placeholders, so they stay out of the checksums and are spelled out, to be swapped like any other.
  */
 export function withManifest(

@@ -1,6 +1,6 @@
-import { stringify } from "smol-toml";
 import type { Stage } from "../site/model";
 import { workerName } from "../tunasync/assignment";
+import { workerConfig } from "../tunasync/config";
 import { renderHost, type Host, type Wiring } from "./host";
 import { renderJobs } from "../tunasync/jobs";
 import { PATHS, USERS } from "./layout";
@@ -17,19 +17,7 @@ export interface WorkerWiring extends Wiring {
 export function renderWorker(stage: Stage, worker: number, wiring: WorkerWiring): Host {
   const name = workerName(worker);
   const jobs = renderJobs(stage, worker, { packageBucket: wiring.packageBucket });
-  const startupSettings = {
-    global: {
-      name,
-      mirror_dir: PATHS.mirrors,
-      // tunasync prunes logs by prefix, so in a shared folder debian would prune those of debian-security.
-      log_dir: `${PATHS.jobLogs}/{{.Name}}`,
-      // Left unset, these two mean "never sync" and "sync every five seconds".
-      concurrent: stage.workers.concurrent,
-      interval: 24 * 60,
-    },
-    // On even while no mirror has an image, so that adding one replaces no host.
-    docker: { enable: true },
-  };
+  const config = workerConfig(stage, name, wiring.managerHost, jobs.tables);
   return renderHost(stage, wiring, {
     name: "worker",
     user: USERS.sync,
@@ -41,14 +29,7 @@ export function renderWorker(stage: Stage, worker: number, wiring: WorkerWiring)
       { path: PATHS.mirrors, accessPointId: wiring.mirrorsAccessPointId, mode: "rw" },
     ],
     view: { name, release: tunasyncRelease(stage.tunasync, stage.workers) },
-    config: {
-      ...jobs.files,
-      "worker.conf": stringify({
-        ...startupSettings,
-        manager: { api_base: `http://${wiring.managerHost}` },
-        ...(jobs.tables.length > 0 && { mirrors: jobs.tables }),
-      }),
-    },
-    startupSettings,
+    config: { ...jobs.files, "worker.conf": config.text },
+    startupSettings: config.startupSettings,
   });
 }

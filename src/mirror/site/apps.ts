@@ -4,6 +4,7 @@ import { suggest } from "../../support/suggest";
 import { checkAppNames } from "./names";
 import { splitList } from "./schema/values";
 import { quote } from "../../support/secrets/names";
+import { appCalls, stageNames } from "./sections";
 import { entries, find, folderOf, isList, keyPosition, override, type Tree, without } from "./tree";
 
 /** An app in one stage. Its values stay trees, since only its module can say what they mean. */
@@ -26,13 +27,14 @@ export interface App {
 /** The apps of each stage, with that stage's overrides applied. */
 export function readApps(root: Tree, lockFile: string, problems: Problem[]): Map<string, App[]> {
   const defined = entries(find(root, ["apps"]));
-  const stages = [...entries(find(root, ["stages"])).keys()];
+  const stages = stageNames(root);
   const byStage = new Map(stages.map((stage): [string, App[]] => [stage, []]));
-  problems.push(...checkAppNames(defined));
+  const values = appCalls(root).flatMap((call) => [find(call, ["inputs"]), find(call, ["providers"])]);
+  problems.push(...checkAppNames(defined), ...values.flatMap(checkEncoding));
 
   for (const [name, shared] of defined) {
     const at = keyPosition(shared);
-    for (const [stage, own] of placesOf(find(shared, ["stages"]), stages, at)) {
+    for (const [stage, own] of stagesOf(find(shared, ["stages"]), stages, at)) {
       const apps = byStage.get(stage);
       const tree = override(without(shared, ["stages"]), own);
       const [source, version] = [find(tree, ["source"]), find(tree, ["version"])];
@@ -57,14 +59,22 @@ export function readApps(root: Tree, lockFile: string, problems: Problem[]): Map
   return byStage;
 }
 
-/** The stages that an app names, each with its overrides. */
-function placesOf(named: Tree | undefined, all: readonly string[], at: Position): Map<string, Tree> {
+/** Returns the stages in which an app runs, each with its overrides. */
+function stagesOf(named: Tree | undefined, all: readonly string[], at: Position): Map<string, Tree> {
   const plain = (names: readonly string[], where: Position): [string, Tree][] =>
     names.map((name) => [name, { value: null, at: where }]);
   if (!named || named.value === null) return new Map(plain(all, at));
   if (typeof named.value === "string") return new Map(plain(splitList(named.value), named.at));
   if (!isList(named)) return new Map(entries(named));
   return new Map(named.value.flatMap((item) => plain([textOf(item) ?? []].flat(), item.at)));
+}
+
+/** Reports bytes that are not UTF-8. The schema does so for other values, but it doesn't look into an app's. */
+function checkEncoding(tree: Tree | undefined): Problem[] {
+  if (isList(tree)) return tree.value.flatMap(checkEncoding);
+  if (!tree || ![textOf(tree), ...entries(tree).keys()].some((text) => text?.includes("\uFFFD")))
+    return [...entries(tree).values()].flatMap(checkEncoding);
+  return [{ message: "This holds bytes that are not UTF-8.", fix: "Save the file as UTF-8.", at: tree.at }];
 }
 
 function textOf(tree: Tree | undefined): string | undefined {

@@ -1,13 +1,13 @@
 import { type Problem, UserError } from "../../support/errors";
-import { parseTree } from "./document";
+import { parseTree } from "./yaml/document";
 import { LIMITS } from "./limits";
 import { withMirrorsAsMapping } from "./mirrors";
 import { readText } from "./read";
-import type { Findings } from "./resolve";
+import type { Findings } from "./resolve/stages";
 import { MAX_TAGS } from "./schema/account";
 import { entries, find, isMapping, keyPosition, nearest, type Tree, without } from "./tree";
 
-/** A site as it is written, with what has been found on the way. */
+/** A site that is parsed but not yet checked, with the problems found so far. */
 export interface Draft extends Findings {
   readonly file: string;
   /** Each file alone: the blueprints from the furthest, and then the site. */
@@ -16,19 +16,19 @@ export interface Draft extends Findings {
   readonly root: Tree;
 }
 
-/** The site file alone. */
+/** Parses the site file, without its blueprints. */
 export function readDraft(file: string, text = readText(file)): Draft {
   const problems: Problem[] = [];
   const root = normalize(parseTree(text, file, problems), problems);
   return { file, layers: [root], root, problems, warnings: [] };
 }
 
-/** Brings the file to the one form that the schema describes, and refuses what is not worth going on with. */
+/** Rewrites a file's shorthands into the form that the schema describes. It throws past a limit. */
 export function normalize(written: Tree, problems: Problem[]): Tree {
   if (!isMapping(written)) {
     const message =
       written.value === null ? "The file is empty." : "The file is not a mapping of keys to values.";
-    throw new UserError({
+    throw new UserError("invalid-site", {
       message,
       fix: "A site file has the keys name, mirrors and stages.",
       at: written.at,
@@ -54,6 +54,10 @@ export function checkCounts(root: Tree): void {
     const { size } = entries(find(root, [key]));
     if (size <= limit) continue;
     const message = `There are ${size} ${key}, and the limit is ${limit}.`;
-    throw new UserError({ message, fix: `Keep at most ${limit}.`, at: keyPosition(nearest(root, [key])) });
+    throw new UserError("too-large", {
+      message,
+      fix: `Keep at most ${limit}.`,
+      at: keyPosition(nearest(root, [key])),
+    });
   }
 }

@@ -1,17 +1,17 @@
 import { inReadingOrder, type Problem, UserError } from "../../support/errors";
-import type * as blueprints from "./blueprint/inherit";
-import { checkEmptyChoices } from "./choices";
-import { checkCredentials } from "./credentials";
+import { inherit } from "./blueprint/inherit";
+import { checkEmptyChoices } from "./checks/empty-lists";
+import { checkCredentials } from "./checks/credentials";
 import { type Draft, readDraft } from "./layer";
 import { LIMITS } from "./limits";
 import type { Site } from "./model";
 import { checkMirrorNames, checkStageNames } from "./names";
-import { readOtherStages } from "./other-stages";
+import { readOtherStages } from "./resolve/other-stages";
 import { TunasyncPins } from "./pins";
 import { noteRead } from "./reads";
-import { resolveStages } from "./resolve";
+import { resolveStages } from "./resolve/stages";
 import { siteFile, siteName } from "./schema/site";
-import { entries, find, isMapping, type Tree, without } from "./tree";
+import { entries, find, isMapping, type Tree } from "./tree";
 import { checkLayer, missing } from "./validate";
 
 const REQUIRED = {
@@ -24,9 +24,6 @@ const REQUIRED = {
 export function loadSite(file: string): Site {
   const draft = readDraft(file);
   noteRead(file);
-  if (!find(draft.root, ["extends"])?.value) return resolveSite(draft);
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most sites extend nothing, and import() is asynchronous.
-  const { inherit } = require("./blueprint/inherit") as typeof blueprints;
   return resolveSite(inherit(draft));
 }
 
@@ -36,14 +33,12 @@ export function resolveSite({ file, layers, root, problems, warnings }: Draft): 
     ...checkEmptyChoices(layer),
     ...checkCredentials(layer),
   ]);
-  // Each stage would meet the same flood again, and the report is full already.
-  if (written.length > LIMITS.problemsShown) throw new UserError(toShow(problems.concat(written)));
+  // The report is full already, and resolving each stage would find the same mistakes again.
+  if (written.length > LIMITS.problemsShown)
+    throw new UserError("invalid-site", toShow(problems.concat(written)));
 
   const name = siteName.safeParse(find(root, ["name"])?.value).data ?? "";
-  const stages = resolveStages(name, without(root, ["extends", "otherStages"]), new TunasyncPins(file), {
-    problems,
-    warnings,
-  });
+  const stages = resolveStages(name, root, new TunasyncPins(file), { problems, warnings });
   const otherStages = readOtherStages(name, root, problems);
   const all = problems.concat(
     checkRequired(root),
@@ -51,7 +46,7 @@ export function resolveSite({ file, layers, root, problems, warnings }: Draft): 
     checkMirrorNames(entries(find(root, ["mirrors"]))),
     checkStageNames(entries(find(root, ["stages"]))),
   );
-  if (all.length > 0) throw new UserError(toShow(all));
+  if (all.length > 0) throw new UserError("invalid-site", toShow(all));
   return { name, file, stages, otherStages, warnings: toShow(warnings) };
 }
 
@@ -63,7 +58,7 @@ function checkRequired(root: Tree): Problem[] {
   });
 }
 
-/** As many as a report holds. */
+/** Sorts problems, and keeps as many as a report shows. */
 export function toShow(problems: readonly Problem[]): Problem[] {
   const sorted = inReadingOrder(problems);
   const hidden = sorted.splice(LIMITS.problemsShown).length;

@@ -26,7 +26,7 @@ export function checkMirrorNames(mirrors: Entries): Problem[] {
       return { message: `${subject} is not a safe path segment.`, fix: `Use ${MIRROR_NAME_RULE}.`, at };
     }
     if (RESERVED_PATHS.includes(folded)) {
-      return { message: `${subject} is a path of the portal.`, fix: "Choose another name.", at };
+      return { message: `${subject} is reserved for the portal.`, fix: "Choose another name.", at };
     }
     return twin
       ? { message: `${subject} differs from ${quote(twin)} only by case.`, fix: "Rename one.", at }
@@ -63,7 +63,7 @@ export function checkStageNames(stages: Entries): Problem[] {
     const other = [...stages.keys()].find((prefix) => name.startsWith(`${prefix}-`));
     if (other === undefined) return [];
     return {
-      message: `${subject} is unsafe beside "${other}": destroying '${other}-*' would destroy both.`,
+      message: `${subject} starts with the name of the stage "${other}", so destroying '${other}-*' would destroy both.`,
       fix: `Rename one, for example to "${name.slice(other.length + 1)}-${other}".`,
       at,
     };

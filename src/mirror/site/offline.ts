@@ -7,7 +7,7 @@ import type { Draft } from "./layer";
 
 class NotCached extends Error {}
 
-/** Lays a site over its blueprints without fetching any. It gives nothing when one isn't in the cache. */
+/** Lays a site over its blueprints without fetching any. Returns undefined when one isn't in the cache. */
 export function inheritOffline(draft: Draft): Draft | undefined {
   try {
     return inherit(draft, (address) => {

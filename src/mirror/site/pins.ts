@@ -1,11 +1,14 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { Problem } from "../../support/errors";
+import { sha256 as checksum } from "../../support/hash";
 import { LOCK_FILE, LockFile } from "../../support/sources/lock";
-import type { Stage } from "./model";
+import { partitionOf } from "../../toolkit/partition";
+import type { Hosts, Stage } from "./model";
 
 const ARCHITECTURES = ["amd64", "arm64"] as const;
 export type Architecture = (typeof ARCHITECTURES)[number];
-type Release = Pick<Stage["tunasync"], "version" | "url">;
+type Download = Pick<Stage["tunasync"], "version" | "url">;
 
 const SECTION = "tunasync";
 
@@ -23,7 +26,7 @@ export class TunasyncPins {
     );
   }
 
-  of(release: Release): Stage["tunasync"]["sha256"] {
+  of(release: Download): Stage["tunasync"]["sha256"] {
     const known = ARCHITECTURES.map((arch) => [arch, this.pins.get(key(release, arch))?.sha256] as const);
     return Object.fromEntries(known.filter(([, sha256]) => sha256));
   }
@@ -34,7 +37,7 @@ export class TunasyncPins {
   }
 
   /** The kept archives that match their pins, as a Git LFS pointer or a damaged copy would not. */
-  archivesOf(release: Release): Partial<Record<Architecture, string>> {
+  archivesOf(release: Download): Partial<Record<Architecture, string>> {
     const kept = Object.entries(this.of(release)).flatMap(([arch, sha256]) => {
       const file = this.archiveFile(sha256);
       const intact =
@@ -44,25 +47,45 @@ export class TunasyncPins {
     return Object.fromEntries(kept);
   }
 
-  set(release: Release, arch: Architecture, sha256: string): void {
+  set(release: Download, arch: Architecture, sha256: string): void {
     this.lock.set(SECTION, key(release, arch), { sha256 });
   }
 }
 
-/** What a stage's manager and workers download, in tunasync's own spelling. */
-export function architecturesOf({ manager, workers }: Pick<Stage, "manager" | "workers">): Architecture[] {
-  return [
-    ...new Set([manager, workers].map(({ architecture }) => (architecture === "x86_64" ? "amd64" : "arm64"))),
-  ];
+/** Returns tunasync's name for the architecture of a group of hosts. */
+export function architectureOf({ architecture }: Pick<Hosts, "architecture">): Architecture {
+  return architecture === "x86_64" ? "amd64" : "arm64";
 }
 
-export function checksum(archive: Buffer): string {
-  // Few sites keep an archive, and the others need not wait for this module to report a mistake.
-  const { createHash } = process.getBuiltinModule("node:crypto");
-  return createHash("sha256").update(archive).digest("hex");
+/** Returns the architectures that a stage's manager and workers need. */
+export function architecturesOf({ manager, workers }: Pick<Stage, "manager" | "workers">): Architecture[] {
+  return [...new Set([manager, workers].map(architectureOf))];
+}
+
+/** Returns a stage's `tunasync` with its checksums. Hosts in China install from the config bucket or `url`. */
+export function resolveTunasync(
+  stage: Pick<Stage, "region" | "manager" | "workers"> & {
+    readonly tunasync: Omit<Stage["tunasync"], "sha256">;
+  },
+  pins: TunasyncPins,
+): { tunasync: Stage["tunasync"]; warning?: Problem } {
+  const tunasync = { ...stage.tunasync, sha256: pins.of(stage.tunasync) };
+  const needed = architecturesOf(stage);
+  if (!partitionOf(stage).reachesPublicDownloads) {
+    const archives = pins.archivesOf(tunasync);
+    if (needed.every((arch) => archives[arch])) return { tunasync: { ...tunasync, archives } };
+    if (tunasync.url === undefined) {
+      const message = `Hosts in China cannot boot: vendor/tunasync/ has no intact archive of tunasync ${tunasync.version}.`;
+      const fix = "Run mirrorform pin where GitHub can be reached, or set tunasync.url.";
+      return { tunasync: { ...tunasync, archives }, warning: { message, fix } };
+    }
+  }
+  if (needed.every((arch) => tunasync.sha256[arch])) return { tunasync };
+  const message = `tunasync ${tunasync.version} is not pinned, so the stage's first host trusts what it downloads.`;
+  return { tunasync, warning: { message, fix: "Run mirrorform pin." } };
 }
 
 // Another address may serve another build of the same version.
-function key({ version, url }: Release, arch: Architecture): string {
+function key({ version, url }: Download, arch: Architecture): string {
   return [version, arch, url].filter(Boolean).join(" ");
 }

@@ -1,40 +1,22 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import { decodeText } from "../../support/encoding";
 import { UserError } from "../../support/errors";
 import { LIMITS } from "./limits";
 
 const SITE_FILE = "site file";
 
-/** The text of a file in UTF-8 or UTF-16, with no byte order mark and with Unix line ends. Errors call it `noun`. */
+/** The text of a file, within the limit on size. Errors call the file `noun`. */
 export function readText(file: string, noun = SITE_FILE): string {
   const bytes = readStart(file, noun, LIMITS.bytes + 1);
   if (bytes.length > LIMITS.bytes) {
-    throw new UserError({
+    throw new UserError("too-large", {
       message: `The file is larger than the limit of ${LIMITS.bytes} bytes.`,
       fix: `Check that this is the ${noun}.`,
       at: { file },
     });
   }
-  return decodeText(bytes, file);
-}
-
-export function decodeText(bytes: Buffer, file: string): string {
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, "\n");
-  // The decoder marks what it cannot read. A comment may hold such bytes; `text` values refuse them.
-  if (text.includes("\0")) {
-    throw new UserError({
-      message: "This is not UTF-8 or UTF-16 text.",
-      fix: "Save it as UTF-8.",
-      at: { file },
-    });
-  }
-  return text;
-}
-
-/** As in the YAML specification: by the byte order mark, or else by the zero byte of an ASCII first character. */
-function encodingOf([first, second]: Buffer): string {
-  if ((first === 0xfe && second === 0xff) || first === 0) return "utf-16be";
-  if ((first === 0xff && second === 0xfe) || second === 0) return "utf-16le";
-  return "utf-8";
+  // A comment may hold invalid bytes. A value that holds one is refused where it is read.
+  return decodeText(bytes, file, { fatal: false });
 }
 
 // Pipes and devices have no size to ask for, so the read itself is bounded.
@@ -55,7 +37,7 @@ function readStart(file: string, noun: string, limit: number): Buffer {
       EISDIR: `This is a folder, not a ${noun}.`,
       EACCES: "You have no permission to read this file.",
     };
-    throw new UserError({
+    throw new UserError("invalid-file", {
       message: reasons[code] ?? `The file cannot be read (${code}).`,
       fix: `Give the path of a readable ${noun}${noun === SITE_FILE ? ", or start one with mirrorform init" : ""}.`,
       at: { file },

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { type Position, type Problem, UserError } from "../../support/errors";
+import { asRefusal, type Position, type Problem, UserError } from "../../support/errors";
 import { resolvesWithin } from "../../support/files";
-import { lineWithCredential } from "./credentials";
+import { lineWithCredential } from "./checks/credentials";
 import { LIMITS } from "./limits";
 import type { Mirror } from "./model";
 import { readText } from "./read";
@@ -28,8 +28,7 @@ export function readShipped(job: Job, tree: Tree, problems: Problem[]): Mirror["
   const shipped: Record<string, string> = {};
   for (const { written, key, isProgram } of namedFiles(job)) {
     const { at } = nearest(tree, key);
-    const path = posix.normalize(written.replaceAll("\\", "/"));
-    try {
+    readNamed(written, at, problems, (path) => {
       const text = readInside(at, path);
       if (Object.hasOwn(shipped, path) && shipped[path] !== text)
         refuse("The job also takes a file of this name from another folder.", "Rename one of them.");
@@ -45,21 +44,32 @@ export function readShipped(job: Job, tree: Tree, problems: Problem[]): Mirror["
           "Make #!/bin/sh, or its interpreter's path, the first line.",
         );
       shipped[path] = text;
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      problems.push(
-        ...error.problems.map(({ message, fix }) => ({ message: `${quote(written)}: ${message}`, fix, at })),
-      );
-    }
+    });
   }
   return shipped;
 }
 
-/** The scripts of the site's folder that a command names in a way that doesn't ship them. */
+/** Calls `read` with a path from the site file, normalized. A refusal is added to `problems`, placed `at` the path. */
+export function readNamed<T>(
+  written: string,
+  at: Position,
+  problems: Problem[],
+  read: (path: string) => T,
+): T | undefined {
+  try {
+    return read(posix.normalize(written.replaceAll("\\", "/")));
+  } catch (error) {
+    for (const { message, fix } of asRefusal(error).problems)
+      problems.push({ message: `${quote(written)}: ${message}`, fix, at });
+    return undefined;
+  }
+}
+
+/** Reports scripts of the site's folder that a command names without `./`, and that are therefore not shipped. */
 export function checkUnshipped(job: Job, tree: Tree): Problem[] {
   return commandsOf(job).flatMap(({ words, key }) => {
     const { at } = nearest(tree, key);
-    // An image may have a script of the same name, and a command may go to the shipped ones itself.
+    // An image may have a script of the same name, and a command may change to the shipped files' folder.
     const hasImage = key[0] === "command" && job.image !== undefined;
     if (words.some((word) => /MIRRORFORM_FILES|\/etc\/mirrorform/.test(word))) return [];
     const [program = "", argument = ""] = words;
@@ -110,7 +120,7 @@ function namedFiles(job: Job): NamedFile[] {
 }
 
 function refuse(message: string, fix: string): never {
-  throw new UserError({ message, fix });
+  throw new UserError("invalid-site", { message, fix });
 }
 
 /** The path of a file or folder that lies in the folder of the file that names it, links resolved. */

@@ -17,19 +17,19 @@ export type Path = readonly PropertyKey[];
 
 // A symbol, so that it stays out of JSON.
 const BLUEPRINT_FOLDER = Symbol("blueprint folder");
-type Place = Position & { readonly [BLUEPRINT_FOLDER]?: string };
+type BlueprintPosition = Position & { readonly [BLUEPRINT_FOLDER]?: string };
 
-/** A place in a blueprint, whose `file` is a name for people and need not be a path. */
-export function inBlueprint(at: Position, folder: string): Place {
+/** Marks a position as being in a blueprint. Its `file` is then a display name, and need not be a path. */
+export function inBlueprint(at: Position, folder: string): BlueprintPosition {
   return { ...at, [BLUEPRINT_FOLDER]: folder };
 }
 
-export function isInBlueprint(at: Place): boolean {
+export function isInBlueprint(at: BlueprintPosition): boolean {
   return BLUEPRINT_FOLDER in at;
 }
 
-/** Where the paths that are written at this place start. */
-export function folderOf(at: Place): string {
+/** Returns the folder that paths written at this position are relative to. */
+export function folderOf(at: BlueprintPosition): string {
   return at[BLUEPRINT_FOLDER] ?? dirname(at.file);
 }
 
@@ -69,12 +69,12 @@ export function without(tree: Tree, keys: Iterable<string>): Tree {
 export const OUTPUT = "$output";
 export const JOIN = "$join";
 
-/** A mapping that stands for one value of an app, which Terraform works out. */
+/** Whether a mapping stands for one value of an app that Terraform computes. */
 export function isComputed(tree: Tree): boolean {
   return entries(tree).has(OUTPUT) || entries(tree).has(JOIN);
 }
 
-/** Mappings merge key by key, an empty value changes nothing, and anything else replaces. */
+/** Lays `top` over `base`. Mappings merge key by key, an empty value changes nothing, and anything else replaces. */
 export function override(base: Tree | undefined, top: Tree): Tree {
   if (base && top.value === null) return { ...top, value: base.value, at: base.at, quoted: base.quoted };
   if (!isMapping(base) || !isMapping(top) || isComputed(base) || isComputed(top)) return top;

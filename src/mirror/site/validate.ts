@@ -6,53 +6,27 @@ import { entries, find, isList, isMapping, keyPosition, nearest, type Path, toDa
 
 type Issue = z.core.$ZodIssue;
 
-// Generating a parser pays off only after far more values than a site has.
-const ONCE = { jitless: true };
-
-// It shows nothing: what follows a comma may be the rest of a password.
+// The message quotes nothing, since what follows a comma may be the rest of a password.
 const NO_COLON: Problem = {
-  message: "To YAML, this is a key with no value.",
+  message: "YAML reads this as a key with no value.",
   fix: 'Write "key: value". If it is the rest of the value before it, put that whole value in quotes.',
 };
 
 const SHAPES: Record<string, string> = { string: "a single value", array: "a list" };
 
-/** The mistakes in single keys and values. What is missing or in conflict may yet be mended by another layer. */
+/** Reports the mistakes in one file's keys and values. Missing keys and conflicts wait until the layers are merged. */
 export function checkLayer(schema: z.ZodType, tree: Tree): Problem[] {
-  const issues = ofTheFittingForm(writtenIssues(schema, tree, []), tree);
+  const issues = flattenUnions(schema.safeParse(toData(tree)).error?.issues ?? [], tree);
   const own = issues.filter(
     (issue) => issue.code !== "unrecognized_keys" && !isMissing(issue, tree) && !isRule(issue),
   );
   return [...unknownKeys(schema, tree), ...own.map((issue) => explain(issue, tree))];
 }
 
-/** Visits only the keys that are written: parsing a whole mapping also works out its defaults, for every mirror. */
-function writtenIssues(schema: z.core.$ZodType, tree: Tree, path: Path): Issue[] {
-  const form = asWritten(schema);
-  const hasPlainKeys =
-    form instanceof z.ZodObject || (form instanceof z.ZodRecord && form.keyType instanceof z.ZodString);
-  if (!hasPlainKeys || !isMapping(tree)) {
-    const issues = z.safeParse(schema, toData(tree), ONCE).error?.issues ?? [];
-    return issues.map((issue) => ({ ...issue, path: [...path, ...issue.path] }));
-  }
-  return [...tree.value].flatMap(([key, child]) => {
-    const inner = schemaOfKey(form, key);
-    return inner && child.value !== null ? writtenIssues(inner, child, [...path, key]) : [];
-  });
-}
-
-/** A schema without its default, and before any conversion. */
-function asWritten(schema: z.core.$ZodType): z.core.$ZodType {
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return asWritten(schema.unwrap());
-  return schema instanceof z.ZodPipe ? asWritten(schema.in) : schema;
-}
-
-function schemaOfKey(
-  form: z.ZodObject<z.core.$ZodShape> | z.ZodRecord,
-  key: string,
-): z.core.$ZodType | undefined {
-  if (form instanceof z.ZodRecord) return form.valueType;
-  return Object.hasOwn(form.shape, key) ? form.shape[key] : undefined;
+/** Returns the schema of the input: without its default, and before any conversion. */
+function inputSchema(schema: z.core.$ZodType): z.core.$ZodType {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return inputSchema(schema.unwrap());
+  return schema instanceof z.ZodPipe ? inputSchema(schema.in) : schema;
 }
 
 /** Reads merged layers, each already checked alone, and reports what is still missing or in conflict. */
@@ -62,15 +36,15 @@ export function resolve<T>(
   owner: string,
   problems: Problem[],
 ): T | undefined {
-  const { data, error } = schema.safeParse(tree.value === null ? {} : toData(tree), ONCE);
-  for (const issue of ofTheFittingForm(error?.issues ?? [], tree)) {
+  const { data, error } = schema.safeParse(tree.value === null ? {} : toData(tree));
+  for (const issue of flattenUnions(error?.issues ?? [], tree)) {
     if (isRule(issue)) problems.push(explain(issue, tree));
     if (isMissing(issue, tree)) problems.push(...missing(schema, tree, issue.path, owner));
   }
   return data;
 }
 
-/** Nothing when the key is there but misspelt, which is reported as such. */
+/** Reports a missing key, unless it is there but misspelt, which is reported as an unknown key. */
 export function missing(schema: z.ZodType, tree: Tree, path: Path, owner: string, fix?: string): Problem[] {
   const parent = nearest(tree, path.slice(0, -1));
   const key = String(path.at(-1));
@@ -79,8 +53,8 @@ export function missing(schema: z.ZodType, tree: Tree, path: Path, owner: string
   return [{ message, fix: fix ?? `Give "${key}:" a value.`, at: keyPosition(parent) }];
 }
 
-/** Where a value may be text or a mapping, only the mistakes of the form that was written help. */
-function ofTheFittingForm(issues: readonly Issue[], tree: Tree): Issue[] {
+/** Replaces the issue of each union of text and mapping by the issues of the form that was written. */
+function flattenUnions(issues: readonly Issue[], tree: Tree): Issue[] {
   return issues.flatMap((issue) => {
     if (issue.code !== "invalid_union") return issue;
     const inner = issue.errors[isMapping(find(tree, issue.path)) ? 1 : 0] ?? [];
@@ -130,10 +104,9 @@ function explain(issue: Issue, tree: Tree): Problem {
   return { message: label + issue.message, fix, at: isMapping(node) ? keyPosition(node) : node.at };
 }
 
-// From the tree, not from zod's issues: those know neither the right keys nor keys that have no value.
+/** Reports unknown keys. zod's own issues list neither the valid keys nor keys that have no value. */
 function unknownKeys(schema: z.core.$ZodType, tree: Tree): Problem[] {
-  if (typeof tree.value === "string") return [];
-  const form = asWritten(schema);
+  const form = inputSchema(schema);
   if (tree.noColon && !(form instanceof z.ZodObject || form instanceof z.ZodRecord))
     return [{ ...NO_COLON, at: tree.at }];
   if (form instanceof z.ZodUnknown)
@@ -146,15 +119,16 @@ function unknownKeys(schema: z.core.$ZodType, tree: Tree): Problem[] {
   const children = [...entries(tree)];
   if (form instanceof z.ZodRecord) return children.flatMap(([, child]) => unknownKeys(form.valueType, child));
   if (!(form instanceof z.ZodObject)) return [];
+  const shape = new Map<string, z.core.$ZodType>(Object.entries(form.shape));
   return children.flatMap(([key, child]) => {
-    const inner = schemaOfKey(form, key);
+    const inner = shape.get(key);
     if (inner) return unknownKeys(inner, child);
     // To YAML, `{ password:secret }` is one key, and so is what follows a comma in `user:se,cret@host`.
     const [word = "", rest] = key.replace(/^[^]*@/, "***@").split(/[:=]/);
-    if (child.noColon && rest === undefined && !didYouMean(key, Object.keys(form.shape)))
+    if (child.noColon && rest === undefined && !didYouMean(key, shape.keys()))
       return { ...NO_COLON, at: child.at };
     const fix =
-      rest === undefined ? suggest(key, Object.keys(form.shape)) : "Put a colon and a space after the key.";
+      rest === undefined ? suggest(key, [...shape.keys()]) : "Put a colon and a space after the key.";
     return {
       message: `Unknown key ${quote(rest === undefined ? word : `${word}...`)}.`,
       fix,

@@ -1,7 +1,7 @@
 import type { Mirror, Stage } from "../site/model";
 import { digest } from "../hosts/digest";
 
-/** By count and name. Each worker's share asks about every mirror, and an answer costs a hash for each worker. */
+/** Results by count and name. Without them, rendering all workers would hash mirrors x workers x workers times. */
 const winners = new Map<string, number>();
 
 // Rendezvous hashing: a mirror's score for a worker depends on no other mirror or worker, so a new mirror moves

@@ -1,9 +1,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { UserError } from "../../support/errors";
+import { hints } from "../../support/hints";
+import { sha256 as checksum } from "../../support/hash";
 import type { Site, Stage } from "../site/model";
 import { partitionOf } from "../../toolkit/partition";
-import { architecturesOf, checksum, TunasyncPins } from "../site/pins";
+import { architecturesOf, TunasyncPins } from "../site/pins";
 import { download } from "../../support/sources/download";
 import { tunasyncUrl } from "./release";
 
@@ -21,7 +23,7 @@ export async function pinIfUnpinned(site: Site, stage: Stage): Promise<Pinned | 
   return pinTunasync({ ...site, stages: [stage] });
 }
 
-/** tunasync publishes no checksums, so the first download is trusted and every later one is held to it. */
+/** Records the checksums of the site's tunasync archives. tunasync publishes none, so the first download is trusted. */
 export async function pinTunasync(site: Site, { update = false } = {}): Promise<Pinned> {
   const pins = new TunasyncPins(site.file);
   const wanted = site.stages.flatMap((stage) =>
@@ -43,9 +45,9 @@ export async function pinTunasync(site: Site, { update = false } = {}): Promise<
     if (keep) kept.set(pins.archiveFile(sha256), body);
     const pinned = release.sha256[arch];
     if (update || pinned === undefined || pinned === sha256) continue;
-    throw new UserError({
+    throw new UserError("not-pinned", {
       message: `${url} has the SHA-256 ${sha256}, but ${pinned} is pinned.`,
-      fix: "Find out why it changed. If you trust the new archive, pass --update, and record it for the hosts of each deployed stage (docs/hosts.md).",
+      fix: `Find out why it changed. If you trust the new archive, ${hints().turnOn("update")}, and record it for the hosts of each deployed stage (docs/hosts.md).`,
     });
   }
   // Only now, so that a failed download leaves the lock file as it was.
@@ -64,9 +66,9 @@ export async function pinTunasync(site: Site, { update = false } = {}): Promise<
 async function downloadArchive(url: string): Promise<Buffer> {
   const fix = "Check tunasync.version and tunasync.url.";
   const { ok, status, body } = await download(new URL(url));
-  if (!ok) throw new UserError({ message: `${url} answered with status ${status}.`, fix });
+  if (!ok) throw new UserError("fetch-failed", { message: `${url} answered with status ${status}.`, fix });
   // A proxy's login page answers 200 too.
   if (body.toString("hex", 0, 2) !== "1f8b")
-    throw new UserError({ message: `${url} is not a tar.gz archive.`, fix });
+    throw new UserError("fetch-failed", { message: `${url} is not a tar.gz archive.`, fix });
   return body;
 }

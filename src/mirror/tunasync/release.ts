@@ -1,5 +1,5 @@
-import { isOlder } from "../../support/versions";
 import type { Hosts, Stage } from "../site/model";
+import { type Architecture, architectureOf } from "../site/pins";
 import { digest } from "../hosts/digest";
 
 export interface Release {
@@ -20,25 +20,18 @@ export interface Release {
 /** In the config bucket, apart from the configuration, all of which hosts download at each change. */
 const ARCHIVE_PREFIX = "archives/";
 
-function projectUrl(version: string): string {
-  const number = version.replace(/^v/, "");
-  // The tag became part of the asset's name in 0.9.3.
-  const tagged = !isOlder(number, "0.9.3");
-  const asset = `tunasync-${tagged ? `v${number}-` : ""}linux-{arch}-bin.tar.gz`;
-  return `https://github.com/tuna/tunasync/releases/download/v${number}/${asset}`;
-}
+const PROJECT_URL =
+  "https://github.com/tuna/tunasync/releases/download/{version}/tunasync-{version}-linux-{arch}-bin.tar.gz";
 
 export function tunasyncUrl(
   { version, url }: Pick<Stage["tunasync"], "version" | "url">,
-  arch: "amd64" | "arm64",
+  arch: Architecture,
 ): string {
-  return (url ?? projectUrl(version)).replace(/\{(version|arch)\}/g, (_, key) =>
-    key === "arch" ? arch : version,
-  );
+  return (url ?? PROJECT_URL).replace(/\{(version|arch)\}/g, (_, key) => (key === "arch" ? arch : version));
 }
 
-export function tunasyncRelease(tunasync: Stage["tunasync"], { architecture }: Hosts): Release {
-  const arch = architecture === "x86_64" ? "amd64" : "arm64";
+export function tunasyncRelease(tunasync: Stage["tunasync"], hosts: Hosts): Release {
+  const arch = architectureOf(hosts);
   const url = tunasyncUrl(tunasync, arch);
   // The digest keeps a build from another address from being mistaken for the cached one.
   const file = `tunasync-${tunasync.version}-${arch}-${digest(url)}.tar.gz`;

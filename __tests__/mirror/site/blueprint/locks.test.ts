@@ -1,5 +1,5 @@
 import { overlap } from "../../../../src/support/wildcard";
-import { validate } from "../../../../src/toolkit/policy/validate";
+import { validateStage } from "../../../../src/mirror/policy";
 import { loadSite } from "../../../../src/mirror/site/load";
 import { refusal, siteOver } from "./support";
 
@@ -126,7 +126,7 @@ test("a lock in a blueprint's stage holds for that stage, even when the site wri
 
 test("a misspelt lock is an error, and not a lock on nothing", async () => {
   const [stage] = loadSite(siteOver("mirrors: [debian]\npolicy: { locked: [region] }", "")).stages;
-  await expect(validate([], "synth", stage)).rejects.toThrow(/base.yaml:2:20: .*Did you mean "regions"/);
+  await expect(validateStage([], "synth", stage)).rejects.toThrow(/base.yaml:2:20: .*Did you mean "regions"/);
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 import { placing, type Position, type Problem, UserError } from "../../../support/errors";
 import { isWithin, resolvesWithin } from "../../../support/files";
 import { type GitAddress, parseGit, quoteMalformed, splitSource } from "../../../support/sources/address";
-import { parseTree } from "../document";
+import { parseTree } from "../yaml/document";
 import { type Draft, normalize } from "../layer";
 import { LIMITS } from "../limits";
 import { readText } from "../read";
@@ -13,10 +13,10 @@ import { find, isMapping, nearest, type Tree } from "../tree";
 import { checkLayer, resolve } from "../validate";
 import type { Fetched } from "./pins";
 
-/** What a folder stands for, in this order. */
+/** The files that are tried, in order, when `extends` names a folder. */
 const FILE_NAMES = ["blueprint.yaml", "site.yaml"];
 
-/** Says which commit an address stands for, and has it in the cache. */
+/** Resolves an address to a commit, and puts that in the cache. */
 export type Fetch = (address: GitAddress) => Fetched;
 
 /** A file's `extends`. */
@@ -49,11 +49,11 @@ export function readChain({ file, root, problems }: Draft, fetch: Fetch): Link[]
     const real = realpathSync(found.path);
     if (chain.some(({ path }) => existsSync(path) && realpathSync(path) === real)) {
       const message = `The blueprints form a cycle: ${[...chain, found].map(({ name }) => name).join(" extends ")}.`;
-      throw new UserError({ message, fix: "Remove one of these extends.", at });
+      throw new UserError("invalid-site", { message, fix: "Remove one of these extends.", at });
     }
     if (chain.length > LIMITS.blueprints) {
       const message = `The chain is longer than the limit of ${LIMITS.blueprints} blueprints.`;
-      throw new UserError({ message, fix: "Merge some of them.", at });
+      throw new UserError("too-large", { message, fix: "Merge some of them.", at });
     }
     const text = placing({ file: found.name }, () => readText(found.path), found.path);
     const tree = normalize(parseTree(text, found.name, problems, dirname(found.path)), problems);
@@ -68,7 +68,7 @@ export function extensionOf(layer: Tree): Extension | undefined {
   const tree = isMapping(written) ? written : { ...written, value: new Map([["source", written]]) };
   const problems: Problem[] = checkLayer(blueprint, tree);
   const values = resolve(blueprint, tree, "extends", problems);
-  if (!values) throw new UserError(problems);
+  if (!values) throw new UserError("invalid-site", problems);
   const drop = values.drop.map((path, index) => ({ path, at: nearest(tree, ["drop", index]).at }));
   return { ...values, drop, at: nearest(tree, ["source"]).at };
 }
@@ -76,7 +76,7 @@ export function extensionOf(layer: Tree): Extension | undefined {
 /** The git address that a source spells. A URL can mean nothing else here, so it needs no `git::`. */
 export function gitAddress(source: string): GitAddress | undefined {
   const malformed = (): UserError =>
-    new UserError({
+    new UserError("invalid-site", {
       message: `${quoteMalformed(source)} is not the address of a blueprint.`,
       fix: "Write a path, or git::URL//path?ref=TAG.",
     });
@@ -87,11 +87,12 @@ function locate(source: string, from: Link, fetch: Fetch): Omit<Link, "tree"> {
   const address = gitAddress(source);
   if (!address) {
     const path = source.replaceAll("\\", "/");
-    if (from.repository && isAbsolute(path)) throw leaves(source);
+    if (from.repository && isAbsolute(path)) throw outsideRepository(source);
     return fileAt(isAbsolute(path) ? path : join(dirname(from.path), path), source, from.repository);
   }
-  // That would be a path on the reader's machine by another name.
-  if (from.repository && !isOnDisk(from.repository.url) && isOnDisk(address.url)) throw leaves(source);
+  // A file: URL would let a remote blueprint read the user's disk.
+  if (from.repository && !isOnDisk(from.repository.url) && isOnDisk(address.url))
+    throw outsideRepository(source);
   const repository = { ...fetch(address), url: address.url };
   // An old pin may stand in for the address, and name another file.
   const { subfolder } = gitAddress(repository.source) ?? address;
@@ -99,12 +100,12 @@ function locate(source: string, from: Link, fetch: Fetch): Omit<Link, "tree"> {
 }
 
 function fileAt(start: string, written: string, repository: Link["repository"]): Omit<Link, "tree"> {
-  if (repository && !isWithin(repository.folder, start)) throw leaves(written);
+  if (repository && !isWithin(repository.folder, start)) throw outsideRepository(written);
   const isFolder = existsSync(start) && statSync(start).isDirectory();
   const path = (isFolder ? FILE_NAMES.map((name) => join(start, name)) : [start]).find(existsSync);
   if (path === undefined) {
     const where = `${quote(written)}${repository ? ` in ${repository.source}` : ""}`;
-    throw new UserError({
+    throw new UserError("invalid-site", {
       message: isFolder
         ? `The folder ${where} has no ${FILE_NAMES.join(" or ")}.`
         : `There is no file ${where}.`,
@@ -112,7 +113,7 @@ function fileAt(start: string, written: string, repository: Link["repository"]):
     });
   }
   if (!repository) return { name: path, path };
-  if (!resolvesWithin(repository.folder, path)) throw leaves(written);
+  if (!resolvesWithin(repository.folder, path)) throw outsideRepository(written);
   const inside = relative(repository.folder, path).replaceAll(sep, "/");
   return { name: `${shortName(repository)}/${inside}`, path, repository };
 }
@@ -129,8 +130,8 @@ export function isOnDisk(url: string): boolean {
   return /^(git::)?file:/.test(url);
 }
 
-function leaves(source: string): UserError {
-  return new UserError({
+function outsideRepository(source: string): UserError {
+  return new UserError("invalid-site", {
     message: `${quote(source)} is outside the blueprint's repository.`,
     fix: "A blueprint from git can extend a file of its own repository, or another remote one.",
   });

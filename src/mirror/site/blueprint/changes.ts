@@ -1,4 +1,5 @@
-import { entries, find, type Tree } from "../tree";
+import { stageNames } from "../sections";
+import type { Tree } from "../tree";
 import { effectiveStage, masked, type Setting } from "./effective";
 import type { Inherited } from "./inherit";
 
@@ -10,7 +11,7 @@ export interface Change {
   readonly stages: readonly string[];
 }
 
-/** A value of the site's own that stands against its blueprint's. */
+/** A value of the site file that overrides its blueprint's. */
 export interface Override {
   readonly key: string;
   readonly local: Setting;
@@ -20,10 +21,6 @@ export interface Override {
   readonly stages: readonly string[];
 }
 
-function stageNames(root: Tree | undefined): string[] {
-  return [...entries(find(root, ["stages"])).keys()];
-}
-
 export function changesBetween(before: Tree, after: Tree): Change[] {
   return acrossStages([...new Set([after, before].flatMap(stageNames))], (stage) => {
     const valuesOf = (root: Tree): Map<string, Setting> =>
@@ -31,7 +28,7 @@ export function changesBetween(before: Tree, after: Tree): Change[] {
     const [old, fresh] = [valuesOf(before), valuesOf(after)];
     return [...new Map([...old, ...fresh])].flatMap(([id, { key, origin }]) => {
       const [was, is] = [old.get(id), fresh.get(id)];
-      // The defaults of a new mirror or stage say nothing.
+      // The defaults of a new mirror or stage are not worth listing.
       if (isSame(was, is) || (origin === "default" && !(was && is))) return [];
       return { key, before: was && masked(was), after: is && masked(is) };
     });
@@ -56,7 +53,7 @@ export function overridesKept(before: Inherited, after: Inherited): Override[] {
   });
 }
 
-/** An item of a list goes by its value, so that one added at the top does not change all the others. */
+/** Returns a stage's settings by key. A list item's key is its value, so adding one changes no other. */
 function byIdentity(root: Tree | undefined, stage: string): Map<string, Setting> {
   const settings = root ? effectiveStage(root, stage) : [];
   return new Map(

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Position } from "../../../support/errors";
-import { isCredential } from "../credentials";
+import { isCredential } from "../checks/credentials";
 import { withCatalogue } from "../mirrors";
 import type { Stage } from "../model";
 import { redactNamed, REMOVED } from "../../../support/secrets/redact";
@@ -8,7 +8,8 @@ import { mirror } from "../schema/mirror";
 import { settings } from "../schema/stage";
 import { isSecretArgument, isSecretVariable, isValueOf } from "../../../support/secrets/names";
 import { entries, find, isList, isMapping, keyPosition, override, toData, type Tree, without } from "../tree";
-import { ADDITIVE, itemsOf, settingsOf } from "./merge";
+import { settingsOf } from "../sections";
+import { ADDITIVE, itemsOf } from "./merge";
 
 const CATALOGUE: Position = { file: "catalogue" };
 

@@ -4,10 +4,11 @@ import type { Problem } from "../../../support/errors";
 import { resolvesWithin } from "../../../support/files";
 import { checkCounts, type Draft } from "../layer";
 import { quote } from "../../../support/secrets/names";
-import { entries, find, type Tree } from "../tree";
+import { appCalls, settingsOf, stageNames } from "../sections";
+import { find, type Tree } from "../tree";
 import { type Fetch, isOnDisk, type Link, readChain } from "./chain";
-import { checkLocks, place } from "./locks";
-import { dropFrom, itemsOf, layOver, settingsOf } from "./merge";
+import { checkLocks, fileAndLine } from "./locks";
+import { dropFrom, itemsOf, layOver } from "./merge";
 import { BlueprintPins } from "./pins";
 
 export interface Inherited extends Draft {
@@ -18,7 +19,10 @@ export interface Inherited extends Draft {
 }
 
 /** Lays a site over its blueprints: as they are pinned, unless `fetch` says otherwise. None of their code runs. */
-export function inherit(draft: Draft, fetch: Fetch = pinned(draft.file)): Inherited {
+export function inherit(
+  draft: Draft,
+  fetch: Fetch = (address) => new BlueprintPins(draft.file).open(address),
+): Inherited {
   const chain = readChain(draft, fetch);
   const { problems, warnings } = draft;
   const steps: { layer: Tree; base?: Tree; merged: Tree }[] = [];
@@ -36,26 +40,21 @@ export function inherit(draft: Draft, fetch: Fetch = pinned(draft.file)): Inheri
   problems.push(
     ...steps.flatMap(({ layer, merged }) => checkLocks(layer, merged, root, drops)),
     ...untrustedCode(root, chain),
-    ...blueprints.flatMap(strayModules),
+    ...blueprints.flatMap(modulesOutsideFolder),
   );
   return { ...draft, root, layers: chain.map(({ tree }) => tree).reverse(), blueprints, base };
 }
 
-function pinned(siteFile: string): Fetch {
-  let pins: BlueprintPins | undefined;
-  return (address) => (pins ??= new BlueprintPins(siteFile)).open(address);
-}
-
-/** Refused and not skipped, since skipping a rule would weaken the policy in silence. Only the site can trust. */
+/** Reports remote blueprints' code that the site file doesn't trust. Skipping it would weaken the policy unnoticed. */
 function untrustedCode(root: Tree, [site, ...blueprints]: readonly Link[]): Problem[] {
   if (site?.extension?.trustCode) return [];
   const remote = new Set(blueprints.filter((link) => link.repository).map(({ name }) => name));
-  return [...entries(find(root, ["stages"])).keys()].flatMap((stage) =>
+  return stageNames(root).flatMap((stage) =>
     ["plugins", "rego"].flatMap((key) =>
       itemsOf(find(settingsOf(root, stage), ["policy", key]))
         .filter(({ at }) => remote.has(at.file))
         .map(({ at }) => ({
-          message: `The blueprint's policy.${key} at ${place(at)} is code that would run on this machine.`,
+          message: `The blueprint's policy.${key} at ${fileAndLine(at)} is code that would run on this machine.`,
           fix: `Review it and set extends.trustCode to true, or add policy.${key} to extends.drop.`,
           at: site?.extension?.at,
         })),
@@ -63,11 +62,9 @@ function untrustedCode(root: Tree, [site, ...blueprints]: readonly Link[]): Prob
   );
 }
 
-/** An app's module is copied into the stack, so a blueprint must not name a folder of the reader's. */
-function strayModules({ tree, path, repository }: Link): Problem[] {
-  const apps = [...entries(find(tree, ["apps"])).values()];
-  const calls = apps.flatMap((app) => [app, ...entries(find(app, ["stages"])).values()]);
-  return calls.flatMap((call) => {
+/** An app's module is copied into the stack, so a blueprint must not name a folder outside its own. */
+function modulesOutsideFolder({ tree, path, repository }: Link): Problem[] {
+  return appCalls(tree).flatMap((call) => {
     const { value, at } = find(call, ["source"]) ?? call;
     if (typeof value !== "string") return [];
     const folder = resolve(dirname(path), value.trim().replaceAll("\\", "/"));

@@ -1,16 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Position, Problem } from "../../../support/errors";
+import type { Setter } from "../../../toolkit/policy/model";
 import { matches, overlap } from "../../../support/wildcard";
-import { placePolicy, type Policy, type Setter } from "../policy";
+import { placePolicy, type Policy } from "../policy";
 import { region } from "../schema/account";
 import { ENFORCED_BY, policy } from "../schema/policy";
 import { quote } from "../../../support/secrets/names";
-import { entries, find, keyPosition, nearest, type Path, toData, type Tree } from "../tree";
+import { find, keyPosition, nearest, type Path, toData, type Tree } from "../tree";
 import type { Extension } from "./chain";
-import { itemsOf, settingsOf } from "./merge";
+import { settingsOf, stageNames } from "../sections";
+import { itemsOf } from "./merge";
 
 /** A stage's policy as one file of the chain has it. */
-interface View extends Policy {
+interface StagePolicy extends Policy {
   readonly tree: Tree;
 }
 
@@ -21,17 +23,17 @@ interface Weakening {
   readonly at?: Position;
 }
 
-type Check = (locked: View, site: View) => Weakening[];
+type Check = (locked: StagePolicy, site: StagePolicy) => Weakening[];
 
 /**
  * Holds each stage of `site` to what `layer` locks. `base` is that blueprint with all that it inherits.
  * Outcomes are compared and not edits, so it makes no difference which file or level loosens a value, or how.
  */
 export function checkLocks(layer: Tree, base: Tree, site: Tree, drops: Extension["drop"]): Problem[] {
-  return [...entries(find(site, ["stages"])).keys()].flatMap((stage) => {
+  return stageNames(site).flatMap((stage) => {
     const locks = itemsOf(find(settingsOf(layer, stage), ["policy", "locked"]));
-    const [locked, actual] = locks.length > 0 ? [view(base, stage), view(site, stage)] : [];
-    // A policy that cannot be read is refused for that.
+    const [locked, actual] = locks.length > 0 ? [policyOf(base, stage), policyOf(site, stage)] : [];
+    // An invalid policy is reported by the schema.
     if (!locked || !actual) return [];
 
     return locks.flatMap((lock) => {
@@ -40,9 +42,9 @@ export function checkLocks(layer: Tree, base: Tree, site: Tree, drops: Extension
         .flatMap((check) => check(locked, actual))
         .map(({ path, what, at }): Problem => {
           const value = find(locked.tree, ["policy", ...path]);
-          const source = value ? `, and sets this at ${place(keyPosition(value))}` : "";
+          const source = value ? `, and sets this at ${fileAndLine(keyPosition(value))}` : "";
           return {
-            message: `${what} The blueprint locks ${name} at ${place(lock.at)}${source}.`,
+            message: `${what} The blueprint locks ${name} at ${fileAndLine(lock.at)}${source}.`,
             fix: "A locked policy can only be tightened. Undo this, or ask the blueprint's owners.",
             at: at ?? droppedAt(drops, stage, path) ?? nearest(actual.tree, ["policy", ...path]).at,
           };
@@ -51,27 +53,27 @@ export function checkLocks(layer: Tree, base: Tree, site: Tree, drops: Extension
   });
 }
 
-function view(root: Tree, stage: string): View | undefined {
+function policyOf(root: Tree, stage: string): StagePolicy | undefined {
   const tree = settingsOf(root, stage);
   const written = find(tree, ["policy"]);
   const { data } = policy.safeParse(written?.value ? toData(written) : {});
   return data && { ...placePolicy(data, tree), tree };
 }
 
-/** A key is worth nothing without the rule that enforces it, nor a rule without its keys and its code. */
+/** Returns the checks of one lock. Locking a key also locks its rule, and locking a rule locks its keys and code. */
 function checksOf(name: string): Check[] {
   if (name === "set") return [keepsSetters];
   const enforced = Object.entries(ENFORCED_BY) as [keyof typeof ENFORCED_BY, string][];
   const [key, rule] = enforced.find(([each]) => each === name) ?? [];
-  if (key) return [KEEPS[key], keepsRules((each) => each === rule)];
+  if (key) return [KEY_CHECKS[key], keepsRules((each) => each === rule)];
 
   const covers = (each: string): boolean => name === "rules" || each === name;
-  const keys = enforced.filter(([, each]) => covers(each)).map(([each]) => KEEPS[each]);
+  const keys = enforced.filter(([, each]) => covers(each)).map(([each]) => KEY_CHECKS[each]);
   // Which rules a plugin has can be learnt only by running it.
   return [...keys, keepsRules(covers), ...(name === "rules" || keys.length === 0 ? [keepsCode] : [])];
 }
 
-const KEEPS: Record<keyof typeof ENFORCED_BY, Check> = {
+const KEY_CHECKS: Record<keyof typeof ENFORCED_BY, Check> = {
   tags: (locked, site) =>
     Object.entries(locked.tags)
       .filter(([key, value]) => site.tags[key] !== value)
@@ -89,7 +91,7 @@ const KEEPS: Record<keyof typeof ENFORCED_BY, Check> = {
       : [{ path: ["permissionsBoundary"], what: `The permissions boundary must stay ${quote(wanted)}.` }],
   regions: (locked, site) => [
     ...widening("regions", locked, site, (allowed, item) => allowed === item),
-    ...strayRegion(locked, site),
+    ...regionNotAllowed(locked, site),
   ],
   // A star in the site's pattern is taken as a letter, which only a star of the blueprint's can match.
   instanceTypes: (locked, site) =>
@@ -100,8 +102,8 @@ const KEEPS: Record<keyof typeof ENFORCED_BY, Check> = {
 
 function widening(
   key: "regions" | "instanceTypes",
-  { [key]: allowed }: View,
-  { [key]: actual }: View,
+  { [key]: allowed }: StagePolicy,
+  { [key]: actual }: StagePolicy,
   admits: (allowed: string, item: string) => boolean,
 ): Weakening[] {
   const extra = actual?.filter((item) => !allowed?.some((each) => admits(each, item)));
@@ -110,8 +112,8 @@ function widening(
   return [{ path: [key], what: `${key} must stay within ${allowed.join(", ")}, and this allows ${more}.` }];
 }
 
-/** The rule would find it at synth. Finding it here keeps an update from being accepted first. */
-function strayRegion({ regions, rules, waivers }: View, site: View): Weakening[] {
+/** Checks the stage's region. The rule would do so at synth, but by then a blueprint update has been accepted. */
+function regionNotAllowed({ regions, rules, waivers }: StagePolicy, site: StagePolicy): Weakening[] {
   const { value, at } = nearest(site.tree, ["region"]);
   const used = region.safeParse(value).data;
   const isExcused =
@@ -125,7 +127,7 @@ const STRICTNESS = { off: 0, warning: 1, error: 2 };
 
 function keepsRules(covers: (rule: string) => boolean): Check {
   return (locked, site) => {
-    const levelIn = ({ rules }: View, name: string): keyof typeof STRICTNESS | undefined =>
+    const levelIn = ({ rules }: StagePolicy, name: string): keyof typeof STRICTNESS | undefined =>
       rules.find(({ rule }) => rule === name)?.level;
     const lowered = [...new Set([...locked.rules, ...site.rules].map(({ rule }) => rule))]
       .filter(covers)
@@ -182,6 +184,6 @@ function droppedAt(drops: Extension["drop"], stage: string, path: Path): Positio
   return drops.find((drop) => lost.some((each) => each.startsWith(`${drop.path}.`)))?.at;
 }
 
-export function place({ file, line }: Position): string {
+export function fileAndLine({ file, line }: Position): string {
   return line === undefined ? file : `${file}:${line}`;
 }

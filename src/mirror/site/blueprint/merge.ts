@@ -27,18 +27,18 @@ export function layOver(base: Tree, layer: Tree): Tree {
   return put(root, ["stages"], { ...stages, value: new Map(merged) });
 }
 
-function stageOver(name: string, plainly: Tree, base: Tree, layer: Tree): Tree {
+function stageOver(name: string, overridden: Tree, base: Tree, layer: Tree): Tree {
   const [inherited, own] = [find(base, ["stages", name]), find(layer, ["stages", name])];
-  let stage = plainly;
+  let stage = overridden;
   if (inherited) {
-    const kept = yielding(without(inherited, ["mirrors"]), layer);
+    const kept = withoutOverridden(without(inherited, ["mirrors"]), layer);
     const mirrors = mapValues(find(inherited, ["mirrors"]), (mirror, key) =>
-      yielding(mirror, find(layer, ["mirrors", key])),
+      withoutOverridden(mirror, find(layer, ["mirrors", key])),
     );
     stage = put(kept, ["mirrors"], mirrors);
     if (own) stage = override(stage, own);
   }
-  // A stage's mirrors are a choice, so the nearer one stands alone. Inherited overrides of them stay.
+  // The nearer list of a stage's mirrors replaces the inherited one. The mirrors' inherited overrides stay.
   const chosen = find(own, ["mirrors"]);
   const merged = stage;
   if (isMapping(chosen))
@@ -56,13 +56,13 @@ function stageOver(name: string, plainly: Tree, base: Tree, layer: Tree): Tree {
   return stage;
 }
 
-/** `tree` without the values that `nearer` gives. */
-function yielding(tree: Tree, nearer: Tree | undefined): Tree {
+/** Returns `tree` without the values that `nearer` sets. */
+function withoutOverridden(tree: Tree, nearer: Tree | undefined): Tree {
   if (!isMapping(tree)) return tree;
   const kept = [...tree.value].flatMap(([key, child]) => {
     const rival = find(nearer, [key]);
     if (!rival || rival.value === null) return [[key, child] as const];
-    return isMapping(rival) && isMapping(child) ? [[key, yielding(child, rival)] as const] : [];
+    return isMapping(rival) && isMapping(child) ? [[key, withoutOverridden(child, rival)] as const] : [];
   });
   return { ...tree, value: new Map(kept) };
 }
@@ -80,7 +80,7 @@ export function dropFrom(base: Tree, drops: Extension["drop"], warnings: Problem
     const [section = "", name = ""] = keys;
     const lists = keys.length === 2 ? listsThatName(tree, section) : [];
     return lists.reduce(
-      (rest, list) => put(rest, list, unlisted(find(rest, list), name)),
+      (rest, list) => put(rest, list, withoutItem(find(rest, list), name)),
       put(tree, keys, undefined),
     );
   }, base);
@@ -99,7 +99,7 @@ function listsThatName(root: Tree, section: string): string[][] {
   return owners ? [...entries(find(root, [owners])).keys()].map((name) => [owners, name, section]) : [];
 }
 
-function unlisted(list: Tree | undefined, name: string): Tree | undefined {
+function withoutItem(list: Tree | undefined, name: string): Tree | undefined {
   if (!list?.value) return list;
   if (isMapping(list)) return without(list, [name]);
   return { ...list, value: itemsOf(list).filter(({ value }) => value !== name) };
@@ -136,11 +136,4 @@ function put(tree: Tree, [key, ...rest]: readonly string[], value: Tree | undefi
   if (key === undefined || (!value && !find(tree, [key, ...rest]))) return tree;
   const child = rest.length > 0 ? put(find(tree, [key]) ?? { value: null, at: tree.at }, rest, value) : value;
   return child ? { ...tree, value: new Map(entries(tree)).set(key, child) } : without(tree, [key]);
-}
-
-/** A stage's settings over the shared ones. */
-export function settingsOf(root: Tree, stage: string): Tree {
-  const shared = without(root, ["name", "extends", "mirrors", "stages", "otherStages", "apps"]);
-  const own = find(root, ["stages", stage]);
-  return own ? override(shared, without(own, ["mirrors"])) : shared;
 }

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
-import { UserError } from "../../../support/errors";
+import { asRefusal, causeOf, UserError } from "../../../support/errors";
+import { hints } from "../../../support/hints";
 import { isObject } from "../../../support/objects";
 import { formatGit, type GitAddress } from "../../../support/sources/address";
 import { COMMIT_PATTERN } from "../../../support/sources/git";
@@ -56,7 +57,7 @@ export class BlueprintPins {
   /** The pinned commit: from the cache, or else fetched. Either way it is held to the pinned hash. */
   open(address: GitAddress, pin = this.find(formatGit(address))): Fetched {
     if (!pin) {
-      throw new UserError({
+      throw new UserError("not-pinned", {
         message: `The blueprint ${formatGit(address)} is not pinned in ${LOCK_FILE}.`,
         fix: 'Run "mirrorform blueprint update", and commit the lock file.',
       });
@@ -73,7 +74,7 @@ export class BlueprintPins {
     return this.lock.error(
       [SECTION, this.key],
       `The content of ${source} at commit ${commit} is ${actual}, and the lock file has ${hash}.`,
-      'Restore the lock file from version control, or pin it afresh with "mirrorform blueprint update --allow-changed".',
+      `Restore the lock file from version control. To pin the new content, run "mirrorform blueprint update" and ${hints().turnOn("allowChanged")}.`,
     );
   }
 }
@@ -81,7 +82,7 @@ export class BlueprintPins {
 function fetchPinned({ url }: GitAddress, { source, commit, hash }: Pin): Tree {
   const altered = alteredFolder(hash);
   if (altered) {
-    throw new UserError({
+    throw new UserError("not-pinned", {
       message: `The cached copy of ${source} has been altered.`,
       fix: `Delete ${altered}, and the pinned commit is fetched again.`,
     });
@@ -89,9 +90,8 @@ function fetchPinned({ url }: GitAddress, { source, commit, hash }: Pin): Tree {
   try {
     return fetchGitSync(url, commit);
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    throw new UserError({
-      message: `The pinned commit of ${source} is not in the cache: ${error.problems[0]?.message}`,
+    throw new UserError("fetch-failed", {
+      message: `The pinned commit of ${source} is not in the cache: ${causeOf(asRefusal(error))}`,
       fix: 'Run this once where git can fetch it. If it is gone, run "mirrorform blueprint update".',
     });
   }

@@ -1,17 +1,21 @@
 import { UserError } from "../../../support/errors";
+import { hints } from "../../../support/hints";
 import { quote } from "../../../support/secrets/names";
 import { type Extension, gitAddress } from "./chain";
 
 /** A site file's bytes with another ref in `extends`. All else stays: comments, line ends and the encoding. */
 export function withRef(bytes: Buffer, text: string, { source, at }: Extension, ref: string): Buffer {
   if (!gitAddress(source))
-    throw new UserError({
+    throw new UserError("invalid-argument", {
       message: "This blueprint is a path, which has no ref.",
-      fix: "Leave out --ref.",
+      fix: `Leave out ${hints().option("ref")}.`,
       at,
     });
   if (!/^\w[\w.+/@-]*$/.test(ref))
-    throw new UserError({ message: `${quote(ref)} is not a ref.`, fix: "Give a tag, a branch or a commit." });
+    throw new UserError("invalid-argument", {
+      message: `${quote(ref)} is not a ref.`,
+      fix: "Give a tag, a branch or a commit.",
+    });
   const updated = `${source.replace(/\?.*/s, "")}?ref=${ref.replaceAll("+", "%2B")}`;
 
   // A comment above may hold the same address.
@@ -29,9 +33,9 @@ export function withRef(bytes: Buffer, text: string, { source, at }: Extension, 
       bytes.subarray(start + old.length),
     ]);
   }
-  throw new UserError({
-    message: "This address is not written in one plain piece.",
-    fix: "Change its ref by hand, and leave out --ref.",
+  throw new UserError("unsupported", {
+    message: "The ref can't be replaced, since the address is written with escapes or over several lines.",
+    fix: `Change its ref by hand, and leave out ${hints().option("ref")}.`,
     at,
   });
 }

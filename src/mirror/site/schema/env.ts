@@ -4,13 +4,16 @@ import { secret } from "./secret";
 import { matching, rule, scalar } from "./values";
 
 const name = matching("variable name", /^[A-Za-z_]\w*$/, "API_URL");
-// What may be wrong with it depends on the name, and until that is known no message may show it.
+// The name decides whether the value is a secret, so no message about the value alone quotes it.
 const value = scalar("text", (text) => text, { multiline: true, secret: () => undefined });
 
 function mistakeIn(name: string, text: string): Refusal | undefined {
   const reference = `${name}: { ssm: /mirror/${name.toLowerCase()} }`;
   if (/^[{\s]*(resolve:)?(ssm|secrets-?manager)(-secure)?:/i.test(text))
-    return { message: "This is text, and names no secret.", fix: `Write ${reference}, with no quotes.` };
+    return {
+      message: "This looks like a reference to a secret, but YAML reads it as plain text.",
+      fix: `Write ${reference}, with no quotes.`,
+    };
   if (isSecretVariable(name, text)) return leak(`Store it in AWS and name it, as in ${reference}.`);
   if (!new RegExp(String.raw`^\$(\{|[A-Z_]{2})\S*$|^\S*\$\{?${name}\b\S*$`).test(text)) return undefined;
   return {
@@ -19,7 +22,7 @@ function mistakeIn(name: string, text: string): Refusal | undefined {
   };
 }
 
-/** A job's variables, each text or a secret. A blueprint may leave a stand-in for the site to override. */
+/** A job's variables, each text or a secret. A blueprint may leave a placeholder for the site to override. */
 export const env = z.record(name, z.union([value, secret])).check(
   rule([], (variables, report) => {
     for (const [name, text] of Object.entries(variables)) {

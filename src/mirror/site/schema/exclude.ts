@@ -4,13 +4,13 @@ import { scalar, sequence, splitAt } from "./values";
 const SEPARATOR = /\n|,(?![^[\]{}]*[\]}]|v(?:[\s,]|$))/;
 
 /** Patterns that rsync would take, and that would match nothing. */
-const SLIPS: readonly (readonly [RegExp, complaint: string, fix: string])[] = [
+const COMMON_MISTAKES: readonly (readonly [RegExp, complaint: string, fix: string])[] = [
   [/(?<!\\)\{.*,.*\}/, "has braces, which rsync doesn't expand", "Write one pattern for each."],
   [/^--(ex|in)clude/, "is an option", "Write the pattern alone."],
   [/^\.\//, "starts with ./, which matches nothing", "Start it with / for the top of the mirror."],
   [
     /^!/,
-    "starts with !, which takes nothing back",
+    "starts with !, but rsync has no negated patterns",
     'Write "+ PATTERN" before the pattern that would leave it out.',
   ],
   [/^\^|\\\..*\$$/, "is a regular expression", "Write it like *.iso or /pool/debug/."],
@@ -25,11 +25,12 @@ function isSeveral(text: string): boolean {
 
 const pattern = scalar("text", (text, reject) => {
   if (text === "") return reject("is empty", "Give a pattern, or remove it.");
-  for (const [slip, complaint, fix] of SLIPS) if (slip.test(text)) return reject(complaint, fix);
+  for (const [mistake, complaint, fix] of COMMON_MISTAKES)
+    if (mistake.test(text)) return reject(complaint, fix);
   return isSeveral(text)
     ? reject(
         "is several patterns in one",
-        "Write one an item. To match a space or a comma, write [ ] or [,].",
+        "Write one pattern in each list item. To match a space or a comma, write [ ] or [,].",
       )
     : text;
 });

@@ -84,8 +84,8 @@ export const servers = hosts
   )
   .transform(withArchitecture);
 
-/** Older managers can't use Redis, or their workers ignore a container's memory limit. */
-const OLDEST_TUNASYNC = "0.8.0";
+/** Older releases ignore `success_exit_codes`, and their archives have other names. */
+const OLDEST_TUNASYNC = "0.9.3";
 
 const version = scalar("version", (text, reject) => {
   const number = /^v?(\d+\.\d+\.\d+(-[\w.]+)?)$/i.exec(text)?.[1];

@@ -52,11 +52,14 @@ const agent = scalar(
     if (/^[*^]|\.\*|\*$|\w\|\w/.test(value))
       return reject(
         "is a pattern, but agents are matched as plain text",
-        "Write a part of each agent's name, one an item.",
+        "Write a part of one agent's name in each list item.",
       );
     return /^[ -~]{3,200}$/.test(value.trim())
       ? value
-      : reject("can't be matched", "Write 3 to 200 ASCII characters of the User-Agent header.");
+      : reject(
+          "is too short, too long or not ASCII",
+          "Write 3 to 200 ASCII characters of the User-Agent header.",
+        );
   },
   { exact: true },
 );
@@ -92,7 +95,7 @@ export const firewall = z
         ["blockAgents", 50],
       ] as const) {
         if (lists[key].length > limit)
-          report([key], `There are ${lists[key].length}.`, `Keep at most ${limit}.`);
+          report([key], `The list has ${lists[key].length} items.`, `Keep at most ${limit}.`);
       }
     }),
   );

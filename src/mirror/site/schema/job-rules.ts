@@ -21,7 +21,8 @@ export const jobRules = [
     if (method === undefined || (method === "command") === (command !== undefined)) return;
     if (command === undefined)
       report(["method"], "There is no command to run.", "Add one, or choose an rsync method.");
-    else report(["method"], `${method} runs no command.`, "Remove the method or the command.");
+    else
+      report(["method"], `The method ${method} doesn't run a command.`, "Remove the method or the command.");
   }),
   rule<Job>(["command", "store", "failOnMatch", "sizePattern"], (given, report) => {
     if (given.command !== undefined) return;
@@ -65,12 +66,16 @@ export const jobRules = [
     if (rsync.password && isOverSsh(upstream))
       report(
         ["rsync", "password"],
-        "ssh is given no password.",
+        "rsync over ssh doesn't use a password.",
         "Use rsync.sshKey, or write the upstream like rsync://host/module/.",
       );
   }),
   rule<Job>(["image", "container"], ({ image, container }, report) => {
     if (image !== undefined || container.volumes.length + container.options.length === 0) return;
-    report(["container"], "The job runs in no container.", "Add an image, or remove this.");
+    report(
+      ["container"],
+      "These settings need a container, and the mirror has no image.",
+      "Add an image, or remove this.",
+    );
   }),
 ];

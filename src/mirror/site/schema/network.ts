@@ -33,7 +33,7 @@ const existing = z
       if (length === 2 || length === 3) return;
       report(
         ["subnets"],
-        `The number of different subnets is ${length}.`,
+        `Two or three different subnets are needed, and the list has ${length}.`,
         "List two or three, one in each zone.",
       );
     }),

@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import type * as re2 from "re2js";
+import { RE2JS } from "re2js";
 import { type Scalar, scalar } from "./values";
 
 /** A regular expression in Go's dialect. One that Go can't compile, or that lacks its group, crashes the whole worker. */
@@ -9,8 +8,6 @@ export function goPattern({ groups = 0 } = {}): Scalar<string> {
     (text, reject) => {
       if (/^\/.+\/[gim]+$/.test(text))
         return reject("has slashes around it", "Remove them. Start it with (?i) to ignore case.");
-      // Few sites have one, so the others don't pay for loading the library.
-      const { RE2JS } = createRequire(__filename)("re2js") as typeof re2;
       let found: number;
       try {
         found = RE2JS.compile(text).groupCount();

@@ -20,7 +20,7 @@ export const secret = z
   .check(
     rule(["ssm", "secretsManager"], ({ ssm, secretsManager }, report) => {
       if ((ssm === undefined) !== (secretsManager === undefined)) return;
-      report([], "A secret is in exactly one place.", "Give either ssm or secretsManager.");
+      report([], "A secret must name exactly one store.", "Give either ssm or secretsManager.");
     }),
   )
   .transform(({ ssm, secretsManager = "" }): Secret => (ssm === undefined ? { secretsManager } : { ssm }));

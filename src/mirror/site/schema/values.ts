@@ -6,7 +6,7 @@ import { DAY, parseDuration, parseRate, parseSize } from "../../../support/units
 
 export type Scalar<T> = z.ZodType<T, string>;
 
-/** Turns down the value being read: `reject("is too long", "Shorten it.")`. */
+/** Refuses the value being read: `reject("is too long", "Shorten it.")`. */
 export type Reject = (complaint: string, fix: string) => never;
 
 // Format characters include the zero-width ones that come along when text is pasted.
@@ -22,7 +22,7 @@ interface ScalarOptions {
   readonly secret?: (text: string) => Problem | undefined;
 }
 
-function unfit(text: string, { multiline, secret }: ScalarOptions): Problem | undefined {
+function problemInText(text: string, { multiline, secret }: ScalarOptions): Problem | undefined {
   const refusal = secret?.(text) ?? refuseAnywhere(text);
   if (refusal) return refusal;
   const subject = secret && multiline ? "This" : quote(text);
@@ -35,27 +35,25 @@ function unfit(text: string, { multiline, secret }: ScalarOptions): Problem | un
   return undefined;
 }
 
-// Making the schemas is a good part of a short command's time. So they share this, and register() copies none.
-const anyText = z.string();
-
 /** A single value. Each arrives as text, whatever YAML would make of it. `title` names its type in the manual. */
 export function scalar<T>(
   title: string,
   read: (text: string, reject: Reject) => T,
   options: ScalarOptions = {},
 ): Scalar<T> {
-  return anyText
+  return z
+    .string()
     .transform((input, context) => {
       const fail = ({ message, fix }: Problem): never => {
         context.issues.push({ code: "custom", input, message, params: { fix } });
         return z.NEVER;
       };
       const text = options.exact ? input.replace(/\n+$/, "") : input.trim();
-      const problem = unfit(text, options);
+      const problem = problemInText(text, options);
       if (problem) return fail(problem);
       return read(text, (complaint, fix) => fail({ message: `${quote(text)} ${complaint}.`, fix }));
     })
-    .register(z.globalRegistry, { title });
+    .meta({ title });
 }
 
 export function matching(
@@ -94,8 +92,8 @@ export function integer(min: number, max: number): Scalar<number> {
 
 type Quantity = (allows: (value: number) => boolean, fix: string) => Scalar<number>;
 
-/** How to spell a quantity that means one thing to some people, and another that is allowed too to others. */
-function otherReading(
+/** Returns the fix for a quantity that has two valid readings, such as `6M` for minutes or months. */
+function ambiguityFix(
   text: string,
   parse: (text: string) => number | undefined,
   allows: (value: number) => boolean,
@@ -113,7 +111,7 @@ function quantity(noun: string, parse: (text: string) => number | undefined, uni
   return (allows, fix) =>
     scalar(noun, (text, reject) => {
       const value = parse(text);
-      const doubt = value === undefined ? undefined : otherReading(text, parse, allows);
+      const doubt = value === undefined ? undefined : ambiguityFix(text, parse, allows);
       if (doubt) return reject("can be read in two ways", doubt);
       if (value !== undefined) return allows(value) ? value : reject("is not allowed here", fix);
       const examples = (amount: string): string => units.map((unit) => amount + unit).join(" or ");
@@ -127,7 +125,7 @@ export const duration = quantity("duration", parseDuration, ["m", "h", "d"]);
 export const size = quantity("size", parseSize, ["GB", "TB"]);
 export const rate = quantity("rate", parseRate, ["Mbit/s", "Gbit/s"]);
 
-/** A duration for which AWS has a fixed menu. */
+/** A duration for which AWS allows only certain numbers of days. */
 export function days(choices: readonly number[]): Scalar<number> {
   const examples = choices.map((count) => `${count}d`);
   const fix = `AWS offers only ${examples.join(", ")}.`;
@@ -137,7 +135,7 @@ export function days(choices: readonly number[]): Scalar<number> {
 /** Gives the items of a list that is written as one text. */
 type Split = (text: string) => string[];
 
-/** Cuts at each separator, but never a login: that could expose part of a password. */
+/** Splits at each separator. Text that holds a login stays whole, since a piece of it could expose a password. */
 export function splitAt(separator: RegExp): Split {
   return (text) => {
     if (refuseAnywhere(text) ?? /:.*@/.test(text)) return [text];
@@ -149,10 +147,16 @@ export function splitAt(separator: RegExp): Split {
 /** `apt, yum` is a list, and so are the lines of a block. */
 export const splitList = splitAt(/[,\n]/);
 
+/** A list in which order and repeats matter. One text is a single item, unless `split` makes several of it. */
+export function sequence<T>(item: Scalar<T>, split: Split = (text) => [text]): z.ZodType<T[]> {
+  return z
+    .preprocess((input) => (typeof input === "string" ? split(input) : input), z.array(item))
+    .meta({ type: ["array", "string"] });
+}
+
 /** A list without repeats. A single item needs no brackets. */
 export function listOf<T>(item: Scalar<T>): z.ZodType<readonly T[]> {
-  return z
-    .preprocess((input) => (typeof input === "string" ? splitList(input) : input), z.array(item))
+  return sequence(item, splitList)
     .transform((items) => [...new Set(items)])
     .meta({ type: ["array", "string"] });
 }
@@ -161,10 +165,10 @@ export type Report = (path: string[], message: string, fix: string) => void;
 
 /**
  * A check across the keys of a mapping, made once all overrides are applied.
- * It runs whenever the keys that it `needs` are sound, so that one mistake does not hide another.
+ * It runs whenever the keys that it `needs` are valid, so that one mistake does not hide another.
  */
 export function rule<T>(needs: (keyof T)[], check: (value: T, report: Report) => void): z.core.$ZodCheck<T> {
-  const spoils = ({ code, path = [] }: z.core.$ZodRawIssue): boolean =>
+  const blocksRule = ({ code, path = [] }: z.core.$ZodRawIssue): boolean =>
     code !== "unrecognized_keys" && (path.length === 0 || needs.some((key) => key === path[0]));
   return z.superRefine<T>(
     (value, context) => {
@@ -172,30 +176,19 @@ export function rule<T>(needs: (keyof T)[], check: (value: T, report: Report) =>
         context.addIssue({ code: "custom", path, message, params: { fix, rule: true } });
       });
     },
-    { when: ({ issues }) => !issues.some(spoils) },
+    { when: ({ issues }) => !issues.some(blocksRule) },
   );
 }
 
-export const text = scalar(
-  "text",
-  (value, reject) => value || reject("is empty", "Give a value, or remove the key."),
-);
+const nonEmpty = (value: string, reject: Reject): string =>
+  value || reject("is empty", "Give a value, or remove the key.");
+
+export const text = scalar("text", nonEmpty);
 
 /** Where a blueprint or a module is. Some git hosts want a user's name before the @, and others take a token there. */
-export const source = scalar(
-  "text",
-  (value, reject) => value || reject("is empty", "Give a value, or remove the key."),
-  {
-    secret: (value) =>
-      holdsSecret(/\/\/([^/@]+)@/.exec(value)?.[1] ?? "")
-        ? leak("Remove it, and give it to git through a credential helper.")
-        : undefined,
-  },
-);
-
-/** A list in which order and repeats matter. One text is a single item, unless `split` makes several of it. */
-export function sequence<T>(item: Scalar<T>, split: Split = (text) => [text]): z.ZodType<T[]> {
-  return z
-    .preprocess((input) => (typeof input === "string" ? split(input) : input), z.array(item))
-    .meta({ type: ["array", "string"] });
-}
+export const source = scalar("text", nonEmpty, {
+  secret: (value) =>
+    holdsSecret(/\/\/([^/@]+)@/.exec(value)?.[1] ?? "")
+      ? leak("Remove it, and give it to git through a credential helper.")
+      : undefined,
+});

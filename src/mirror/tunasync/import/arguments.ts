@@ -1,5 +1,5 @@
 import { isSecretArgument, isValueOf } from "../../../support/secrets/names";
-import type { Draft } from "./draft";
+import type { MirrorDraft } from "./draft";
 import { label } from "./label";
 
 /** In a site file, a relative path means a file of the site's folder. This keeps tunasync's meaning. */
@@ -26,14 +26,14 @@ export function valuesOf(words: readonly string[], flags: readonly string[]): st
 }
 
 /** Warns about the paths of the old worker among these words. */
-export function checkPaths(draft: Draft, key: string, words: readonly string[], fix: string): void {
+export function checkPaths(draft: MirrorDraft, key: string, words: readonly string[], fix: string): void {
   const paths = [...new Set(words)].filter((word) => /^\/[^/]/.test(word) && !ON_EVERY_HOST.test(word));
   if (paths.length === 0) return;
   draft.warn(key, `${key} needs ${paths.map(label).join(", ")}, which a new worker does not have.`, fix);
 }
 
 /** Arguments of rsync or docker less those with a secret, each taken out together with its flag. */
-export function withoutSecrets(draft: Draft, key: string, words: readonly string[]): string[] {
+export function withoutSecrets(draft: MirrorDraft, key: string, words: readonly string[]): string[] {
   const dropped = new Set<number>();
   words.forEach((word, index) => {
     const before = words[index - 1];

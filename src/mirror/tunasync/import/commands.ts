@@ -1,9 +1,9 @@
 import { redact } from "../../../support/secrets/redact";
 import { holdsSecret } from "../../../support/secrets/names";
-import { shellSyntax } from "../../site/shell";
+import { shellSyntax } from "../../site/schema/shell";
 import { splitWords } from "../../site/words";
 import { checkPaths, WORKING_DIRECTORY } from "./arguments";
-import type { Draft } from "./draft";
+import type { MirrorDraft } from "./draft";
 import { label } from "./label";
 
 const WORD = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/g;
@@ -11,7 +11,7 @@ const WORD = /(?:[^\s'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+/g;
 const PATH_IN_WORD = /(?<=^|[\s=;&|(<>"'])\/[^\s;&|)<>"']+/g;
 const SHIP_IT = "Put the file in the site's folder and write ./NAME.";
 
-export function convertCommand(draft: Draft, command: string, inContainer: boolean): string {
+export function convertCommand(draft: MirrorDraft, command: string, inContainer: boolean): string {
   if (holdsSecret(command)) {
     const fix = "Have the program read it from a variable, and name a secret under env.";
     draft.warn("command", "a password or token is removed from command.", fix);
@@ -21,7 +21,7 @@ export function convertCommand(draft: Draft, command: string, inContainer: boole
 }
 
 /** A mirror's list replaces the global one, `_extra` adds to either, and tunasync runs the last hook first. */
-export function convertHooks(draft: Draft, key: "exec_on_success" | "exec_on_failure"): string[] {
+export function convertHooks(draft: MirrorDraft, key: "exec_on_success" | "exec_on_failure"): string[] {
   const lists = [
     [key, draft.given[key] ?? draft.conf.global.values[key]],
     [`${key}_extra`, draft.given[`${key}_extra`]],
@@ -37,7 +37,7 @@ export function convertHooks(draft: Draft, key: "exec_on_success" | "exec_on_fai
   return kept.reverse();
 }
 
-function withPathsChecked(draft: Draft, key: string, command: string, fix: string): string {
+function withPathsChecked(draft: MirrorDraft, key: string, command: string, fix: string): string {
   const anchored = command.replace(WORD, (word) => word.replace(/^(["']?)\.\//, `$1${WORKING_DIRECTORY}`));
   if (anchored !== command) {
     draft.warn(
@@ -52,7 +52,7 @@ function withPathsChecked(draft: Draft, key: string, command: string, fix: strin
 }
 
 /** tunasync ran no shell either, so quotes keep what the command did. */
-function withoutShellSyntax(draft: Draft, key: string, command: string): string {
+function withoutShellSyntax(draft: MirrorDraft, key: string, command: string): string {
   const syntax = shellSyntax(command);
   if (syntax === undefined) return command;
   const message = `${label(syntax)} in ${key} is now in quotes: no shell ran it, so the program got it as it is.`;

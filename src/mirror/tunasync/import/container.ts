@@ -1,11 +1,11 @@
 import { isSecretVariable } from "../../../support/secrets/names";
 import { checkPaths, valuesOf, withoutSecrets } from "./arguments";
-import type { Draft, Entry } from "./draft";
+import type { MirrorDraft, Entry } from "./draft";
 
 const hostPath = (volume: string): string => volume.replace(/:.*/, "");
 
 /** Moves the variables of `docker run` that hold secrets to `env`, where a reference fits. */
-export function convertContainer(draft: Draft, env: Record<string, string>): Entry {
+export function convertContainer(draft: MirrorDraft, env: Record<string, string>): Entry {
   const { docker_image: image, docker_volumes = [], docker_options = [] } = draft.given;
   const docker = draft.conf.docker.values;
   if (image === undefined || !docker.enable) {

@@ -5,7 +5,7 @@ import { upstream as upstreamSchema } from "../../site/schema/upstream";
 import { MINUTE } from "../../../support/units";
 import { convertCommand, convertHooks } from "./commands";
 import { convertContainer } from "./container";
-import type { Draft, Entry } from "./draft";
+import type { MirrorDraft, Entry } from "./draft";
 import { guessKind } from "./kind";
 import { label } from "./label";
 import { convertRsync } from "./rsync";
@@ -28,13 +28,13 @@ const OWN_PATHS = {
 };
 
 /** The job as a mirror of the site file. Unset and empty values are still in it. */
-export function convert(draft: Draft): Entry {
+export function convert(draft: MirrorDraft): Entry {
   const { given } = draft;
   const global = draft.conf.global.values;
   const method = given.provider ?? "rsync";
   const kind = guessKind(draft.name, given);
   const usual = usualMethod(kind ?? [DEFAULT_KIND]);
-  warnOfLeftovers(draft, NO_EFFECT[method]);
+  warnOfUnusedKeys(draft, NO_EFFECT[method]);
   const env = { ...given.env };
   const container = convertContainer(draft, env);
   const { upstream, ...job } =
@@ -42,7 +42,7 @@ export function convert(draft: Draft): Entry {
       ? convertProgram(draft, container.image !== undefined, env)
       : convertRsync(draft, method === "two-stage-rsync");
   const every = duration((given.interval ?? global.interval ?? 0) * MINUTE);
-  if (!every) draft.warn("interval", "without an interval it synced without a pause.", "Set every.");
+  if (!every) draft.warn("interval", "it has no interval, so tunasync synced it continuously.", "Set every.");
   const codes = [global.dangerous_global_success_exit_codes, given.success_exit_codes];
   if (method !== "command") {
     codes.push(global.dangerous_global_rsync_success_exit_codes, given.rsync_success_exit_codes);
@@ -65,7 +65,7 @@ export function convert(draft: Draft): Entry {
   };
 }
 
-function warnOfLeftovers(draft: Draft, unused: readonly string[]): void {
+function warnOfUnusedKeys(draft: MirrorDraft, unused: readonly string[]): void {
   for (const key of unused.filter((each) => each in draft.given)) {
     draft.warn(key, `${key} has no effect with this provider, so it is left out.`);
   }
@@ -74,14 +74,14 @@ function warnOfLeftovers(draft: Draft, unused: readonly string[]): void {
   }
 }
 
-function convertProgram(draft: Draft, inContainer: boolean, env: Record<string, string>): Entry {
+function convertProgram(draft: MirrorDraft, inContainer: boolean, env: Record<string, string>): Entry {
   const { upstream: written = "", command = "", fail_on_match, size_pattern } = draft.given;
   const address = redact(written);
   const isAddress = upstreamSchema.safeParse(address).success;
   if (!isAddress) {
     draft.warn(
       "upstream",
-      `upstream is missing or no address, so it is now ${NO_UPSTREAM}.`,
+      `upstream is missing or is not an address, so it is now ${NO_UPSTREAM}.`,
       "Name the source.",
     );
   }
@@ -90,17 +90,17 @@ function convertProgram(draft: Draft, inContainer: boolean, env: Record<string, 
   return {
     upstream: isAddress ? address : NO_UPSTREAM,
     command: convertCommand(draft, command, inContainer),
-    failOnMatch: fail_on_match && withVisibleEdges(fail_on_match),
-    sizePattern: size_pattern && withVisibleEdges(size_pattern),
+    failOnMatch: fail_on_match && bracketEdgeSpaces(fail_on_match),
+    sizePattern: size_pattern && bracketEdgeSpaces(size_pattern),
   };
 }
 
 /** The site file trims its values, and a space at the edge of a pattern counts. */
-function withVisibleEdges(pattern: string): string {
+function bracketEdgeSpaces(pattern: string): string {
   return pattern.replace(/^ |(?<!\\)\\? $/g, "[ ]");
 }
 
-function convertEnv(draft: Draft, env: Record<string, string>): Entry {
+function convertEnv(draft: MirrorDraft, env: Record<string, string>): Entry {
   const shared = Object.entries(draft.given.env ?? {}).filter(
     ([name, value]) => draft.job.ownEnv[name] !== value,
   );
@@ -120,7 +120,7 @@ function convertEnv(draft: Draft, env: Record<string, string>): Entry {
   );
 }
 
-function convertMemory(draft: Draft, inContainer: boolean): string | undefined {
+function convertMemory(draft: MirrorDraft, inContainer: boolean): string | undefined {
   const limit = memory(draft.given.memory_limit);
   if (limit && !inContainer && !draft.conf.hasCgroups) {
     const message = "memory_limit had no effect without [cgroup] or docker, and now it has.";

@@ -1,7 +1,7 @@
 import type { Position, Problem } from "../../../support/errors";
 import type { Secret } from "../../site/schema/secret";
 import { label } from "./label";
-import { positionOf, type Source } from "./tables";
+import type { TomlValue } from "./toml";
 import type { Job, Settings, WorkerConf } from "./worker-conf";
 
 /** A mirror's settings in the site file's own spelling. */
@@ -14,8 +14,8 @@ export interface NeededSecret {
   readonly at: Position;
 }
 
-/** One job on its way to a mirror, with what there is to say about it. */
-export class Draft {
+/** A job that is being converted to a mirror. It collects the warnings and the secrets to create. */
+export class MirrorDraft {
   readonly secrets: NeededSecret[] = [];
   readonly given: Settings;
 
@@ -41,13 +41,12 @@ export class Draft {
 
   /** Where the mirror sets `key`, or else where the worker does. */
   private at(key: string): Position {
-    const sources: Record<string, Source | undefined> = {
+    const sources: Record<string, TomlValue | undefined> = {
       ...this.conf.global.sources,
       docker_volumes: this.conf.docker.sources.volumes,
       docker_options: this.conf.docker.sources.options,
       ...this.job.sources,
     };
-    const source = sources[key];
-    return source ? positionOf(source) : this.job.at;
+    return sources[key]?.at ?? this.job.at;
   }
 }

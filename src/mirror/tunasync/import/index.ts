@@ -3,8 +3,8 @@ import { inReadingOrder, type Problem, UserError } from "../../../support/errors
 import { LIMITS } from "../../site/limits";
 import { MIRROR_NAME_RULE } from "../../site/names";
 import { convert } from "./convert";
-import { Draft, type Entry, type NeededSecret } from "./draft";
-import { fit } from "./fit";
+import { MirrorDraft, type Entry, type NeededSecret } from "./draft";
+import { dropRefused } from "./refused";
 import { adaptNames } from "./names";
 import { label } from "./label";
 import { loadWorkerConf } from "./worker-conf";
@@ -25,25 +25,29 @@ export function importTunasync(file: string): Imported {
   let bytes = 0;
   for (const job of conf.jobs) {
     const { name = "" } = job.values;
-    const draft = new Draft(names.get(name) ?? name, job, conf, warnings);
+    const draft = new MirrorDraft(names.get(name) ?? name, job, conf, warnings);
     if (draft.name !== name) {
-      const rule = `Names have ${MIRROR_NAME_RULE}, differ by more than case, and are no path of the portal.`;
+      const rule = `Names have ${MIRROR_NAME_RULE}, differ by more than case, and aren't reserved for the portal.`;
       draft.warn("name", `this is the new name of ${label(name)}, and its URL changes with it.`, rule);
     }
-    const entry = fit(draft, convert(draft));
+    const entry = dropRefused(draft, convert(draft));
     if (!entry) continue;
     mirrors.set(draft.name, entry);
     // Each mirror gets a copy of what it inherits, so a small file can make a large one.
     bytes += Buffer.byteLength(toYaml({ mirrors: { [draft.name]: entry } }));
     if (bytes > LIMITS.bytes) {
       const message = `The mirrors would be larger than a site file's limit of ${LIMITS.bytes} bytes.`;
-      throw new UserError({ message, fix: "Import fewer, or shorten what they share.", at: job.at });
+      throw new UserError("too-large", {
+        message,
+        fix: "Import fewer, or shorten what they share.",
+        at: job.at,
+      });
     }
     secrets.push(...draft.secrets.filter(({ ssm }) => JSON.stringify(entry).includes(`"${ssm}"`)));
   }
   if (mirrors.size === 0) {
     const fix = "Give a worker.conf, or a file that it includes, with [[mirrors]] tables.";
-    throw new UserError([
+    throw new UserError("invalid-file", [
       ...inReadingOrder(warnings),
       { message: "There is no mirror to import.", fix, at: { file } },
     ]);

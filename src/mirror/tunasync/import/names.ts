@@ -5,7 +5,7 @@ function isAllowed(name: string): boolean {
   return checkMirrorNames(new Map([[name, { value: null, at: { file: "" } }]])).length === 0;
 }
 
-/** The site file's name for each of these. Those that can stay choose first. */
+/** Maps each name to one that the site file allows. A name that is valid already has priority. */
 export function adaptNames(names: readonly string[]): Map<string, string> {
   const adapted = new Map<string, string>();
   const taken = new Set<string>();

@@ -2,7 +2,7 @@ import { redact } from "../../../support/secrets/redact";
 import { holdsSecret } from "../../../support/secrets/names";
 import { splitWords } from "../../site/words";
 import { checkPaths, take, valuesOf, withoutSecrets, WORKING_DIRECTORY } from "./arguments";
-import type { Draft, Entry } from "./draft";
+import type { MirrorDraft, Entry } from "./draft";
 import { duration } from "./units";
 
 const OVER_SSH = /^(?![a-z]+:\/\/)(?:[^@:/]+@)?(?:[\w.-]+|\[[\da-f:.]+\]):(?!:)/i;
@@ -18,14 +18,17 @@ const MERGED_FILE = /^(?:merge|\.)[^ _]*[ _](.+)/;
 type TakeOption = (flags: readonly string[]) => string | undefined;
 
 /** The settings of both rsync providers. */
-export function convertRsync(draft: Draft, twoStage: boolean): Entry {
+export function convertRsync(draft: MirrorDraft, twoStage: boolean): Entry {
   const { given, conf } = draft;
   const override = twoStage ? undefined : given.rsync_override?.slice();
   const overrideOnly = override !== undefined && given.rsync_override_only === true;
   const lists = [twoStage ? [] : conf.global.values.rsync_options, given.rsync_options];
   const options = overrideOnly ? [] : lists.flatMap((list) => list ?? []);
   if (given.command !== undefined && !/^(\/usr\/bin\/)?rsync$/.test(given.command)) {
-    draft.warn("command", "command, another rsync program, is left out: the worker's own rsync runs.");
+    draft.warn(
+      "command",
+      "command names another rsync program, and is left out: the worker's own rsync runs.",
+    );
   }
   if (twoStage && given.stage1_profile === undefined) {
     draft.warn("provider", "without stage1_profile every sync failed. It now has the profile debian.");
@@ -52,7 +55,7 @@ export function convertRsync(draft: Draft, twoStage: boolean): Entry {
   };
 }
 
-function convertLogin(draft: Draft, takeOption: TakeOption): Entry {
+function convertLogin(draft: MirrorDraft, takeOption: TakeOption): Entry {
   const { upstream: written = "", username, password } = draft.given;
   const [login = "", scheme = "", user] = (/^rsync:|::/i.test(written) && DAEMON_LOGIN.exec(written)) || [];
   const upstream = scheme + written.slice(login.length);
@@ -72,12 +75,12 @@ function convertLogin(draft: Draft, takeOption: TakeOption): Entry {
   };
 }
 
-function convertSsh(draft: Draft, upstream: string, takeOption: TakeOption): Entry {
+function convertSsh(draft: MirrorDraft, upstream: string, takeOption: TakeOption): Entry {
   const [, ...shell] = splitWords(takeOption(["--rsh", "-e"]) ?? "") ?? [];
   const [user] = take(shell, ["-l"]);
   take(shell, ["-i"]);
   if (shell.length > 0) {
-    const message = "the ssh command is left out with its options, but for the user and the key.";
+    const message = "the ssh command's options are left out, except for the user and the key.";
     draft.warn("rsync_options", message, "Check that the upstream works without them.");
   }
   const hasUser = /^[^:]+@/.test(upstream);
@@ -91,7 +94,7 @@ function convertSsh(draft: Draft, upstream: string, takeOption: TakeOption): Ent
   };
 }
 
-function convertArguments(draft: Draft, key: string, given: readonly string[]): string[] {
+function convertArguments(draft: MirrorDraft, key: string, given: readonly string[]): string[] {
   const words = withoutSecrets(draft, key, given);
   const merged = valuesOf(words, ["--filter", "-f"]).flatMap((rule) => MERGED_FILE.exec(rule)?.[1] ?? []);
   const paths = [...valuesOf(words, NAMES_A_PATH), ...merged];
@@ -102,7 +105,7 @@ function convertArguments(draft: Draft, key: string, given: readonly string[]): 
   return words;
 }
 
-function convertExcludeFile(draft: Draft): string | undefined {
+function convertExcludeFile(draft: MirrorDraft): string | undefined {
   const file = draft.given.exclude_file;
   if (file === undefined) return undefined;
   const path = file.startsWith("/") ? file : WORKING_DIRECTORY + file;

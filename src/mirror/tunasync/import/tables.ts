@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { type Position, type Problem, UserError } from "../../../support/errors";
+import { type Problem, UserError } from "../../../support/errors";
 import { didYouMean } from "../../../support/suggest";
 import { LIMITS } from "../../site/limits";
 import { label } from "./label";
-import type { Path, TomlFile } from "./toml";
+import type { TomlValue } from "./toml";
 
 const line = z.string().max(LIMITS.valueLength);
 const text = line.describe(`a string of up to ${LIMITS.valueLength} characters`);
@@ -72,7 +72,6 @@ export const TABLES = {
     password: text,
     rsync_no_timeout: flag,
     rsync_timeout: integer,
-    rsync_options: texts,
     rsync_override: texts,
     rsync_override_only: flag,
     stage1_profile: text,
@@ -90,53 +89,39 @@ export const TABLES = {
 type Shape = Record<string, z.ZodType>;
 export type Values<S extends Shape> = { [K in keyof S]?: z.infer<S[K]> };
 
-/** A value of a file, not yet checked. */
-export interface Source {
-  readonly file: TomlFile;
-  readonly path: Path;
-  readonly value: unknown;
-}
-
 export interface Table<S extends Shape> {
   readonly values: Values<S>;
   /** By key in lower case, whatever its spelling in the file. */
-  readonly sources: Partial<Record<keyof S, Source>>;
-}
-
-export function positionOf({ file, path }: Source): Position {
-  return file.at(path);
+  readonly sources: Partial<Record<keyof S, TomlValue>>;
 }
 
 /** Reads a table as tunasync does: keys match in any case, unknown ones are ignored, and a wrong type is fatal. */
 export function readTable<S extends Shape>(
   shape: S,
-  from: Source | undefined,
+  from: TomlValue | undefined,
   warnings: Problem[],
 ): Table<S> {
   const values: Record<string, unknown> = {};
-  const sources: Record<string, Source> = {};
-  const read = { values, sources } as Table<S>;
-  if (!from) return read;
-  for (const [written, value] of Object.entries(from.value as object) as [string, unknown][]) {
+  const sources: Record<string, TomlValue> = {};
+  for (const [written, source] of from?.children ?? []) {
     const key = written.toLowerCase();
-    const source = { file: from.file, path: [...from.path, written], value };
-    const at = positionOf(source);
+    const { value, at } = source;
     const type = Object.hasOwn(shape, key) ? shape[key] : undefined;
     if (!type) {
       const message = `tunasync ignores the key ${label(written)} here, so it is left out.`;
       warnings.push({ message, fix: didYouMean(key, Object.keys(shape)), at });
     } else if (key in values) {
       const message = `${key} is spelled in two ways, and tunasync would pick one by chance.`;
-      throw new UserError({ message, fix: "Use one spelling.", at });
+      throw new UserError("invalid-file", { message, fix: "Use one spelling.", at });
     } else if (type.safeParse(value).success) {
       [values[key], sources[key]] = [value, source];
     } else {
-      throw new UserError({
+      throw new UserError("invalid-file", {
         message: `The value of ${key} is not valid.`,
         fix: `Write ${type.description}.`,
         at,
       });
     }
   }
-  return read;
+  return { values, sources } as Table<S>;
 }

@@ -1,82 +1,96 @@
-import { parse, TomlError } from "smol-toml";
+import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
 import { type Position, UserError } from "../../../support/errors";
 import { LIMITS } from "../../site/limits";
-import { readText } from "../../site/read";
 
-export type Path = readonly (string | number)[];
+type Path = readonly (string | number)[];
 
-export interface TomlFile {
-  readonly data: Record<string, unknown>;
-  readonly length: number;
-  /** Where the value at `path` is written, or else the closest one that holds it. */
-  readonly at: (path: Path) => Position;
+/** A value of a TOML file, with the line on which it is first named. */
+export interface TomlValue {
+  readonly value: unknown;
+  readonly at: Position;
+  /** The entries of a table, or the items of an array by their index. */
+  readonly children: Map<string, TomlValue>;
 }
 
-// An unclosed string is one token too, or each of its quotes would start a new search.
-const STRING = String.raw`"""(?:[^\\]|\\[^])*?(?:"{3,5}|$)|'''[^]*?(?:'{3,5}|$)|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?`;
-const TOKEN = new RegExp(String.raw`${STRING}|#.*|[\w-]+|\n|\S`, "g");
-
-export function readToml(file: string): TomlFile {
-  const text = readText(file, "worker.conf");
-  const lines = indexLines(text, file);
-  const at = (path: Path): Position => {
-    const line = lines.get(path.join("\0"));
-    return line === undefined && path.length > 0 ? at(path.slice(0, -1)) : { file, line };
-  };
-  try {
-    return { data: parse(text, { maxDepth: LIMITS.depth }), length: text.length, at };
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    // The rest of the parser's message quotes the file, passwords and all.
-    const reason = error.message.replace(/^[^:]*: |\n[^]*/g, "");
-    throw new UserError({
-      message: `This is not valid TOML: ${reason.replace(/\.$/, "")}.`,
-      fix: "Correct it, and import again.",
-      at: { file, line: error.line, column: error.column },
-    });
-  }
-}
-
-/** The parser keeps no positions, so this finds the line of each table header and key, by path. */
-function indexLines(text: string, file: string): Map<string, number> {
-  const lines = new Map<string, number>();
-  const lastIndex = new Map<string, number>();
-  let table: Path = [];
-  for (const { tokens, line } of statements(text)) {
-    const isHeader = tokens[0] === "[";
-    const keys = (isHeader ? tokens : tokens.slice(0, Math.max(0, tokens.indexOf("="))))
-      .filter((token) => !/^[[\].]$/.test(token))
-      .map((token) => token.replace(/^["']|["']$/g, ""));
-    if (keys.length > LIMITS.depth) {
-      const message = `Tables are nested deeper than the limit of ${LIMITS.depth} levels.`;
-      throw new UserError({ message, fix: "Flatten them.", at: { file, line } });
+export function parseToml(text: string, file: string): TomlValue {
+  const root = { value: emptyTable(), at: { file }, children: new Map() };
+  for (const node of parseSyntax(text, file).body) {
+    if (node.type === "TOMLKeyValue") addPair(root, node, 0);
+    else {
+      const at = { file, line: node.loc.start.line };
+      checkDepth(node.key.keys.length, at);
+      const table = define(root, node.resolvedKey, emptyTable(), at);
+      for (const pair of node.body) addPair(table, pair, 0);
     }
-    const path = isHeader ? [] : [...table];
-    keys.forEach((key, depth) => {
-      path.push(key);
-      const id = path.join("\0");
-      if (!lines.has(id)) lines.set(id, line);
-      const appends = isHeader && tokens[1] === "[" && depth === keys.length - 1;
-      if (appends) lastIndex.set(id, (lastIndex.get(id) ?? -1) + 1);
-      const index = lastIndex.get(id);
-      if (index !== undefined) path.push(index);
-      if (appends) lines.set(path.join("\0"), line);
-    });
-    if (isHeader) table = path;
   }
-  return lines;
+  return root;
 }
 
-function* statements(text: string): Generator<{ tokens: string[]; line: number }> {
-  let tokens: string[] = [];
-  let [line, start, depth] = [1, 1, 0];
-  for (const [token] of `${text}\n`.matchAll(TOKEN)) {
-    line += token.split("\n").length - 1;
-    if (token === "[" || token === "{") depth++;
-    if (token === "]" || token === "}") depth--;
-    if (token === "\n" && depth === 0) {
-      if (tokens.length > 0) yield { tokens, line: start };
-      [tokens, start] = [[], line];
-    } else if (!token.startsWith("#")) tokens.push(token);
+function parseSyntax(text: string, file: string): AST.TOMLTopLevelTable {
+  try {
+    return parseTOML(text, { tomlVersion: "1.1" }).body[0];
+  } catch (error) {
+    // The parser runs out of stack on thousands of nested brackets, and on a value of about 100,000 characters.
+    if (error instanceof RangeError) {
+      const message = `A value is far past the limit of ${LIMITS.valueLength} characters or ${LIMITS.depth} levels.`;
+      throw new UserError("too-large", { message, fix: "Shorten it.", at: { file } });
+    }
+    if (!(error instanceof ParseError)) throw error;
+    throw new UserError("invalid-file", {
+      message: `This is not valid TOML: ${error.message.replace(/^./, (first) => first.toLowerCase())}.`,
+      fix: "Correct it, and import again.",
+      at: { file, ...placeOfError(text, error) },
+    });
   }
+}
+
+/** The parser notices an unfinished line only when it meets the next line that is not blank or a comment. */
+function placeOfError(text: string, { message, lineNumber, column }: ParseError): Omit<Position, "file"> {
+  if (!message.includes("on the same line")) return { line: lineNumber, column: column + 1 };
+  const above = text.split("\n", lineNumber - 1);
+  return { line: above.findLastIndex((line) => /^\s*[^\s#]/.test(line)) + 1 };
+}
+
+/** It has no prototype, so that `__proto__` is a key like any other. */
+function emptyTable(): unknown {
+  return Object.create(null);
+}
+
+function addPair(table: TomlValue, { key, value }: AST.TOMLKeyValue, depth: number): void {
+  const path = key.keys.map((each) => (each.type === "TOMLBare" ? each.name : each.value));
+  addValue(table, path, value, depth + path.length);
+}
+
+function addValue(parent: TomlValue, path: Path, node: AST.TOMLContentNode, depth: number): void {
+  const at = { file: parent.at.file, line: node.loc.start.line };
+  checkDepth(depth, at);
+  if (node.type === "TOMLValue") define(parent, path, node.value, at);
+  else if (node.type === "TOMLArray") {
+    const array = define(parent, path, [], at);
+    for (const [index, item] of node.elements.entries()) addValue(array, [index], item, depth + 1);
+  } else {
+    const table = define(parent, path, emptyTable(), at);
+    for (const pair of node.body) addPair(table, pair, depth);
+  }
+}
+
+/** Returns the value at `path`. If it is new, it is set to `value`, and the tables and arrays above it are made. */
+function define(parent: TomlValue, [step, ...rest]: Path, value: unknown, at: Position): TomlValue {
+  if (step === undefined) return parent;
+  const key = String(step);
+  const container = typeof rest[0] === "number" ? [] : emptyTable();
+  const child = parent.children.get(key) ?? {
+    value: rest.length > 0 ? container : value,
+    at,
+    children: new Map(),
+  };
+  parent.children.set(key, child);
+  (parent.value as Record<string, unknown>)[key] = child.value;
+  return define(child, rest, value, at);
+}
+
+function checkDepth(depth: number, at: Position): void {
+  if (depth <= LIMITS.depth) return;
+  const message = `Values are nested deeper than the limit of ${LIMITS.depth} levels.`;
+  throw new UserError("too-large", { message, fix: "Flatten them.", at });
 }

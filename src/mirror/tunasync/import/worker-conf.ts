@@ -1,10 +1,11 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { type Position, type Problem, UserError } from "../../../support/errors";
 import { LIMITS } from "../../site/limits";
+import { readText } from "../../site/read";
 import { glob } from "./glob";
 import { label } from "./label";
-import { positionOf, readTable, type Source, type Table, TABLES, type Values } from "./tables";
-import { readToml, type TomlFile } from "./toml";
+import { readTable, type Table, TABLES, type Values } from "./tables";
+import { parseToml, type TomlValue } from "./toml";
 
 export type Settings = Values<typeof TABLES.mirror>;
 
@@ -24,16 +25,20 @@ export interface WorkerConf {
 
 /** Loads a `worker.conf` and what it includes, by the rules of tunasync's `LoadConfig`. */
 export function loadWorkerConf(path: string, warnings: Problem[]): WorkerConf {
-  const root = readTable(TABLES.root, whole(readToml(path)), warnings).sources;
+  const root = readTable(TABLES.root, parseToml(readText(path, "worker.conf"), path), warnings).sources;
   const global = readTable(TABLES.global, root.global, warnings);
   if (global.sources.concurrent) {
-    const message = "concurrent is a setting of the workers, and no part of mirrors.";
-    warnings.push({ message, fix: "Set it there.", at: positionOf(global.sources.concurrent) });
+    const message = "concurrent is left out, since it is not a setting of mirrors.";
+    warnings.push({
+      message,
+      fix: "Set workers.concurrent in the site file.",
+      at: global.sources.concurrent.at,
+    });
   }
   for (const key of ["zfs", "btrfs_snapshot"] as const) {
     const source = root[key];
     if (!source || !readTable(TABLES[key], source, warnings).values.enable) continue;
-    warnings.push({ message: `[${key}] is left out: mirrors are stored on EFS.`, at: positionOf(source) });
+    warnings.push({ message: `[${key}] is left out: mirrors are stored on EFS.`, at: source.at });
   }
   const include = readTable(TABLES.include, root.include, warnings).sources.include_mirrors;
   const jobs: Job[] = [];
@@ -48,23 +53,19 @@ export function loadWorkerConf(path: string, warnings: Problem[]): WorkerConf {
   };
 }
 
-function whole(file: TomlFile): Source {
-  return { file, path: [], value: file.data };
-}
-
-function includedLists(path: string, include: Source | undefined, warnings: Problem[]): Source[] {
+function includedLists(path: string, include: TomlValue | undefined, warnings: Problem[]): TomlValue[] {
   const pattern = include?.value as string | undefined;
   if (!include || !pattern) return [];
-  const at = positionOf(include);
+  const { at } = include;
   const files = findIncluded(pattern, dirname(path), (message, fix) => warnings.push({ message, fix, at }));
   let length = 0;
   return files.flatMap((name) => {
-    const file = readToml(name);
-    length += file.length;
+    const text = readText(name, "worker.conf");
+    length += text.length;
     if (length <= LIMITS.bytes)
-      return readTable(TABLES.included, whole(file), warnings).sources.mirrors ?? [];
+      return readTable(TABLES.included, parseToml(text, name), warnings).sources.mirrors ?? [];
     const message = `The included files are together larger than the limit of ${LIMITS.bytes} characters.`;
-    throw new UserError({ message, fix: "Narrow the pattern.", at });
+    throw new UserError("too-large", { message, fix: "Narrow the pattern.", at });
   });
 }
 
@@ -92,18 +93,21 @@ function findIncluded(
   return copies;
 }
 
-function collect(list: Source | undefined, parent: Job | undefined, jobs: Job[], warnings: Problem[]): void {
-  if (!list) return;
-  (list.value as unknown[]).forEach((value, index) => {
-    const source = { file: list.file, path: [...list.path, index], value };
+function collect(
+  list: TomlValue | undefined,
+  parent: Job | undefined,
+  jobs: Job[],
+  warnings: Problem[],
+): void {
+  for (const source of list?.children.values() ?? []) {
     const own = readTable(TABLES.mirror, source, warnings);
-    const job = inherit(parent, own, positionOf(source), warnings);
+    const job = inherit(parent, own, source.at, warnings);
     if (own.sources.mirrors) collect(own.sources.mirrors, job, jobs, warnings);
     else if (jobs.push(job) > LIMITS.mirrors) {
       const message = `There are more mirrors than the limit of ${LIMITS.mirrors}.`;
-      throw new UserError({ message, fix: "Import them in parts.", at: job.at });
+      throw new UserError("too-large", { message, fix: "Import them in parts.", at: job.at });
     }
-  });
+  }
 }
 
 /** Go cannot tell a zero from a missing value, so a child can change a setting but never clear it. */
@@ -127,7 +131,7 @@ function inherit(
       sources[key as keyof Settings] = source;
     } else if (key in values) {
       const message = `tunasync ignores this ${key} and keeps the parent's, and so does the import.`;
-      warnings.push({ message, at: positionOf(source) });
+      warnings.push({ message, at: source.at });
     }
   }
   return { values, sources, at, ownEnv: { ...parent?.ownEnv, ...own.values.env } };

@@ -1,5 +1,5 @@
-import { SHELL_SCRIPT } from "../../support/secrets/redact";
-import { joinLines, QUOTED, writtenWords } from "./words";
+import { SHELL_SCRIPT } from "../../../support/secrets/redact";
+import { joinLines, QUOTED, writtenWords } from "../words";
 
 const OPERATOR = /&&|\|\|?|;|&$|^\d?[<>]+|[<>]+(?!=)|^#$|^\(|^~(?=\/|$)/;
 /** Within `--match=a|b`, or the `&` and `;` of a URL, the character is meant for the program. */
@@ -7,7 +7,7 @@ const FOR_THE_PROGRAM = /^(?!.*(&&|\|\|))(-[\w-]+=.*|\w+:\/\/[^|<>]*)[^;&|<>]$/;
 /** Not in lower case: `$releasever` and its kin are for the program. */
 const EXPANSION = /\$(?:[A-Z_][A-Z\d_]*(?![a-z])|\{\w*\}?|\()|`/;
 const BUILTIN = /^(cd|export|source|\.|set|exec|umask|ulimit|if|for|while|until|\w+=)(?=$|(?<==))/;
-/** These know no patterns, where rsync, tar and find do. */
+/** Programs that don't expand wildcards themselves, unlike rsync, tar and find. */
 const TAKES_FILES = /^(rm|cp|mv|ln|ls|cat|chmod|chown|touch|gzip|sha\d+sum)$/;
 
 /** The text with a `'` in place of each piece that is quoted or escaped. */
@@ -34,7 +34,7 @@ export function shellSyntax(command: string): string | undefined {
   return [BUILTIN.exec(program), ...found].find(Boolean)?.[0];
 }
 
-/** Whether a line starts another command. One that is indented, or starts with an option or a URL, goes on with the first. */
+/** Whether a line starts another command. One that is indented, or starts with an option or a URL, doesn't. */
 export function hasSecondCommand(command: string): boolean {
   return /\n(?![\s'-]|\w+:\/\/)/.test(unquotedPart(joinLines(command)));
 }

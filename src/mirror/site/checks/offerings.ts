@@ -1,5 +1,5 @@
-import type { Problem } from "../../support/errors";
-import { nearest, type Tree } from "./tree";
+import type { Problem } from "../../../support/errors";
+import { nearest, type Tree } from "../tree";
 
 /** Default types that AWS's price list of August 2026 lacks in a region. AWS adds types, so these only warn. */
 const GAPS = [
@@ -23,7 +23,7 @@ interface Choices {
   readonly manager: { readonly databaseType: string };
 }
 
-/** A plan doesn't notice these: AWS refuses them halfway through the apply. */
+/** Warns of types that the region lacks. A plan doesn't notice them, and AWS refuses them halfway through the apply. */
 export function typesNotOffered({ region, workers, manager }: Choices, stage: Tree): Problem[] {
   const chosen = [workers.instanceType, manager.databaseType];
   return GAPS.filter(({ type, regions }) => chosen.includes(type) && regions.includes(region)).map(

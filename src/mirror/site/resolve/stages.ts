@@ -1,20 +1,21 @@
-import type { Problem } from "../../support/errors";
-import { readApps } from "./apps";
-import { checkEmptyAllowances } from "./choices";
-import { LIMITS } from "./limits";
-import { type Placed, readMirror, selectMirrors, withCatalogue } from "./mirrors";
-import type { Stage } from "./model";
-import { typesNotOffered } from "./offerings";
-import { partitionOf } from "../../toolkit/partition";
-import { architecturesOf, type TunasyncPins } from "./pins";
-import { placePolicy } from "./policy";
+import type { Problem } from "../../../support/errors";
+import { readApps } from "../apps";
+import { checkEmptyAllowances } from "../checks/empty-lists";
+import { LIMITS } from "../limits";
+import { type Placed, readMirror, selectMirrors, withCatalogue } from "../mirrors";
+import type { Stage } from "../model";
+import { typesNotOffered } from "../checks/offerings";
+import { partitionOf } from "../../../toolkit/partition";
+import { resolveTunasync, type TunasyncPins } from "../pins";
+import { placePolicy } from "../policy";
 import { readPortal } from "./portal";
-import { MIRRORS_PER_WORKER, workers } from "./schema/hosts";
-import { domain } from "./schema/network";
-import { settings } from "./schema/stage";
-import { quote } from "../../support/secrets/names";
-import { entries, find, keyPosition, nearest, override, toData, type Tree, without } from "./tree";
-import { resolve } from "./validate";
+import { MIRRORS_PER_WORKER, workers } from "../schema/hosts";
+import { domain } from "../schema/network";
+import { settings } from "../schema/stage";
+import { quote } from "../../../support/secrets/names";
+import { settingsOf } from "../sections";
+import { entries, find, keyPosition, nearest, toData, type Tree } from "../tree";
+import { resolve } from "../validate";
 
 export interface Findings {
   readonly problems: Problem[];
@@ -28,33 +29,36 @@ export function resolveStages(
   pins: TunasyncPins,
   { problems, warnings }: Findings,
 ): Stage[] {
-  const shared = without(root, ["name", "mirrors", "apps", "stages"]);
   const defined = withCatalogue(entries(find(root, ["mirrors"])));
   const domains = new Map<string, string>();
   const unused = new Map(defined);
   const apps = readApps(root, pins.lock.file, problems);
 
   const stages = [...entries(find(root, ["stages"]))].flatMap(([name, own]) => {
-    const tree = override(shared, without(own, ["mirrors"]));
+    const tree = settingsOf(root, name);
     const values = resolve(settings, tree, `The stage ${quote(name)}`, problems);
     const placed = selectMirrors(defined, find(own, ["mirrors"]), problems);
     for (const mirror of placed) unused.delete(mirror.name);
     const count = countWorkers(tree, placed, problems);
-    problems.push(...claimDomain(domains, name, tree), ...tooManyInS3(placed), ...checkEmptyAllowances(tree));
+    problems.push(
+      ...claimDomain(domains, name, tree),
+      ...checkS3Limit(placed),
+      ...checkEmptyAllowances(tree),
+    );
     warnings.push(...unusedNetworkKeys(tree));
     if (!values) return [];
-    problems.push(...otherCurrency(values, tree));
+    problems.push(...checkCurrency(values, tree));
     warnings.push(...typesNotOffered(values, tree));
     const partition = partitionOf(values);
     if (!partition.cloudFront.firewall && values.firewall.blockAgents.length > 0) {
-      const message = "In China the firewall stands behind CloudFront, which doesn't pass the User-Agent on.";
+      const message = "In China the firewall is behind CloudFront, which doesn't pass the User-Agent on.";
       warnings.push({
         message,
         fix: "Block addresses instead.",
         at: nearest(tree, ["firewall", "blockAgents"]).at,
       });
     }
-    const { tunasync, warning } = placeTunasync({ ...values, workers: { ...values.workers, count } }, pins);
+    const { tunasync, warning } = resolveTunasync({ ...values, workers: { ...values.workers, count } }, pins);
     if (warning) warnings.push({ ...warning, at: find(tree, ["tunasync"])?.keyAt ?? root.at });
     if (!partition.reachesPublicDownloads) warnings.push(...imagesOnDockerHub(placed));
     const mirrors = placed.flatMap(({ mirror }) => mirror ?? []);
@@ -79,7 +83,7 @@ export function resolveStages(
   return stages;
 }
 
-/** Reads one value on its own, so that a mistake elsewhere in the stage hides no check of it. */
+/** Returns one value of a stage, so that it can be checked even if the stage has other mistakes. */
 function dataAt(stage: Tree, ...path: string[]): unknown {
   const tree = find(stage, path);
   return tree && toData(tree);
@@ -100,29 +104,6 @@ function countWorkers(stage: Tree, placed: readonly Placed[], problems: Problem[
   return count;
 }
 
-/** Says where hosts get tunasync. In China that is the config bucket, unless the site has only an address. */
-function placeTunasync(
-  stage: Pick<Stage, "region" | "manager" | "workers"> & {
-    readonly tunasync: Omit<Stage["tunasync"], "sha256">;
-  },
-  pins: TunasyncPins,
-): { tunasync: Stage["tunasync"]; warning?: Problem } {
-  const tunasync = { ...stage.tunasync, sha256: pins.of(stage.tunasync) };
-  const needed = architecturesOf(stage);
-  if (!partitionOf(stage).reachesPublicDownloads) {
-    const archives = pins.archivesOf(tunasync);
-    if (needed.every((arch) => archives[arch])) return { tunasync: { ...tunasync, archives } };
-    if (tunasync.url === undefined) {
-      const message = `Hosts in China cannot boot: vendor/tunasync/ has no intact archive of tunasync ${tunasync.version}.`;
-      const fix = "Run mirrorform pin where GitHub can be reached, or set tunasync.url.";
-      return { tunasync: { ...tunasync, archives }, warning: { message, fix } };
-    }
-  }
-  if (needed.every((arch) => tunasync.sha256[arch])) return { tunasync };
-  const message = `tunasync ${tunasync.version} is not pinned, so the stage's first host trusts what it downloads.`;
-  return { tunasync, warning: { message, fix: "Run mirrorform pin." } };
-}
-
 function imagesOnDockerHub(placed: readonly Placed[]): Problem[] {
   return placed.flatMap(({ mirror, tree }) => {
     if (mirror?.image === undefined) return [];
@@ -137,7 +118,7 @@ function imagesOnDockerHub(placed: readonly Placed[]): Problem[] {
   });
 }
 
-function otherCurrency(stage: Pick<Stage, "region">, tree: Tree): Problem[] {
+function checkCurrency(stage: Pick<Stage, "region">, tree: Tree): Problem[] {
   const budget = find(tree, ["budget"]);
   const own = partitionOf(stage).currency;
   const other = { CNY: /\$|USD/i, USD: /\u00a5|CNY/i }[own];
@@ -146,7 +127,7 @@ function otherCurrency(stage: Pick<Stage, "region">, tree: Tree): Problem[] {
   return [{ message, fix: `Give the stage a budget in ${own}.`, at: budget.at }];
 }
 
-function tooManyInS3(placed: readonly Placed[]): Problem[] {
+function checkS3Limit(placed: readonly Placed[]): Problem[] {
   const extra = placed.filter(({ mirror }) => mirror?.store === "s3")[LIMITS.mirrorsInS3];
   if (!extra) return [];
   const message = `A stage can keep at most ${LIMITS.mirrorsInS3} mirrors in S3.`;

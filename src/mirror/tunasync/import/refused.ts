@@ -1,5 +1,6 @@
+import { isObject } from "../../../support/objects";
 import { mirror } from "../../site/schema/mirror";
-import type { Draft, Entry } from "./draft";
+import type { MirrorDraft, Entry } from "./draft";
 import { label } from "./label";
 
 /** Without these there is no job. */
@@ -7,8 +8,8 @@ const ESSENTIAL = ["upstream", "command", "image"];
 /** Without one of its words, a list of arguments could pair a flag with the wrong value. */
 const ARGUMENTS = ["options", "override"];
 
-/** The entry less whatever the site file would refuse, or nothing if no job is left of it. */
-export function fit(draft: Draft, given: Entry): Entry | undefined {
+/** Returns the entry without what the site file would refuse, or undefined if that includes an essential key. */
+export function dropRefused(draft: MirrorDraft, given: Entry): Entry | undefined {
   const entry = withoutEmpty(given);
   // The site file reads every scalar as text.
   const asRead: unknown = JSON.parse(JSON.stringify(entry), (_, value: unknown) =>
@@ -28,17 +29,13 @@ export function fit(draft: Draft, given: Entry): Entry | undefined {
     return undefined;
   }
   draft.warn(key, `${refusal}, so that is left out.`, fix);
-  return fit(draft, entry);
-}
-
-function isMapping(value: unknown): value is Entry {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return dropRefused(draft, entry);
 }
 
 function withoutEmpty(entry: Entry): Entry {
   return Object.fromEntries(
     Object.entries(entry)
-      .map(([key, value]) => [key, isMapping(value) ? withoutEmpty(value) : value] as const)
+      .map(([key, value]) => [key, isObject(value) ? withoutEmpty(value) : value] as const)
       .filter(
         ([, value]) =>
           value !== undefined && (typeof value !== "object" || Object.keys(value ?? {}).length > 0),
@@ -48,6 +45,6 @@ function withoutEmpty(entry: Entry): Entry {
 
 function remove(holder: unknown, [step = "", ...rest]: readonly PropertyKey[]): boolean {
   if (Array.isArray(holder)) return typeof step === "number" && holder.splice(step, 1).length > 0;
-  if (!isMapping(holder) || !Object.hasOwn(holder, step)) return false;
+  if (!isObject(holder) || !Object.hasOwn(holder, step)) return false;
   return rest.length > 0 ? remove(holder[String(step)], rest) : Reflect.deleteProperty(holder, step);
 }

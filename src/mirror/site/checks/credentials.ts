@@ -1,13 +1,14 @@
-import type { Problem } from "../../support/errors";
-import { KNOWN_TOKEN } from "../../support/secrets/redact";
-import { holdsPassword, leak } from "../../support/secrets/names";
-import { entries, find, isList, type Tree } from "./tree";
+import type { Problem } from "../../../support/errors";
+import { KNOWN_TOKEN } from "../../../support/secrets/redact";
+import { holdsPassword, leak } from "../../../support/secrets/names";
+import { appCalls } from "../sections";
+import { entries, find, isList, type Tree } from "../tree";
 
-// A script or a module's input may rightly say `key`, `token = read()` or a checksum, so these are the surest signs only.
+// A script or a module's input may rightly say `key`, `token = read()` or a checksum, so only clear signs count.
 const CREDENTIAL_NAME =
   /(passw(or)?d|passphrase|(^|[_-])pass|token|api[_-]?key|secret[_-]?(access[_-]?)?key|(^-*|client[_-]?)secret)$/i;
-/** A switch, the name of a parameter or variable, or the word that an example has in a secret's place. */
-const STAND_IN =
+/** Values that are not secrets: a switch, the name of a parameter or variable, or an example's dummy. */
+const PLACEHOLDER =
   /^(true|false|True|False|yes|no|none|\d|\/.*|arn:.*|[A-Z_]+|pass(word)?|secret|token|[x*.]+|)$/;
 
 const LITERAL = String.raw`(?<value>[^\s"'$%{}<>()[\]&;\\\x60]+)`;
@@ -22,7 +23,7 @@ const IN_FILE = [
 const IN_SETTINGS_FILE = new RegExp(String.raw`^\s*(?<name>[\w-]+)\s*[=:]\s*${LITERAL}\s*$`, "g");
 
 export const isCredential = (name: string, value: string): boolean =>
-  CREDENTIAL_NAME.test(name) && !STAND_IN.test(value);
+  CREDENTIAL_NAME.test(name) && !PLACEHOLDER.test(value);
 
 /** The number of the first line of a shipped file that holds a password or token, if one does. */
 export function lineWithCredential(path: string, text: string): number | undefined {
@@ -39,16 +40,16 @@ export function lineWithCredential(path: string, text: string): number | undefin
   return index < 0 ? undefined : index + 1;
 }
 
-/** The passwords and tokens among the values that go to Terraform as they are: those of apps and of `policy.set`. */
+/** Reports passwords and tokens in apps and in `policy.set`, whose values go to Terraform unchanged. */
 export function checkCredentials(layer: Tree): Problem[] {
   const owners = [layer, ...entries(find(layer, ["stages"])).values()];
   const setters = owners
     .map((owner) => find(owner, ["policy", "set"]))
     .flatMap((list) => (isList(list) ? list.value : []));
-  const apps = [...entries(find(layer, ["apps"])).values()];
-  const calls = apps.flatMap((app) => [app, ...entries(find(app, ["stages"])).values()]);
   const within = (key: string, fix: string): Problem[] =>
-    calls.flatMap((call) => credentialsIn(key, find(call, [key])).map(({ at }) => ({ ...leak(fix), at })));
+    appCalls(layer).flatMap((call) =>
+      credentialsIn(key, find(call, [key])).map(({ at }) => ({ ...leak(fix), at })),
+    );
   return [
     ...within(
       "inputs",

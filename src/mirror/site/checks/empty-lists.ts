@@ -1,9 +1,10 @@
-import type { Problem } from "../../support/errors";
-import { entries, find, keyPosition, type Tree } from "./tree";
+import type { Problem } from "../../../support/errors";
+import { entries, find, keyPosition, type Tree } from "../tree";
 
-// These lists mean "all" when they are left out. One whose last item is commented out must not.
+// These lists mean "all" when they are left out. An empty one is refused, so that commenting out its last item
+// doesn't select everything.
 
-/** The lists of mirrors and of stages that have no value, in one file. */
+/** Reports each empty list of mirrors or of stages in one file. */
 export function checkEmptyChoices(layer: Tree): Problem[] {
   const each = (key: string): Tree[] => [...entries(find(layer, [key])).values()];
   return [
@@ -16,7 +17,7 @@ export function checkEmptyChoices(layer: Tree): Problem[] {
   ];
 }
 
-/** The lists of what a stage's policy allows that have no value, and inherit none. */
+/** Reports each allow-list of a stage's policy that is empty and inherits nothing. */
 export function checkEmptyAllowances(stage: Tree): Problem[] {
   const fix = "List at least one, or remove the key to allow any.";
   return ["regions", "instanceTypes"].flatMap((key) => empty(find(stage, ["policy"]), key, fix));

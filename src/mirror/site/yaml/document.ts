@@ -1,10 +1,10 @@
 import { type Alias, isAlias, isScalar, isSeq, type ParsedNode, type Scalar, type YAMLMap } from "yaml";
-import { type Position, type Problem, UserError } from "../../support/errors";
-import { didYouMean } from "../../support/suggest";
-import { LIMITS } from "./limits";
-import { PASSWORD_IN_URL, passwordSpans, quote } from "../../support/secrets/names";
+import { type Position, type Problem, UserError } from "../../../support/errors";
+import { didYouMean } from "../../../support/suggest";
+import { LIMITS } from "../limits";
+import { PASSWORD_IN_URL, passwordSpans, quote } from "../../../support/secrets/names";
 import { parseSyntax, type Syntax, TOO_DEEP } from "./syntax";
-import { entries, inBlueprint, isList, isMapping, keyPosition, type Tree } from "./tree";
+import { entries, inBlueprint, isList, isMapping, keyPosition, type Tree } from "../tree";
 
 /** YAML text as a tree, with aliases and `<<` expanded. Mistakes that leave it readable go to `problems`. */
 export function parseTree(text: string, file: string, problems: Problem[], blueprintFolder?: string): Tree {
@@ -32,7 +32,7 @@ class TreeBuilder {
     const at = this.position(node.range[0]);
     // A comma or a bracket in a password splits the URL, and the pieces must not reach a message.
     if (this.insidePassword[node.range[0]])
-      throw new UserError([...this.problems, { ...PASSWORD_IN_URL, at }]);
+      throw new UserError("invalid-site", [...this.problems, { ...PASSWORD_IN_URL, at }]);
     if (isAlias(node)) return this.expand(node, at);
     this.count(at);
     const value = isScalar(node)
@@ -49,11 +49,11 @@ class TreeBuilder {
   private scalar({ source, type, range }: Scalar.Parsed, at: Position): string | null {
     if (source.length > LIMITS.valueLength) {
       const message = `This value is longer than the limit of ${LIMITS.valueLength} characters.`;
-      throw new UserError({ message, fix: "Shorten it.", at });
+      throw new UserError("too-large", { message, fix: "Shorten it.", at });
     }
     // YAML joins such a line to the one above, hyphen and all.
     if (type === "PLAIN" && /\n *- /.test(this.text.slice(range[0], range[1]))) {
-      const message = "This value takes in the line below it, which starts like an item of a list.";
+      const message = "The next line looks like a list item, but YAML reads it as part of this value.";
       this.problems.push({ message, fix: "Line the hyphens up, or put the value in quotes.", at });
     }
     return type === "PLAIN" && /^(|~|null|Null|NULL)$/.test(source) ? null : source;
@@ -93,16 +93,21 @@ class TreeBuilder {
   private expand({ source }: Alias, at: Position): Tree {
     const target = this.anchors.get(source);
     if (!target) {
-      // Not quoted: an unquoted password that starts with * reads as an alias.
-      const fix = didYouMean(source, this.anchors.keys()) ?? "Define it with &name, or quote the value.";
-      throw new UserError([...this.problems, { message: "No anchor of this name ends above.", fix, at }]);
+      // The message leaves the name out, since YAML reads an unquoted password that starts with * as an alias.
+      const fix =
+        didYouMean(source, this.anchors.keys()) ??
+        "Define it with &name earlier in the file, or put the value in quotes.";
+      throw new UserError("invalid-site", [
+        ...this.problems,
+        { message: "This alias has no anchor.", fix, at },
+      ]);
     }
     this.countCopy(target, at, 0);
     return target;
   }
 
   private countCopy(tree: Tree, at: Position, depth: number): void {
-    if (depth > LIMITS.depth) throw new UserError({ ...TOO_DEEP, at });
+    if (depth > LIMITS.depth) throw new UserError("too-large", { ...TOO_DEEP, at });
     this.count(at);
     for (const child of isList(tree) ? tree.value : entries(tree).values())
       this.countCopy(child, at, depth + 1);
@@ -111,6 +116,6 @@ class TreeBuilder {
   private count(at: Position): void {
     if (++this.values <= LIMITS.values) return;
     const message = `With its aliases expanded, the file passes the limit of ${LIMITS.values} values.`;
-    throw new UserError({ message, fix: "Nest fewer aliases, or split the site.", at });
+    throw new UserError("too-large", { message, fix: "Nest fewer aliases, or split the site.", at });
   }
 }

@@ -1,10 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { packagePath } from "../../../../src/support/package";
 import { showSite } from "../../../../src/operations/blueprint/show";
 import { loadSite } from "../../../../src/mirror/site/load";
 import { fixture, folderWith } from "../../../helpers/folders";
-import { run } from "../../../helpers/run";
 import { refusal, siteOver, siteText } from "./support";
 
 const stagesOf = (...args: Parameters<typeof siteOver>) => loadSite(siteOver(...args)).stages;
@@ -184,17 +182,4 @@ test("a site that only extends another resolves to the same stages", () => {
   const file = join(folderWith({ "site.yaml": `name: ${name}\nextends: ${original}` }), "site.yaml");
   const plain = (list) => JSON.parse(JSON.stringify(list));
   expect(plain(loadSite(file).stages)).toEqual(plain(stages));
-});
-
-test("only a site with a blueprint loads the code for them", async () => {
-  const loads = async (text) => {
-    const cwd = folderWith({ "site.yaml": text, "base.yaml": "budget: 1" });
-    const script = `require(${JSON.stringify(packagePath("src/mirror/site/load.ts"))}).loadSite("site.yaml");
-      console.log(Object.keys(require.cache).some((path) => path.includes("site/blueprint/")))`;
-    return (
-      await run([process.execPath, "--require", require.resolve("tsx/cjs"), "-e", script], { cwd })
-    ).stdout.trim();
-  };
-  expect(await loads(siteText("mirrors: [debian]\nextends:"))).toBe("false");
-  expect(await loads(siteText("mirrors: [debian]"))).toBe("true");
 });

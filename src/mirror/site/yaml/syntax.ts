@@ -1,6 +1,6 @@
 import { Composer, type CST, type ErrorCode, Lexer, LineCounter, type ParsedNode, Parser } from "yaml";
-import { type Position, type Problem, UserError } from "../../support/errors";
-import { LIMITS } from "./limits";
+import { type Position, type Problem, UserError } from "../../../support/errors";
+import { LIMITS } from "../limits";
 
 export interface Syntax {
   readonly root: ParsedNode | null;
@@ -21,17 +21,17 @@ const EXPLANATIONS: Partial<Record<ErrorCode, readonly [message: string, fix: st
     "The indentation is uneven, or a bracket is still open.",
     "Line the key up, or close the bracket.",
   ],
-  BAD_DQ_ESCAPE: ["This backslash starts no known escape.", QUOTE_IT],
+  BAD_DQ_ESCAPE: ["This is not a valid backslash escape.", QUOTE_IT],
   BAD_SCALAR_START: ["A value cannot start with this character.", QUOTE_IT],
   TAG_RESOLVE_FAILED: ["A value that starts with ! is a YAML tag, and this one is unknown.", QUOTE_IT],
-  BLOCK_AS_IMPLICIT_KEY: ["A key stands inside another key's value.", MISALIGNED],
+  BLOCK_AS_IMPLICIT_KEY: ["A key starts in the middle of another key's value.", MISALIGNED],
   MULTILINE_IMPLICIT_KEY: ["A key runs over several lines.", "Put a colon and a space after each key."],
-  MISSING_CHAR: ["Something is missing here.", "Look for a lost quote, bracket, comma, or colon and space."],
+  MISSING_CHAR: ["A quote, bracket, comma, colon or space is missing here.", "Add it."],
 };
 const UNEXPECTED = ["This is not valid YAML.", "Check the indentation, quotes and brackets."] as const;
 
-// The parser stumbles over these only later, and blames something else.
-const PASTING_SLIPS: readonly (readonly [RegExp, message: string, fix: string])[] = [
+// The parser reports these further on, and as other errors.
+const PASTE_MISTAKES: readonly (readonly [RegExp, message: string, fix: string])[] = [
   [/^```/dgm, "This is a Markdown code fence.", "Remove the line."],
   [/^ *(\t)[\t ]*[^\s#]/dgm, "A tab indents this line.", "Indent with spaces."],
   [
@@ -41,8 +41,8 @@ const PASTING_SLIPS: readonly (readonly [RegExp, message: string, fix: string])[
   ],
 ];
 
-function pastingSlips(text: string, position: Syntax["position"]): Problem[] {
-  return PASTING_SLIPS.flatMap(([pattern, message, fix]) =>
+function pasteMistakes(text: string, position: Syntax["position"]): Problem[] {
+  return PASTE_MISTAKES.flatMap(([pattern, message, fix]) =>
     [...text.matchAll(pattern)].map(({ index, indices }) => ({
       message,
       fix,
@@ -77,19 +77,22 @@ export function parseSyntax(text: string, file: string): Syntax {
   for (const { code, pos } of errors) {
     const [message, fix] = EXPLANATIONS[code] ?? UNEXPECTED;
     const at = position(pos[0]);
-    // One slip sets off several errors on its line.
+    // One mistake causes several errors on its line.
     if (!problems.has(at.line)) problems.set(at.line, { message, fix, at });
   }
   if (problems.size > 0) {
-    const causes = pastingSlips(text, position);
-    throw new UserError((causes.length > 0 ? causes : [...problems.values()]).slice(0, LIMITS.problemsShown));
+    const causes = pasteMistakes(text, position);
+    throw new UserError(
+      "invalid-site",
+      (causes.length > 0 ? causes : [...problems.values()]).slice(0, LIMITS.problemsShown),
+    );
   }
 
   const [first, second] = documents.filter(
     ({ contents }) => contents && contents.range[1] > contents.range[0],
   );
   if (second) {
-    throw new UserError({
+    throw new UserError("invalid-site", {
       message: "A second YAML document starts here.",
       fix: "Remove the --- line: a site file is one document.",
       at: position(second.range[0]),
@@ -110,7 +113,7 @@ function* tokenize(text: string, lines: LineCounter, position: Syntax["position"
     }
     // The stack also holds the document and the current scalar.
     if (parser.stack.length > LIMITS.depth + 2)
-      throw new UserError({ ...TOO_DEEP, at: position(parser.offset) });
+      throw new UserError("too-large", { ...TOO_DEEP, at: position(parser.offset) });
   }
   yield* parser.end();
 }

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
-import { type Position, type Problem, UserError } from "../../support/errors";
-import { LIMITS } from "./limits";
-import type { Portal, Settings } from "./model";
-import { quote } from "../../support/secrets/names";
-import { fileInside, pathInside, readInside } from "./shipped";
-import { nearest, type Tree } from "./tree";
+import { type Position, type Problem, UserError } from "../../../support/errors";
+import { LIMITS } from "../limits";
+import type { Portal, Settings } from "../model";
+import { quote } from "../../../support/secrets/names";
+import { fileInside, pathInside, readInside, readNamed } from "../shipped";
+import { nearest, type Tree } from "../tree";
 
 const NEWS_FILE = /^(?<date>\d{4}-\d\d-\d\d)-[\w.-]+\.md$/;
 
@@ -20,15 +20,7 @@ export function readPortal(
     const written = given[key];
     if (written === undefined) return undefined;
     const { at } = nearest(stage, ["portal", key]);
-    try {
-      return reader(at, posix.normalize(written.replaceAll("\\", "/")));
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      problems.push(
-        ...error.problems.map(({ message, fix }) => ({ message: `${quote(written)}: ${message}`, fix, at })),
-      );
-      return undefined;
-    }
+    return readNamed(written, at, problems, (path) => reader(at, path));
   };
   return {
     title: given.title ?? site,
@@ -43,13 +35,16 @@ function readLogo(at: Position, path: string): Portal["logo"] {
   const base64 = bytes.toString("base64");
   if (bytes.toString("latin1", 1, 4) === "PNG") return { type: "png", base64 };
   if (bytes.includes("<svg")) return { type: "svg", base64 };
-  throw new UserError({ message: "This is neither SVG nor PNG.", fix: "Convert it to one of them." });
+  throw new UserError("invalid-site", {
+    message: "This is neither SVG nor PNG.",
+    fix: "Convert it to one of them.",
+  });
 }
 
 function readNews(at: Position, path: string): Portal["news"] {
   const names = readdirSync(pathInside(at, path, "folder")).filter((name) => /^[^.].*\.md$/i.test(name));
   if (names.length > LIMITS.news) {
-    throw new UserError({
+    throw new UserError("too-large", {
       message: `It holds more than ${LIMITS.news} posts.`,
       fix: "Move the oldest away.",
     });
@@ -61,7 +56,7 @@ function readNews(at: Position, path: string): Portal["news"] {
       const date = NEWS_FILE.exec(name)?.groups?.date ?? "";
       // Date would take 30 February for 2 March.
       if (!new Date(date).toJSON()?.startsWith(date)) {
-        throw new UserError({
+        throw new UserError("invalid-site", {
           message: `${quote(name)} doesn't start with a date.`,
           fix: "Name it like 2026-01-31-title.md.",
         });
