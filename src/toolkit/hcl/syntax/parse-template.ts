@@ -1,4 +1,3 @@
-import { unescapeTags } from "../language";
 import { NAME, NEWLINE, type Scanner } from "./scanner";
 import { type Expression, type Part, type Tag, textOf } from "./tree";
 
@@ -20,7 +19,7 @@ const WHITE_SPACE = /\p{White_Space}/u;
 export function parseJsonTemplate(scanner: Scanner, read: ReadExpression): Expression {
   scanner.match(/\uFEFF/y);
   // HCL's scanner gives up at a carriage return that ends no line, and takes the rest as text.
-  const text = (): string => unescapeTags((scanner.match(LINE_TEXT) ?? scanner.match(REST))?.[0] ?? "");
+  const text = (): string => unescapeToken((scanner.match(LINE_TEXT) ?? scanner.match(REST))?.[0] ?? "");
   return assemble(
     scanner,
     readParts(scanner, read, text, () => scanner.done),
@@ -33,7 +32,7 @@ export function parseQuoted(scanner: Scanner, read: ReadExpression): Expression 
     let run = "";
     while (!["${", "%{"].some((tag) => scanner.source.startsWith(tag, scanner.position))) {
       const piece = scanner.match(QUOTED_TEXT)?.[0];
-      if (piece !== undefined) run += unescapeTags(piece);
+      if (piece !== undefined) run += unescapeToken(piece);
       else if (scanner.source[scanner.position] === '"') break;
       else run += readEscape(scanner);
     }
@@ -57,7 +56,7 @@ export function parseHeredoc(scanner: Scanner, read: ReadExpression): Expression
     return last;
   };
   const text = (): string =>
-    unescapeTags(scanner.match(LINE_TEXT)?.[0] ?? scanner.fail(`Expected the heredoc's closing ${marker}`));
+    unescapeToken(scanner.match(LINE_TEXT)?.[0] ?? scanner.fail(`Expected the heredoc's closing ${marker}`));
   const parts = readParts(scanner, read, text, ended);
   return assemble(scanner, indented ? dedent(parts) : parts);
 }
@@ -69,6 +68,10 @@ export function parseLoopVariables(scanner: Scanner): string[] {
   scanner.expect(/in(?![\w-])/y, '"in"');
   return variables;
 }
+
+/** Within one token HCL pairs `$` and `%` from the left, so `%%%{` stays as it is. */
+const unescapeToken = (token: string): string =>
+  token.replace(/\$\$\{?|%%\{?/g, (found) => (found.length === 3 ? found.slice(1) : found));
 
 function readEscape(scanner: Scanner): string {
   if (scanner.done) scanner.fail("Expected a closing quote");
