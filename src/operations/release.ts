@@ -1,8 +1,7 @@
 // What a mirror adds to the engine's operations: no deployed stage is left behind, or unpinned.
 import type { EngineEvent, Io } from "../toolkit/plan/events";
 import type * as engine from "../toolkit/engine";
-import type { Target } from "../toolkit/engine/target";
-import { withVariables } from "../toolkit/engine/variables";
+import { type Target, withVariables } from "../toolkit/engine/target";
 import { readVariables, type VariableOptions } from "../toolkit/terraform/variables";
 import { findFormerStage, withFormerTarget } from "./deployed/former";
 import { Ledger } from "./deployed/ledger";
@@ -70,12 +69,12 @@ export function noting<Options extends Io>(
     const onEvent = (event: EngineEvent): void => {
       if (event.type === "planned") isApplying = event.plan.mode === "apply";
       // As soon as the first stack has a state, since the run may not reach its end.
-      if (event.type === "stack-ended" && isApplying) noted ??= ledger?.noteDeployed();
+      if (event.type === "stack-ended" && isApplying) noted ??= ledger?.note("deployed");
       options.onEvent?.(event);
     };
     const result = await operation(target, { ...options, onEvent }).finally(() => noted);
     const { mode, leftOut } = result.plan;
-    if (mode === "destroy" && result.succeeded && !leftOut) await ledger?.noteDestroyed();
+    if (mode === "destroy" && result.succeeded && !leftOut) await ledger?.note("destroyed");
     return result;
   };
 }

@@ -1,8 +1,7 @@
 import { asRefusal, type Position, type Problem, UserError } from "../support/errors";
 import { didYouMean } from "../support/suggest";
 import { stacksBeside } from "../toolkit/engine/states/former";
-import type { Target } from "../toolkit/engine/target";
-import { declaredBy } from "../toolkit/engine/variables";
+import { declaredBy, type Target } from "../toolkit/engine/target";
 import { parseVariableFile } from "../toolkit/hcl/variable-file";
 import type { Variables } from "../toolkit/terraform/variables";
 

@@ -2,6 +2,7 @@
 import * as z from "zod";
 import { bucketName } from "../../aws/base/names";
 import { orElse } from "../../support/errors";
+import { tryParseJson } from "../../support/lenient";
 import { ask, readObject, s3, writeObject } from "../../toolkit/engine/aws/clients";
 import type { Access, S3Location } from "../../toolkit/engine/aws/settings";
 import { liveStatesIn } from "../../toolkit/engine/removed";
@@ -90,11 +91,7 @@ async function identify(
 /** Returns a bucket's record. Nothing if it is damaged or newer than this release: the states' keys then name the stage. */
 async function recordIn(location: S3Location): Promise<StageRecord | undefined> {
   const stored = await readObject(location, RECORD_KEY);
-  try {
-    return recordSchema.parse(JSON.parse(stored?.text ?? ""));
-  } catch {
-    return undefined;
-  }
+  return recordSchema.safeParse(tryParseJson(stored?.text)).data;
 }
 
 export async function writeRecord(

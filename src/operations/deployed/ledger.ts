@@ -1,5 +1,4 @@
-import { causeOf } from "../../support/errors";
-import type { Io } from "../../toolkit/plan/events";
+import { type Io, orWarn } from "../../toolkit/plan/events";
 import type { Site } from "../../mirror/site/model";
 import type { Project } from "../project";
 import { type FoundStage, writeRecord } from "./account";
@@ -26,16 +25,20 @@ export class Ledger {
       await refuseStrays({ site, stage, marks: await this.marks(), isNew }, this.io);
   }
 
-  async noteDeployed(): Promise<void> {
-    await this.orWarn(() =>
-      new LockedStages(this.site.file).add({ ...this.stage, role: this.described?.role }),
+  /** Records that the stage is deployed or destroyed. A failure is only a warning. */
+  async note(outcome: "deployed" | "destroyed"): Promise<void> {
+    const destroyed = outcome === "destroyed";
+    const { stage, described, io } = this;
+    const failure = `Can't note where ${fullName(stage)} is deployed`;
+    await orWarn(io, failure, () => {
+      const locked = new LockedStages(this.site.file);
+      if (destroyed) locked.remove(stage);
+      else locked.add({ ...stage, role: described?.role });
+    });
+    const { abandoned = [] } = described ?? stage.record ?? {};
+    await orWarn(io, failure, async () =>
+      writeRecord(stage, { marks: (await this.marks()).stored, abandoned, destroyed }),
     );
-    await this.orWarn(() => this.write(false));
-  }
-
-  async noteDestroyed(): Promise<void> {
-    await this.orWarn(() => new LockedStages(this.site.file).remove(this.stage));
-    await this.orWarn(() => this.write(true));
   }
 
   /** Nothing for a stage that the file no longer describes. */
@@ -45,20 +48,5 @@ export class Ledger {
 
   private marks(): Promise<ProjectMarks> {
     return ProjectMarks.of(this.project, this.site.file);
-  }
-
-  private async write(destroyed: boolean): Promise<void> {
-    const { abandoned = [] } = this.described ?? this.stage.record ?? {};
-    await writeRecord(this.stage, { marks: (await this.marks()).stored, abandoned, destroyed });
-  }
-
-  /** A run's outcome matters more than its record. */
-  private async orWarn(work: () => void | Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      const text = `Can't note where ${fullName(this.stage)} is deployed: ${causeOf(error)}`;
-      this.io.onEvent?.({ type: "message", level: "warning", text });
-    }
   }
 }

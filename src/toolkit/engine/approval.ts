@@ -3,7 +3,7 @@ import { fits } from "../plan/compare";
 import type { Value, Values } from "../plan/model";
 import { isBlock } from "../plan/values";
 import { mask } from "../terraform/mask";
-import type { PlanJson, ShownChange } from "../terraform/plan";
+import type { PlanJson, ChangeJson } from "../terraform/plan";
 
 const REPLACEMENTS = ["delete,create", "create,delete", "forget,create", "create,forget"];
 
@@ -26,7 +26,7 @@ export function beyondApproval(approved: PlanJson, actual: PlanJson): string[] {
   });
 }
 
-function changesOf({ resource_changes = [], output_changes = {} }: PlanJson): Map<string, ShownChange> {
+function changesOf({ resource_changes = [], output_changes = {} }: PlanJson): Map<string, ChangeJson> {
   return new Map([
     ...resource_changes
       .filter(({ mode }) => mode === "managed")
@@ -43,9 +43,9 @@ function describe(action: string): string {
   return { "no-op": "left alone", forget: "forgotten" }[action] ?? `${action}d`;
 }
 
-const afterOf = ({ after, after_unknown }: ShownChange): Value => mask(after, undefined, after_unknown);
+const afterOf = ({ after, after_unknown }: ChangeJson): Value => mask(after, undefined, after_unknown);
 
-function differences(promise: ShownChange, change: ShownChange, isMilder: boolean): string[] {
+function differences(promise: ChangeJson, change: ChangeJson, isMilder: boolean): string[] {
   const [expected, found] = [afterOf(promise), afterOf(change)];
   if (!isBlock(expected) || !isBlock(found)) return fits(expected, found) ? [] : [""];
 

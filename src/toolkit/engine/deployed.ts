@@ -17,7 +17,7 @@ export async function deployedInputsOf(
     upstream.map(async (other) => {
       const state = await readState(other, { signal: scope.io.signal });
       const { deployed, outputs } = state;
-      const read = stack.readings
+      const read = stack.remoteStates
         .filter(({ from }) => from.includes(other.name))
         .flatMap(({ isCertain, outputs: names }) => (isCertain && names) || Object.keys(outputs));
       const missing = read.filter((name) => !Object.hasOwn(outputs, name));

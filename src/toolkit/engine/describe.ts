@@ -71,11 +71,9 @@ async function risksIn(scope: Scope, plans: readonly StackPlan[]): Promise<DataA
 }
 
 function describeLeftOut({ leftOut, mode }: Scope, drafts: readonly Draft[]): LeftOut[] {
-  return leftOut.map(({ name, reason, readings }) => {
+  return leftOut.map(({ name, reason, remoteStates }) => {
     const awaited = drafts
-      .filter((draft) =>
-        readings.some((reading) => reading.from.includes(draft.name) && changesRead(reading, draft)),
-      )
+      .filter((draft) => remoteStates.some((ref) => ref.from.includes(draft.name) && changesRead(ref, draft)))
       .map((draft) => draft.name);
     const isBehind = mode === "apply" && awaited.length > 0;
     const note = isBehind ? ` It reads values that ${series(awaited)} will change, so apply it next.` : "";

@@ -14,9 +14,9 @@ import { discards } from "./retention";
  * settings by which it would keep less. `all` are the changes of every stack that was planned with it.
  */
 export function dataAtRisk(stack: SynthesizedStack, plan: StackPlan, all = plan.resources): DataAtRisk[] {
-  const { resource } = readConfiguration(stack);
+  const { resource: blocks } = readConfiguration(stack);
   const isProtected = ({ address, type }: Change): boolean =>
-    resource?.[type]?.[withoutKeys(address).slice(type.length + 1)]?.lifecycle?.prevent_destroy === true;
+    blocks?.[type]?.[withoutKeys(address).slice(type.length + 1)]?.lifecycle?.prevent_destroy === true;
 
   // With skip_destroy the provider only forgets it.
   const holders = plan.resources.filter(
@@ -24,11 +24,11 @@ export function dataAtRisk(stack: SynthesizedStack, plan: StackPlan, all = plan.
   );
   return plan.resources.flatMap((change): DataAtRisk[] => {
     const { address, action, forcedBy } = change;
-    const place = { stack: stack.name, address };
+    const resource = { stack: stack.name, address };
     if (holders.includes(change) || (isLost(change) && isProtected(change) && !onlyGuards(change, holders)))
-      return [{ ...place, action: action === "delete" ? "delete" : "replace", forcedBy }];
+      return [{ ...resource, action: action === "delete" ? "delete" : "replace", forcedBy }];
     const effect = discards(change, all, plan.certainty === "exact");
-    return effect ? [{ ...place, action: "update", forcedBy: [], effect }] : [];
+    return effect ? [{ ...resource, action: "update", forcedBy: [], effect }] : [];
   });
 }
 

@@ -53,7 +53,7 @@ const NOTES = /^(tags|tags_all|tag|labels|environment|dimensions)\b/;
 const MAX_NAMED = 3;
 
 /** A deployed resource. Its values may hold secrets, and are only compared. */
-interface Deployed {
+interface DeployedObject {
   readonly address: string;
   readonly type: string;
   readonly values: unknown;
@@ -64,8 +64,8 @@ interface Deployed {
 /** What a later stack must give up before an earlier one can be applied. */
 interface Use {
   readonly stack: LinkedStack;
-  readonly users: readonly Deployed[];
-  readonly all: readonly Deployed[];
+  readonly users: readonly DeployedObject[];
+  readonly all: readonly DeployedObject[];
 }
 
 /** Returns an error for each stack that would delete what a later one, planned or not, still uses. */
@@ -112,7 +112,7 @@ function stacksAfter({ target }: Scope, name: string): LinkedStack[] {
   ).toReversed();
 }
 
-function deployedIn(draft: Draft | undefined): Deployed[] | undefined {
+function deployedIn(draft: Draft | undefined): DeployedObject[] | undefined {
   return draft?.shown?.resource_changes
     ?.filter(({ mode, deposed, change }) => mode === "managed" && !deposed && change.before)
     .map(({ address, type, change: { actions, before, after } }) => ({
@@ -123,18 +123,18 @@ function deployedIn(draft: Draft | undefined): Deployed[] | undefined {
     }));
 }
 
-async function read({ backend, io: { signal } }: Scope, stack: LinkedStack): Promise<Deployed[]> {
+async function read({ backend, io: { signal } }: Scope, stack: LinkedStack): Promise<DeployedObject[]> {
   if (awaitsBucket(stack, backend)) return [];
   const { instances } = await readState(stack, { signal });
   return instances.map(({ address, type, attributes }) => ({ address, type, values: attributes }));
 }
 
-function idsOf({ values }: Deployed): string[] {
+function idsOf({ values }: DeployedObject): string[] {
   const { id, arn, self_link: link } = values as Record<string, unknown>;
   return [id, arn, link].filter((each) => isText(each) && each !== "") as string[];
 }
 
-function mentions(values: unknown, resource: Deployed, through?: RegExp): boolean {
+function mentions(values: unknown, resource: DeployedObject, through?: RegExp): boolean {
   const ids = idsOf(resource);
   return leaves(values as Value).some(
     ([path, value]) =>
@@ -142,7 +142,10 @@ function mentions(values: unknown, resource: Deployed, through?: RegExp): boolea
   );
 }
 
-function isUsedBy(resource: Deployed, { type, values }: Pick<Deployed, "type" | "values">): boolean {
+function isUsedBy(
+  resource: DeployedObject,
+  { type, values }: Pick<DeployedObject, "type" | "values">,
+): boolean {
   const providerOf = (name: string): string | undefined => name.split("_")[0];
   return (
     providerOf(type) === providerOf(resource.type) && mentions(values, resource, USED_THROUGH[resource.type])
@@ -151,7 +154,7 @@ function isUsedBy(resource: Deployed, { type, values }: Pick<Deployed, "type" | 
 
 function explain(
   name: string,
-  used: readonly Deployed[],
+  used: readonly DeployedObject[],
   uses: readonly Use[],
   plans: readonly StackPlan[],
 ): Finding {
@@ -206,7 +209,7 @@ function adviceToRebuild(uses: readonly Use[], plans: readonly StackPlan[]): str
 }
 
 /** Returns the users and all that depends on them, which a targeted destroy takes too. */
-function destroyedWith({ stack, users, all }: Use, plans: readonly StackPlan[]): Deployed[] {
+function destroyedWith({ stack, users, all }: Use, plans: readonly StackPlan[]): DeployedObject[] {
   const changes = plans.find(({ name }) => name === stack.name)?.resources ?? [];
   const references = new Map(changes.map((change) => [change.address, change.references]));
   const taken = new Set(users);

@@ -6,7 +6,7 @@ import { applyStacks, isDone } from "./applier";
 import { describe } from "./describe";
 import { refuseUnsafe } from "./guard";
 import { recordRun, type Run } from "./history/write";
-import { refuseLackingFiles, withPlannedFiles } from "./planned-files";
+import { refuseLackingFiles } from "./planned-files";
 import { planStacks } from "./planner";
 import { refuseBlocked, refuseLocked, refuseStale, refuseWhileNeeded } from "./preflight";
 import { refuseRemoved } from "./removed";
@@ -57,7 +57,7 @@ export async function plan(target: Target, options: PlanOptions = {}): Promise<S
     await refuseMisplaced(session);
     const drafts = await planStacks(session, terraformRunner(session), changed);
     const planned = await describe(session, drafts, new Date().toISOString());
-    if (out !== undefined) await savePlan(out, session, await withPlannedFiles(session, drafts), planned);
+    if (out !== undefined) await savePlan(out, session, drafts, planned);
     session.emit({ type: "planned", plan: planned });
     return planned;
   });

@@ -15,8 +15,8 @@ import {
   writeEntry,
 } from "./file-changes";
 
-/** Files by their path from where Terraform runs. */
-export type Files = ReadonlyMap<string, Buffer>;
+/** Contents in base64, by path from where Terraform runs. */
+export type Files = Readonly<Record<string, string>>;
 
 /** Holds all that a file's bytes don't say. Without it, each file is a plain one. */
 const INDEX = ".mirrorform-files.json";
@@ -42,29 +42,29 @@ export function packLeftovers({ root, cwd, initial }: Copy, certainty: Certainty
     path.startsWith(MODULES + sep) ||
     (certainty === "exact" && path !== STACK_FILE && (path.includes(sep) || isSource(path)));
   const paths = [LOCK_FILE, ...changedPaths(initial, takeSnapshot(root, cwd)).filter(isWanted)];
-  const files = new Map<string, Buffer>();
+  const files = new Map<string, string>();
   const entries = paths.map((path): [string, Index["entries"][string]] => {
     const entry = readEntry(join(cwd, path));
     if (entry.kind !== "file") return [path, entry];
-    files.set(path, entry.content);
+    files.set(path, entry.content.toString("base64"));
     return [path, { kind: entry.kind, mode: entry.mode }];
   });
   const index: Index = { format: FORMAT, entries: Object.fromEntries(entries) };
-  return files.set(INDEX, Buffer.from(JSON.stringify(index)));
+  return { ...Object.fromEntries(files), [INDEX]: Buffer.from(JSON.stringify(index)).toString("base64") };
 }
 
 export function unpackLeftovers(cwd: string, files: Files): void {
-  const plain = [...files.keys()].map((path) => [path, { kind: "file", mode: 0o644 }] as const);
-  const { format, entries }: Index = files.has(INDEX)
-    ? (JSON.parse(String(files.get(INDEX))) as Index)
-    : { format: FORMAT, entries: Object.fromEntries(plain) };
+  const contentOf = (path: string): Buffer => Buffer.from(files[path] ?? "", "base64");
+  const plain = Object.keys(files).map((path) => [path, { kind: "file", mode: 0o644 }] as const);
+  const { format, entries }: Index =
+    INDEX in files
+      ? (JSON.parse(String(contentOf(INDEX))) as Index)
+      : { format: FORMAT, entries: Object.fromEntries(plain) };
   if (format !== FORMAT)
     throw new UserError("newer-format", {
       message: "A later version saved the plan's files.",
       fix: "Plan again.",
     });
-  for (const [path, entry] of Object.entries(entries)) {
-    const content = files.get(path) ?? Buffer.alloc(0);
-    writeEntry(join(cwd, path), entry.kind === "file" ? { ...entry, content } : entry);
-  }
+  for (const [path, entry] of Object.entries(entries))
+    writeEntry(join(cwd, path), entry.kind === "file" ? { ...entry, content: contentOf(path) } : entry);
 }

@@ -1,3 +1,4 @@
+import { tryParseJson } from "../../support/lenient";
 import type { SynthesizedStack } from "../terraform/manifest";
 import { ask, dynamodb } from "./aws/clients";
 import type { S3Location } from "./aws/settings";
@@ -84,16 +85,13 @@ function inTable(backend: S3Location, TableName: string): LockSlot {
 
 function holder(info: string): Omit<Lock, "stack" | "kind"> {
   const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
-  try {
-    const { ID, Who, Operation, Created } = JSON.parse(info) as Record<string, unknown>;
-    const time = Date.parse(text(Created) ?? "");
-    return {
-      id: text(ID),
-      who: text(Who),
-      operation: text(Operation)?.replace("OperationType", "").toLowerCase(),
-      since: Number.isNaN(time) ? undefined : new Date(time).toISOString(),
-    };
-  } catch {
-    return {}; // It blocks Terraform all the same, so it must be shown and released.
-  }
+  // A damaged lock blocks Terraform all the same, so it must be shown and released.
+  const { ID, Who, Operation, Created } = (tryParseJson(info) ?? {}) as Record<string, unknown>;
+  const time = Date.parse(text(Created) ?? "");
+  return {
+    id: text(ID),
+    who: text(Who),
+    operation: text(Operation)?.replace("OperationType", "").toLowerCase(),
+    since: Number.isNaN(time) ? undefined : new Date(time).toISOString(),
+  };
 }

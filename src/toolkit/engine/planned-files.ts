@@ -14,19 +14,15 @@ import type { Workspace } from "./workspace";
 /** A workspace's root in a plan that doesn't name its own. */
 const UNNAMED_ROOT = /\/mirrorform-[A-Za-z0-9]{6}\//;
 
-/** Returns the drafts, each with the digests of the files that its data sources wrote, wherever those lie. */
-export function withPlannedFiles(session: Session, drafts: readonly Draft[]): Promise<Draft[]> {
-  return settleAll(
-    drafts.map(async (draft) => {
-      const stack = session.stacks.find(({ name }) => name === draft.name);
-      if (!stack || !draft.shown || draft.certainty !== "exact") return draft;
-      const { cwd, openedAt, seenRoot } = await session.workspace(stack);
-      const written = dataValues(draft.shown)
-        .filter((path) => (modifiedAt(resolve(cwd, path)) ?? 0) >= openedAt)
-        .map((path) => [path, sha256(readFileSync(resolve(cwd, path)))] as const);
-      return { ...draft, written: Object.fromEntries(written), seenRoot };
-    }),
-  );
+/** Returns the digests of the files that a plan's data sources wrote, wherever those lie. */
+export function plannedFiles(
+  shown: PlanJson,
+  { cwd, openedAt, seenRoot }: Workspace,
+): Pick<Draft, "written" | "seenRoot"> {
+  const written = dataValues(shown)
+    .filter((path) => (modifiedAt(resolve(cwd, path)) ?? 0) >= openedAt)
+    .map((path) => [path, sha256(readFileSync(resolve(cwd, path)))] as const);
+  return { written: Object.fromEntries(written), seenRoot };
 }
 
 /** Throws if applying a saved plan would look for a file that isn't there, perhaps after it has deleted something. */

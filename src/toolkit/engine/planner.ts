@@ -58,10 +58,10 @@ export async function planStacks(scope: Scope, runner: Runner, onlyChanged = fal
 }
 
 /** Whether a value that the stack reads will change, or may. */
-async function readsChange({ readings }: LinkedStack, draftsOf: Planning["draftsOf"]): Promise<boolean> {
-  for (const reading of readings)
-    for (const draft of await draftsOf(reading.from))
-      if (draft.certainty === "blocked" || changesRead(reading, draft)) return true;
+async function readsChange({ remoteStates }: LinkedStack, draftsOf: Planning["draftsOf"]): Promise<boolean> {
+  for (const ref of remoteStates)
+    for (const draft of await draftsOf(ref.from))
+      if (draft.certainty === "blocked" || changesRead(ref, draft)) return true;
   return false;
 }
 
@@ -125,11 +125,11 @@ async function planChanges(
 
   const draftOf = (name: string): Draft | undefined => upstream.find((draft) => draft.name === name);
   const planOf = (name: string): PlanJson => draftOf(name)?.shown ?? {};
-  const changing = stack.readings.filter((reading) =>
-    reading.from.some((name) => changesRead(reading, draftOf(name))),
+  const changing = stack.remoteStates.filter((ref) =>
+    ref.from.some((name) => changesRead(ref, draftOf(name))),
   );
-  const promised = stack.readings.filter(
-    (reading) => reading.isCertain && (changing.includes(reading) || isDetached),
+  const promised = stack.remoteStates.filter(
+    (ref) => ref.isCertain && (changing.includes(ref) || isDetached),
   );
   const assumed = new Map(promised.map(({ source, from: [name = ""] }) => [source, planOf(name)]));
   const shown = await (assumed.size > 0 ? runner.plan(stack, assumed) : (early ?? runner.plan(stack)));
@@ -146,7 +146,7 @@ async function planChanges(
 
 /** Whether the upstream states hold all that the stack reads. If not, a plan against them could only fail. */
 async function canRead(stack: LinkedStack, states: ReadonlyMap<string, Promise<State>>): Promise<boolean> {
-  for (const { from, isCertain, outputs = [] } of stack.readings) {
+  for (const { from, isCertain, outputs = [] } of stack.remoteStates) {
     // A stack that was left out has been checked.
     if (!isCertain || !states.has(from[0] ?? "")) continue;
     const state = await states.get(from[0] ?? "")?.catch(() => undefined);

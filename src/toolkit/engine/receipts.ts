@@ -1,5 +1,6 @@
 // A receipt lies beside its stack's state, so that whoever shares the one shares the other.
 import { sha256 } from "../../support/hash";
+import { tryParseJson } from "../../support/lenient";
 import type { SynthesizedStack } from "../terraform/manifest";
 import { projectIdentity } from "./project-folder";
 import { stateFileOf } from "./store";
@@ -38,14 +39,10 @@ export function writeReceipt(stack: SynthesizedStack, receipt?: Receipt): Promis
 export async function readNotes(stack: SynthesizedStack): Promise<Stored | undefined> {
   const file = stateFileOf(stack);
   const text = (await file?.store.read(file.name + RECEIPT_SUFFIX))?.text;
-  try {
-    const { format, ...stored } = JSON.parse(text ?? "") as Stored & { format?: number };
-    // Without the note, only the digest of a state that was written says so.
-    const deployed = stored.state !== undefined && stored.state !== sha256("") ? true : undefined;
-    return format === FORMAT ? { deployed, ...stored } : undefined;
-  } catch {
-    return undefined;
-  }
+  const { format, ...stored } = (tryParseJson(text) ?? {}) as Stored & { format?: number };
+  // Without the note, only the digest of a state that was written says so.
+  const deployed = stored.state !== undefined && stored.state !== sha256("") ? true : undefined;
+  return format === FORMAT ? { deployed, ...stored } : undefined;
 }
 
 /** Changes the fields that are given. */

@@ -3,7 +3,7 @@ import { planBootstrap } from "./bootstrap";
 import type { Runner } from "./planner";
 import { assumeOutputs, withoutStandIn } from "./preview";
 import type { Session } from "./session";
-import { variablesOf } from "./variables";
+import { variablesOf } from "./target";
 
 /** Returns the runner that plans with Terraform, in the session's workspaces. */
 export function terraformRunner(session: Session): Runner {

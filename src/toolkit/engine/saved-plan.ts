@@ -7,7 +7,9 @@ import { sha256 } from "../../support/hash";
 import { hints } from "../../support/hints";
 import type { StagePlan } from "../plan/model";
 import type { Variables } from "../terraform/variables";
-import type { Files } from "./leftovers";
+import { settleAll } from "./graph";
+import { type Files, packLeftovers } from "./leftovers";
+import { plannedFiles } from "./planned-files";
 import { narrow } from "./selection";
 import type { Draft } from "./scope";
 import type { Session } from "./session";
@@ -24,11 +26,7 @@ export interface SavedPlan {
   readonly leftOut?: StagePlan["leftOut"];
   /** A preview is planned again with these. */
   readonly variables?: Variables;
-  readonly stacks: readonly (Draft & {
-    readonly configuration?: string;
-    /** In base64, by path. */
-    readonly files: Readonly<Record<string, string>>;
-  })[];
+  readonly stacks: readonly (Draft & { readonly configuration?: string; readonly files: Files })[];
 }
 
 /** Throws unless a plan may be saved in the folder: it is new, empty, or holds an earlier plan. */
@@ -49,15 +47,14 @@ export async function savePlan(
   drafts: readonly Draft[],
   plan: StagePlan,
 ): Promise<void> {
-  const stacks = await Promise.all(
+  const stacks = await settleAll(
     drafts.map(async (draft) => {
+      const saved = { ...draft, configuration: session.hashes.get(draft.name), files: {} };
       const stack = session.stacks.find(({ name }) => name === draft.name);
-      const files: Files = stack && draft.shown ? await session.leftovers(stack, draft.certainty) : new Map();
-      return {
-        ...draft,
-        configuration: session.hashes.get(draft.name),
-        files: Object.fromEntries([...files].map(([path, content]) => [path, content.toString("base64")])),
-      };
+      if (!stack || !draft.shown) return saved;
+      const workspace = await session.workspace(stack);
+      const written = draft.certainty === "exact" && plannedFiles(draft.shown, workspace);
+      return { ...saved, ...written, files: packLeftovers(workspace, draft.certainty) };
     }),
   );
   const { stage, mode, createdAt } = plan;
@@ -122,11 +119,6 @@ export function restorePlan(saved: SavedPlan, session: Session): readonly Draft[
       fix: "Plan again.",
     });
   }
-  session.restored = new Map(
-    saved.stacks.map(({ name, files }) => [
-      name,
-      new Map(Object.entries(files).map(([path, content]) => [path, Buffer.from(content, "base64")])),
-    ]),
-  );
+  session.restored = new Map(saved.stacks.map(({ name, files }) => [name, files]));
   return saved.stacks;
 }

@@ -1,13 +1,14 @@
 import pLimit from "p-limit";
 import { UserError } from "../../support/errors";
 import type { Io } from "../plan/events";
-import type { Certainty, StagePlan } from "../plan/model";
+import type { StagePlan } from "../plan/model";
+import { terraform } from "../terraform/run";
 import { requireTerraform } from "../terraform/version";
 import { inspectBackend } from "./backend";
 import { hashConfiguration } from "./configuration";
 import { type Files, packLeftovers } from "./leftovers";
 import { Scope } from "./scope";
-import { NO_STATE, pullState, type State } from "./state";
+import { NO_STATE, parseState, type State } from "./state";
 import { bootstrapStateOf } from "./states/rescued";
 import { recoverKilledRuns } from "./supervisor/recovery";
 import { type Target, wholeStage } from "./target";
@@ -58,24 +59,20 @@ export class Session extends Scope {
         message: "Its configuration changed after it was planned.",
         fix: "Plan again.",
       });
-    const files = await this.leftovers(stack, "preview");
-    (await this.workspace(stack)).close();
+    const previous = await this.workspace(stack);
+    const files = packLeftovers(previous, "preview");
+    previous.close();
     return this.open(stack, { files });
   }
 
-  /** What a later run needs of a workspace. */
-  async leftovers(stack: LinkedStack, certainty: Certainty): Promise<Files> {
-    return packLeftovers(await this.workspace(stack), certainty);
-  }
-
-  /** The state as it is now. */
+  /** Returns the state as it is now. */
   async state(stack: LinkedStack): Promise<State> {
     const { hasBucket, hasTable } = this.bootstraps(stack) ?? {};
     if (hasBucket || hasTable)
       return { ...NO_STATE, version: `none, bucket ${hasBucket}, table ${hasTable}` };
     if (this.isDetached(stack)) return NO_STATE;
     const { run } = await this.workspace(stack);
-    return this.limit(() => pullState(stack.name, run));
+    return parseState(stack.name, await this.limit(() => terraform(["state", "pull"], run)));
   }
 
   private open(stack: LinkedStack, options: WorkspaceOptions): Promise<Workspace> {

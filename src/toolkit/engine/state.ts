@@ -1,9 +1,10 @@
 import { UserError } from "../../support/errors";
 import { sha256 } from "../../support/hash";
+import { tryParseJson } from "../../support/lenient";
 import type { Io } from "../plan/events";
 import type { SynthesizedStack } from "../terraform/manifest";
 import { secretsIn } from "../terraform/mask";
-import { type RunOptions, terraform } from "../terraform/run";
+import { terraform } from "../terraform/run";
 import { stateFileOf } from "./store";
 import { withWorkspace } from "./workspace";
 
@@ -55,6 +56,9 @@ export interface State {
   readonly outputs: NonNullable<StateFile["outputs"]>;
 }
 
+/** How far a state's `modified` may be off, in milliseconds: for rounding, and for S3's clock against this machine's. */
+export const CLOCK_SLACK = 5000;
+
 export const NO_STATE: State = { deployed: false, version: "none", instances: [], outputs: {} };
 
 /** Reads a state with no lock and no provider, and without Terraform where it lies in S3 or on disk. */
@@ -62,29 +66,20 @@ export async function readState(stack: SynthesizedStack, io: Io): Promise<State>
   const stored = await fetchState(stack);
   const file = stored && parse(stack.name, stored.text);
   const state =
-    file && !file.encrypted_data
-      ? stateIn(file)
-      : await withWorkspace(stack, io, ({ run }) => pullState(stack.name, run));
+    file && !file.encrypted_data ? stateIn(file) : parseState(stack.name, await pullText(stack, io));
   return { ...state, modified: stored?.modified, digest: stored && sha256(stored.text) };
 }
 
-/** The state as the Terraform of a workspace sees it. */
-export async function pullState(name: string, run: RunOptions): Promise<State> {
-  return stateIn(parse(name, await terraform(["state", "pull"], run)));
-}
-
-/** A state's text, which is empty if there is none. */
+/** Returns a state's text, which is empty if there is none. */
 export async function readStateText(stack: SynthesizedStack, io: Io): Promise<string> {
-  return (
-    (await fetchState(stack))?.text ??
-    withWorkspace(stack, io, ({ run }) => terraform(["state", "pull"], run))
-  );
+  return (await fetchState(stack))?.text ?? pullText(stack, io);
 }
 
-/** The state in a text. One that OpenTofu encrypted seems empty. */
-export function parseState(name: string, text: string): State {
-  return stateIn(parse(name, text));
-}
+const pullText = (stack: SynthesizedStack, io: Io): Promise<string> =>
+  withWorkspace(stack, io, ({ run }) => terraform(["state", "pull"], run));
+
+/** Returns the state in a text. One that OpenTofu encrypted seems empty. */
+export const parseState = (name: string, text: string): State => stateIn(parse(name, text));
 
 function stateIn(file: StateFile): State {
   const { lineage, serial = 0, outputs = {} } = file;
@@ -106,12 +101,8 @@ export const secretsInState = ({ instances }: State): string[] =>
 
 function parse(name: string, text: string): StateFile {
   if (text.trim() === "") return {};
-  try {
-    const file = JSON.parse(text) as StateFile;
-    if (file.version === 4 || file.encrypted_data) return file;
-  } catch {
-    // The parser's message would quote the state, secrets and all.
-  }
+  const file = (tryParseJson(text) ?? {}) as StateFile;
+  if (file.version === 4 || file.encrypted_data) return file;
   throw new UserError("invalid-file", {
     message: `The state of ${name} is damaged, or not in Terraform's format 4.`,
     fix: "Restore an earlier version, as docs/operations.md shows.",

@@ -3,7 +3,8 @@ import { hints } from "../../support/hints";
 import { readManifest, type SynthesizedStack } from "../terraform/manifest";
 import type { Finding, StackPlan } from "../plan/model";
 import { suggest } from "../../support/suggest";
-import type { Variables } from "../terraform/variables";
+import { NO_VARIABLES, refuseUndeclared, type Variables, variablesFor } from "../terraform/variables";
+import { readConfiguration } from "./configuration";
 import { inDependencyOrder } from "./graph";
 
 const STATE = "state-";
@@ -131,4 +132,18 @@ export function stacksOf(
 
 function stateFirst(stacks: readonly SynthesizedStack[], state?: SynthesizedStack): SynthesizedStack[] {
   return inDependencyOrder(state ? [state, ...stacks.filter((stack) => stack !== state)] : stacks);
+}
+
+/** Returns the names of a stack's variables. */
+export const declaredBy = (stack: SynthesizedStack): string[] =>
+  Object.keys(readConfiguration(stack).variable ?? {});
+
+export function withVariables(target: Target, variables: Variables): Target {
+  refuseUndeclared(variables, target.stacks.flatMap(declaredBy));
+  return { ...target, variables };
+}
+
+/** Returns the variables that one stack is planned with. */
+export function variablesOf({ variables = NO_VARIABLES }: Target, stack: SynthesizedStack): Variables {
+  return variablesFor(declaredBy(stack), variables);
 }

@@ -1,17 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { UserError } from "../../support/errors";
 import { sha256 } from "../../support/hash";
 import { hints } from "../../support/hints";
+import { orWarn } from "../plan/events";
 import { type PlanJson, priorResources } from "../terraform/plan";
 import { LOCK_FILE } from "../terraform/schema";
 import { readNotes, writeReceipt } from "./receipts";
-import { type Draft, reasonOf, type Scope } from "./scope";
+import type { Draft, Scope } from "./scope";
 import { readState, type State } from "./state";
+import { declaredBy, variablesOf } from "./target";
 import type { LinkedStack, RemoteStateRef } from "./upstream";
-import { declaredBy, variablesOf } from "./variables";
 
 export const UNCHANGED = "Unchanged since the last apply. Drift there isn't seen.";
+const CANT_TELL = "Can't tell whether it changed, so it is planned";
 
 const ALTERS_PLAN = /-(var|target|exclude|replace|refresh|destroy)/;
 
@@ -35,25 +36,18 @@ export async function unchangedStacks(scope: Scope): Promise<Set<string>> {
     const state = await stateOf(stack.name);
     if (!state?.deployed || receipt.state !== state.digest) return false;
     const inputs = await Promise.all(
-      stack.readings.map(async (reading) => {
-        const outputs = Object.entries((await stateOf(reading.from[0]))?.outputs ?? {});
-        return valuesRead(reading, Object.fromEntries(outputs.map(([name, { value }]) => [name, value])));
+      stack.remoteStates.map(async (ref) => {
+        const outputs = Object.entries((await stateOf(ref.from[0]))?.outputs ?? {});
+        return valuesRead(ref, Object.fromEntries(outputs.map(([name, { value }]) => [name, value])));
       }),
     );
     return receipt.inputs === sha256(JSON.stringify(inputs));
   };
-  const found = await Promise.all(
-    scope.stacks.map(async (stack) => {
-      try {
-        return (await isUnchanged(stack)) ? [stack.name] : [];
-      } catch (error) {
-        const text = `Can't tell whether it changed, so it is planned: ${reasonOf(error)}`;
-        scope.emit({ type: "message", level: "warning", stack: stack.name, text });
-        return [];
-      }
-    }),
-  );
-  return new Set(found.flat());
+  const found = new Set<string>();
+  const check = (stack: LinkedStack): Promise<void> =>
+    orWarn(scope.io, CANT_TELL, async () => (await isUnchanged(stack)) && found.add(stack.name), stack.name);
+  await Promise.all(scope.stacks.map(check));
+  return found;
 }
 
 /** Returns a digest of all that Terraform takes from this machine. Nothing when `TF_CLI_ARGS` alters the plan. */
@@ -76,7 +70,7 @@ export function fingerprint(scope: Scope, stack: LinkedStack): string | undefine
 
 /** Voids the receipt before an apply, since a Terraform that is killed changes things and leaves the state as it was. */
 export function forgetApplied(scope: Scope, stack: LinkedStack): Promise<void> {
-  return orWarn(scope, stack, () => writeReceipt(stack));
+  return noting(scope, stack, () => writeReceipt(stack));
 }
 
 /** Notes that the stack is as its exact plan said. `wasApplied` is false when that plan had no changes. */
@@ -86,7 +80,7 @@ export function rememberApplied(
   { fingerprint: configuration, shown = {}, state: planned }: Draft,
   wasApplied: boolean,
 ): Promise<void> {
-  return orWarn(scope, stack, async () => {
+  return noting(scope, stack, async () => {
     const inputs = inputsOf(stack, shown);
     if (scope.mode === "destroy" || configuration === undefined || inputs === undefined) return;
     const { version, digest } = await readState(stack, {});
@@ -96,14 +90,14 @@ export function rememberApplied(
 }
 
 /** Returns a digest of the remote outputs that Terraform read for a plan. Nothing if it read a state that we can't follow. */
-function inputsOf({ readings }: LinkedStack, shown: PlanJson): string | undefined {
+function inputsOf({ remoteStates }: LinkedStack, shown: PlanJson): string | undefined {
   const sources = priorResources(shown).filter(({ type }) => type === "terraform_remote_state");
-  const inputs = readings.flatMap((reading) => {
-    const source = sources.find(({ address }) => address === `data.terraform_remote_state.${reading.source}`);
-    return source && reading.isCertain ? [valuesRead(reading, source.values?.outputs)] : [];
+  const inputs = remoteStates.flatMap((ref) => {
+    const source = sources.find(({ address }) => address === `data.terraform_remote_state.${ref.source}`);
+    return source && ref.isCertain ? [valuesRead(ref, source.values?.outputs)] : [];
   });
   const isDeferred = shown.resource_changes?.some(({ type }) => type === "terraform_remote_state");
-  const isComplete = !isDeferred && inputs.length === sources.length && inputs.length === readings.length;
+  const isComplete = !isDeferred && inputs.length === sources.length && inputs.length === remoteStates.length;
   return isComplete ? sha256(JSON.stringify(inputs)) : undefined;
 }
 
@@ -112,11 +106,6 @@ function valuesRead({ outputs }: RemoteStateRef, values: unknown): unknown[] {
   return (outputs ?? [...byName.keys()]).toSorted().map((name) => [name, byName.get(name)]);
 }
 
-/** Turns a failure into a warning: an apply's outcome matters more than its receipt. */
-async function orWarn(scope: Scope, { name }: LinkedStack, work: () => Promise<void>): Promise<void> {
-  await work().catch((error: unknown) => {
-    const why = error instanceof UserError ? reasonOf(error) : String(error);
-    const text = `Can't note this apply for ${hints().option("changed")}: ${why}`;
-    scope.emit({ type: "message", level: "warning", stack: name, text });
-  });
+function noting({ io }: Scope, { name }: LinkedStack, work: () => Promise<void>): Promise<void> {
+  return orWarn(io, `Can't note this apply for ${hints().option("changed")}`, work, name);
 }

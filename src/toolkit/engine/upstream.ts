@@ -27,7 +27,7 @@ export function stateIdentity(stack: SynthesizedStack, type: string, settings: S
 }
 
 /** Returns what a stack reads from the `others`. */
-function readingsOf(stack: SynthesizedStack, others: readonly SynthesizedStack[]): RemoteStateRef[] {
+function remoteStatesOf(stack: SynthesizedStack, others: readonly SynthesizedStack[]): RemoteStateRef[] {
   const configuration = readConfiguration(stack);
   const sources = Object.entries(configuration.data?.terraform_remote_state ?? {});
   const references = referencesIn(configuration);
@@ -59,17 +59,17 @@ function isOwnWorkspace({ workspace = "default" }: RemoteState): boolean {
 }
 
 export interface LinkedStack extends SynthesizedStack {
-  readonly readings: readonly RemoteStateRef[];
+  readonly remoteStates: readonly RemoteStateRef[];
 }
 
 /** Adds what each stack reads, and makes it depend on those stacks even where the app doesn't say so. */
 export function link(stacks: readonly SynthesizedStack[]): LinkedStack[] {
   return stacks.map((stack) => {
-    const readings = readingsOf(
+    const remoteStates = remoteStatesOf(
       stack,
       stacks.filter((other) => other !== stack),
     );
-    const dependencies = [...new Set([...stack.dependencies, ...readings.flatMap(({ from }) => from)])];
-    return { ...stack, dependencies, readings };
+    const dependencies = [...new Set([...stack.dependencies, ...remoteStates.flatMap(({ from }) => from)])];
+    return { ...stack, dependencies, remoteStates };
   });
 }

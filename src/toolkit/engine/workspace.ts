@@ -4,7 +4,6 @@ import { dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../../support/errors";
 import type { Io } from "../plan/events";
 import { STACK_FILE, type SynthesizedStack } from "../terraform/manifest";
-import { sandboxFolder } from "../../sandbox/folder";
 import { makeScratch } from "../../support/scratch";
 import { copyInPlace } from "../terraform/copy";
 import { INIT, initWithCache } from "../terraform/init";
@@ -41,8 +40,8 @@ export interface WorkspaceOptions extends Io {
 }
 
 /** Returns the folder that holds a stack's workspaces. */
-export function workspacesFolder(stack?: SynthesizedStack): string {
-  return (stack ? stack.isolation?.folder : sandboxFolder()) ?? tmpdir();
+export function workspacesFolder(stack: SynthesizedStack): string {
+  return stack.isolation?.folder ?? tmpdir();
 }
 
 /** Returns the absolute path for a local backend's `path`. That of an isolated stack stays in its isolation's folder. */

@@ -1,6 +1,7 @@
 // Compares the values of plans and states, in which providers have several ways to write the same thing.
 import { isDeepStrictEqual } from "node:util";
 import { isObject } from "../../support/objects";
+import { tryParseJson } from "../../support/lenient";
 import { isUnknown, type Value } from "./model";
 
 /** Whether a value is a list or an object. */
@@ -82,9 +83,5 @@ export function unmatched(items: readonly unknown[], others: readonly unknown[],
 }
 
 function parsed(value: unknown): unknown {
-  try {
-    return typeof value === "string" && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  return typeof value === "string" && /^\s*[[{]/.test(value) ? (tryParseJson(value) ?? value) : value;
 }

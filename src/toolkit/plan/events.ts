@@ -1,3 +1,4 @@
+import { causeOf } from "../../support/errors";
 import type { Action, Certainty, StagePlan } from "./model";
 
 export type Phase = "init" | "plan" | "apply" | "wait";
@@ -45,4 +46,13 @@ export interface Io {
   readonly onEvent?: (event: EngineEvent) => void;
   /** Interrupts Terraform once. The operation still ends only when Terraform has saved its state. */
   readonly signal?: AbortSignal;
+}
+
+/** Runs bookkeeping that matters less than the run's outcome. A failure becomes a warning that starts with `prefix`. */
+export async function orWarn(io: Io, prefix: string, work: () => unknown, stack?: string): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    io.onEvent?.({ type: "message", level: "warning", stack, text: `${prefix}: ${causeOf(error)}` });
+  }
 }

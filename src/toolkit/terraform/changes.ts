@@ -1,7 +1,7 @@
 import { childPath } from "../plan/compare";
 import type { Action, Change, OutputChange, Value, Values } from "../plan/model";
 import { mask, secretsIn } from "./mask";
-import type { PlanJson, ShownChange, ShownResource } from "./plan";
+import type { PlanJson, ChangeJson, ResourceChangeJson } from "./plan";
 import { referencesByAddress, withoutKeys } from "./references";
 
 export interface Changes {
@@ -22,7 +22,7 @@ export function markedSecrets(plan: PlanJson): string[] {
   ];
 }
 
-export function secretsInChange({ before, before_sensitive, after, after_sensitive }: ShownChange): string[] {
+export function secretsInChange({ before, before_sensitive, after, after_sensitive }: ChangeJson): string[] {
   return [...secretsIn(before, before_sensitive), ...secretsIn(after, after_sensitive)];
 }
 
@@ -40,7 +40,7 @@ export function readChanges(plan: PlanJson, otherSecrets: readonly string[] = []
     type,
     action_reason,
     change,
-  }: ShownResource): Change => ({
+  }: ResourceChangeJson): Change => ({
     address: deposed ? `${address} (deposed ${deposed})` : address,
     mode,
     type,
@@ -67,7 +67,7 @@ export function readChanges(plan: PlanJson, otherSecrets: readonly string[] = []
 }
 
 /** With `lifecycle { destroy = false }` a replacement keeps the old object, so nothing may treat it as lost. */
-function withoutKeptReplacement(resource: ShownResource): ShownResource[] {
+function withoutKeptReplacement(resource: ResourceChangeJson): ResourceChangeJson[] {
   const { change, mode, type, address } = resource;
   if (change.actions.length === 1 || !change.actions.includes("forget")) return [resource];
   const { before, before_sensitive } = change;
@@ -77,7 +77,7 @@ function withoutKeptReplacement(resource: ShownResource): ShownResource[] {
   ];
 }
 
-function sides(change: ShownChange, secrets: readonly string[]): { before: Value; after: Value } {
+function sides(change: ChangeJson, secrets: readonly string[]): { before: Value; after: Value } {
   const previous =
     change.before === null || change.before === undefined ? undefined : { value: change.before };
   return {
@@ -90,7 +90,7 @@ function importIdOf(id = "(by identity)", secrets: readonly string[]): string {
   return secrets.some((secret) => id.includes(secret)) ? "(sensitive value)" : id;
 }
 
-function actionOf({ actions }: ShownChange): Action {
+function actionOf({ actions }: ChangeJson): Action {
   if (actions.length > 1) return "replace";
   return actions[0] === "no-op" ? "none" : (actions[0] as Action);
 }

@@ -1,16 +1,9 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { tryListFolder } from "../../support/lenient";
 
 /** What `init` installed can be gigabytes, and a copy gets its own. */
 const isOwn = (path: string): boolean => basename(path) !== ".terraform";
-
-function neighbours(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return []; // A folder may be passed through and yet not be listed.
-  }
-}
 
 /**
  * Copies the chosen entries of a folder to the same path below `root`, among links to its neighbours so that
@@ -29,7 +22,8 @@ export function copyInPlace(
     if (entry.isDirectory()) chmodSync(join(entry.parentPath, entry.name), 0o700);
   for (let child = folder; child !== dirname(child); child = dirname(child)) {
     const parent = dirname(child);
-    for (const name of neighbours(parent).filter((entry) => entry !== basename(child)))
+    // A folder may be passed through and yet not be listed.
+    for (const { name } of tryListFolder(parent).filter((entry) => entry.name !== basename(child)))
       symlinkSync(join(parent, name), join(root, parent, name));
   }
   return copy;

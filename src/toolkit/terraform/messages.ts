@@ -1,4 +1,5 @@
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { tryParseJson } from "../../support/lenient";
 import type { Outcome } from "./run";
 
 interface Diagnostic {
@@ -22,11 +23,8 @@ interface Message {
 }
 
 export function parseMessage(line: string): Message {
-  try {
-    return line.startsWith("{") ? (JSON.parse(line) as Message) : {};
-  } catch {
-    return {}; // A Terraform that is killed may end in the middle of a line.
-  }
+  // A Terraform that is killed may end in the middle of a line.
+  return (line.startsWith("{") && tryParseJson(line)) || {};
 }
 
 export function diagnostics({ stdout }: Outcome, severity: string): Diagnostic[] {

@@ -8,7 +8,7 @@ import { type Variables, withVariableFlags } from "./variables";
 export const PLAN_FILE = "mirrorform.tfplan";
 
 /** A change in Terraform's JSON plan format. Sensitive values are in the clear. */
-export interface ShownChange {
+export interface ChangeJson {
   readonly actions: readonly string[];
   readonly before?: unknown;
   readonly after?: unknown;
@@ -25,14 +25,14 @@ interface OutputJson {
   readonly sensitive?: boolean;
 }
 
-export interface ShownResource {
+export interface ResourceChangeJson {
   readonly address: string;
   readonly previous_address?: string;
   readonly deposed?: string;
   readonly mode: "managed" | "data";
   readonly type: string;
   readonly action_reason?: string;
-  readonly change: ShownChange;
+  readonly change: ChangeJson;
 }
 
 interface InstanceJson {
@@ -49,10 +49,10 @@ interface ModuleJson {
 /** The parts of `terraform show -json` that we read. Never show or log one. */
 export interface PlanJson {
   readonly variables?: Record<string, { readonly value: unknown }>;
-  readonly resource_changes?: readonly ShownResource[];
-  readonly resource_drift?: readonly ShownResource[];
+  readonly resource_changes?: readonly ResourceChangeJson[];
+  readonly resource_drift?: readonly ResourceChangeJson[];
   readonly action_invocations?: readonly { readonly address: string }[];
-  readonly output_changes?: Record<string, ShownChange>;
+  readonly output_changes?: Record<string, ChangeJson>;
   readonly planned_values?: { readonly outputs?: Record<string, OutputJson> };
   /** After the refresh, with the data sources that were read while planning. */
   readonly prior_state?: { readonly values?: { readonly root_module?: ModuleJson } };

@@ -1,9 +1,10 @@
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cachePath } from "../../support/cache";
 import { UserError } from "../../support/errors";
-import { writeAtomic } from "../../support/files";
+import { readIfExists, writeAtomic } from "../../support/files";
 import { withScratch } from "../../support/scratch";
+import { tryParseJson } from "../../support/lenient";
 import { outlineProvider, type ProviderOutline, type ProviderSchema } from "./outline";
 import { OWN_DATA_FOLDER, terraform } from "./run";
 
@@ -22,8 +23,7 @@ function canonical(source: string): string {
 }
 
 function lockedVersion(folder: string, source: string): string | undefined {
-  const file = join(folder, LOCK_FILE);
-  const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const text = readIfExists(join(folder, LOCK_FILE)) ?? "";
   const entries = [...text.matchAll(/^provider\s+"([^"]+)"\s*\{[^}]*?\bversion\s*=\s*"([^"]+)"/gm)];
   return entries.find(([, address = ""]) => canonical(address) === canonical(source))?.[2];
 }
@@ -33,15 +33,12 @@ function cacheFile(source: string, version: string): string {
 }
 
 function cached(source: string, version: string | undefined): ProviderOutline | undefined {
-  if (version === undefined) return undefined;
-  try {
-    return JSON.parse(readFileSync(cacheFile(source, version), "utf8")) as ProviderOutline;
-  } catch {
-    return undefined; // Missing or damaged: either way the provider is asked again.
-  }
+  // Missing or damaged: either way the provider is asked again.
+  const text = version && readIfExists(cacheFile(source, version));
+  return tryParseJson(text) as ProviderOutline | undefined;
 }
 
-/** The outline of the provider version that the configuration in `folder` would use. Each version is started once. */
+/** Returns the outline of the provider version that the configuration in `folder` would use. Each version is started once. */
 export async function providerOutline(
   { source, version: constraint }: Requirement,
   folder: string,

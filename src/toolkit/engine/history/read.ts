@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { tryParseJson } from "../../../support/lenient";
 import { historyStore } from "./store";
 import { type RunRecord, runRecordSchema } from "./record";
 import type { Target } from "../target";
@@ -22,21 +23,12 @@ export async function history(
     .sort()
     .reverse()
     .slice(0, limit);
-  const inTurn = pLimit(16);
-  const records = await Promise.all(
-    names.map((name) => inTurn(async () => parse((await store.read(name))?.text))),
-  );
+  const read = async (name: string): Promise<RunRecord | undefined> =>
+    runRecordSchema.safeParse(tryParseJson((await store.read(name))?.text)).data;
+  const records = await pLimit(16).map(names, read);
   return {
     stage: target.stage,
     runs: records.filter((record) => record !== undefined),
     unreadable: names.filter((_, index) => !records[index]),
   };
-}
-
-function parse(text = ""): RunRecord | undefined {
-  try {
-    return runRecordSchema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }

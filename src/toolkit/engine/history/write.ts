@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { hostname, userInfo } from "node:os";
-import { causeOf, UserError } from "../../../support/errors";
-import type { Io, StackResult } from "../../plan/events";
+import { UserError } from "../../../support/errors";
+import { type Io, orWarn, type StackResult } from "../../plan/events";
 import { askGit } from "../../../support/git";
 import type { Action, StackPlan, StagePlan } from "../../plan/model";
 import type { Target } from "../target";
@@ -21,8 +21,8 @@ export interface Run {
 }
 
 /** Adds a run to the history. It never throws: a run's outcome matters more than its record. */
-export async function recordRun(target: Target, run: Run, io: Io = {}): Promise<void> {
-  try {
+export function recordRun(target: Target, run: Run, io: Io = {}): Promise<void> {
+  return orWarn(io, "This run is missing from the history", async () => {
     const seconds = Math.round((Date.now() - run.startedAt.getTime()) / 1000);
     const store = historyStore(target);
     const [arn, git] = await Promise.all([store.bucket && callerArn(store.bucket), gitCommit()]);
@@ -41,10 +41,7 @@ export async function recordRun(target: Target, run: Run, io: Io = {}): Promise<
     const name = `${record.startedAt.replace(/[-:]/g, "")}-${randomBytes(4).toString("hex")}.json`;
     const stored = await store.write(name, `${JSON.stringify(record, null, 2)}\n`);
     if (!stored && record.result !== "refused") throw new Error("the state bucket doesn't exist.");
-  } catch (error) {
-    const text = `This run is missing from the history: ${causeOf(error)}`;
-    io.onEvent?.({ type: "message", level: "warning", text });
-  }
+  });
 }
 
 function resultOf({ stacks = [], error }: Run, { signal }: Io): RunRecord["result"] {

@@ -4,7 +4,7 @@ import type { RunRecord } from "../history/record";
 import { stacksOf, type Target } from "../target";
 import { history } from "../history/read";
 import { type Lock, locksOn } from "../locks";
-import { readState } from "../state";
+import { CLOCK_SLACK, readState } from "../state";
 import { lossOf } from "../states/lost";
 
 export interface StackStatus {
@@ -24,8 +24,6 @@ export interface StageStatus {
 }
 
 const RUNS_SEARCHED = 100;
-/** In milliseconds: for rounding, and for S3's clock against the runner's. */
-const SLACK = 5000;
 
 export async function status(target: Target, io: Io = {}): Promise<StageStatus> {
   const { runs } = await history(target, { limit: RUNS_SEARCHED });
@@ -54,5 +52,5 @@ function wrote(
   const result = stacks.find(({ name }) => name === stack)?.result;
   if (operation === "unlock" || !result || result === "skipped" || result === "unchanged") return false;
   const offset = modified ? modified.getTime() - Date.parse(startedAt) : 0;
-  return offset >= -SLACK && offset <= seconds * 1000 + SLACK;
+  return offset >= -CLOCK_SLACK && offset <= seconds * 1000 + CLOCK_SLACK;
 }

@@ -1,6 +1,7 @@
 // Where a stack's state may have been before its backend or its name changed.
-import { type Dirent, existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { tryListFolder } from "../../../support/lenient";
 import { MANIFEST_FILE, readManifest, type SynthesizedStack } from "../../terraform/manifest";
 import { ask, s3 } from "../aws/clients";
 import { stateLocation } from "../aws/settings";
@@ -14,7 +15,6 @@ import { readRecords, recordedStacks } from "./records";
 /** How many folders down a project is searched, and how many of a bucket's keys. */
 const DEPTH = 4;
 const KEYS = 10_000;
-const KEYS_A_PAGE = 1000;
 
 /** A backend that may hold a stack's state. */
 export interface Candidate {
@@ -71,7 +71,7 @@ export async function strayStates(stack: SynthesizedStack, searchesBackend: bool
       .flatMap((name) =>
         readRecords(stack, name).flatMap((backend) => (backend.separate ? [] : { backend, recordOf: name })),
       ),
-    ...list(stacks)
+    ...tryListFolder(stacks)
       .filter(({ name }) => !names.includes(name))
       .flatMap(({ name }) => initializedBackend(stack, join(stacks, name))),
   ];
@@ -105,13 +105,13 @@ async function neighbours(stack: SynthesizedStack): Promise<Candidate[]> {
   if (location.type === "elsewhere") return [];
   if (location.type === "local") {
     const folder = dirname(String(settings.path));
-    return statesOf(list(folder).map(({ name }) => join(folder, name))).map(local);
+    return statesOf(tryListFolder(folder).map(({ name }) => join(folder, name))).map(local);
   }
 
   const keys: string[] = [];
   await ask(`list s3://${location.bucket}`, async () => {
     const { paginateListObjectsV2 } = await import("@aws-sdk/client-s3");
-    const paging = { client: await s3(location), pageSize: KEYS_A_PAGE };
+    const paging = { client: await s3(location) };
     for await (const { Contents = [] } of paginateListObjectsV2(paging, { Bucket: location.bucket }))
       if (keys.push(...Contents.map(({ Key = "" }) => Key)) >= KEYS) break;
   }).catch(() => undefined); // A role may be kept to its own prefix.
@@ -123,7 +123,7 @@ async function neighbours(stack: SynthesizedStack): Promise<Candidate[]> {
 
 /** The states in a project, but not those of a project or a Terraform root inside it. */
 function statesBelow(folder: string, depth: number, workFolder: string): Candidate[] {
-  const entries = list(folder);
+  const entries = tryListFolder(folder);
   const isOthers = entries.some(({ name }) => name === "cdktf.json" || name.endsWith(".tf"));
   if (depth < DEPTH && (isOthers || folder === workFolder)) return [];
   return entries.flatMap((entry) => {
@@ -133,12 +133,4 @@ function statesBelow(folder: string, depth: number, workFolder: string): Candida
     const isSkipped = /^(node_modules|\.git|\.terraform|\.mirrorform|.*\.tfstate\.d)$/.test(entry.name);
     return depth > 0 && !isSkipped ? statesBelow(path, depth - 1, workFolder) : [];
   });
-}
-
-function list(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -16,7 +16,7 @@ import { addressOf, type BackendBlock, backendBlockOf, stateAddress, withBackend
 import { type BackendRecord, readRecords, writeRecords } from "./records";
 
 /** A state with resources, in a backend that the stack no longer has. */
-export interface Former extends Candidate {
+export interface FormerState extends Candidate {
   readonly address: string;
   /** Or why it can't be read. */
   readonly state: State | UserError;
@@ -27,7 +27,7 @@ export interface Misplaced {
   /** What its backend holds now. */
   readonly state: State;
   /** None when the state is lost. */
-  readonly former: readonly Former[];
+  readonly former: readonly FormerState[];
   readonly movedTo?: string;
 }
 
@@ -105,9 +105,9 @@ async function readCandidates(
   stack: LinkedStack,
   candidates: readonly Candidate[],
   isWanted: (state: State) => boolean,
-): Promise<Former[]> {
+): Promise<FormerState[]> {
   const seen = new Set([stateAddress(stack)]);
-  const found: Former[] = [];
+  const found: FormerState[] = [];
   for (const candidate of candidates) {
     const address = addressOf(stack, candidate.backend);
     if (seen.has(address) || isAnotherStage(session, stack, candidate.backend)) continue;

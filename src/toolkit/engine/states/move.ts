@@ -7,7 +7,7 @@ import { Session } from "../session";
 import { readStateText } from "../state";
 import { commandFor, type Target } from "../target";
 import type { LinkedStack } from "../upstream";
-import { findMisplaced, type Former, type Misplaced, problemsOf } from "./misplaced";
+import { findMisplaced, type FormerState, type Misplaced, problemsOf } from "./misplaced";
 import { stateAddress, withBackend } from "./place";
 import { readRecords, writeRecords } from "./records";
 import { setAside, storeState } from "./store";
@@ -29,7 +29,7 @@ export interface MoveOptions extends Io {
 
 interface Planned {
   readonly stack: LinkedStack;
-  readonly old: Former;
+  readonly old: FormerState;
   readonly move: Move;
 }
 

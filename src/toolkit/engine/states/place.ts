@@ -3,15 +3,11 @@ import { join } from "node:path";
 import { sha256 } from "../../../support/hash";
 import { STACK_FILE, type SynthesizedStack } from "../../terraform/manifest";
 import { withScratch } from "../../../support/scratch";
-import { backendOf, readConfiguration, type Settings } from "../configuration";
+import { backendOf, readConfiguration } from "../configuration";
 import { stateIdentity } from "../upstream";
 import { localStatePath } from "../workspace";
 
-/** A backend's block. A local one has an absolute path. */
-export interface BackendBlock {
-  readonly type: string;
-  readonly settings: Settings;
-}
+export type BackendBlock = ReturnType<typeof backendOf>;
 
 /** Returns where a stack's state is, as messages show it. Two stacks share a state exactly when this is the same. */
 export function stateAddress(stack: SynthesizedStack): string {
@@ -36,6 +32,7 @@ export function terraformWorkspace(): string | undefined {
   return TF_WORKSPACE && TF_WORKSPACE !== "default" ? TF_WORKSPACE : undefined;
 }
 
+/** Returns a stack's backend, with an absolute path if it is local. */
 export function backendBlockOf(stack: SynthesizedStack): BackendBlock {
   const { type, settings } = backendOf(readConfiguration(stack));
   if (type !== "local") return { type, settings };

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { asRefusal, UserError } from "../../../support/errors";
+import { tryParseJson } from "../../../support/lenient";
 import type { Io } from "../../plan/events";
 import { stateLocation } from "../aws/settings";
 import { locksOn } from "../locks";
 import { Session } from "../session";
-import { NO_STATE, parseState, readStateText, readState, type State } from "../state";
+import { CLOCK_SLACK, NO_STATE, parseState, readStateText, readState, type State } from "../state";
 import { waitForApplies } from "../supervisor/recovery";
 import { commandFor, type Target } from "../target";
 import type { LinkedStack } from "../upstream";
@@ -14,9 +15,6 @@ import { stateAddress } from "./place";
 import { type Rescued, rescuedAmong } from "./rescued";
 import { setAside, storeState } from "./store";
 import { isPushed, notePushed, textOf, unpushedOf } from "./unpushed";
-
-/** For S3's clock against this machine's, in milliseconds. */
-const SLACK = 5000;
 
 export interface Push {
   readonly stack: string;
@@ -89,7 +87,7 @@ async function pushState(
   const state = parseState(stack.name, text);
   const stored = await storedState(session, stack);
   if (!isPushed(state, stored)) {
-    if (stored.deployed && (stored.modified?.getTime() ?? 0) > rescued.at + SLACK) {
+    if (stored.deployed && (stored.modified?.getTime() ?? 0) > rescued.at + CLOCK_SLACK) {
       const forget = commandFor(session.target, "forget-state", stack);
       const lacking = onlyIn(state, stored);
       throw new UserError("state-conflict", {
@@ -107,14 +105,10 @@ async function pushState(
   await notePushed(stack, rescued);
 }
 
-/** A full disk leaves a local state cut short, and Terraform pushes nothing over one that it can't read. */
+/** Reads the stored state. One that a full disk cut short is set aside, since Terraform pushes nothing over it. */
 async function storedState({ io }: Session, stack: LinkedStack): Promise<State> {
   const text = await readStateText(stack, io);
-  try {
-    JSON.parse(text || "{}");
-  } catch {
-    await setAside(stack, "damaged");
-    return NO_STATE;
-  }
-  return readState(stack, io);
+  if (tryParseJson(text || "{}") !== undefined) return readState(stack, io);
+  await setAside(stack, "damaged");
+  return NO_STATE;
 }

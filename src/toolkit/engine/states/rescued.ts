@@ -1,9 +1,10 @@
 // A state that Terraform couldn't store is kept in a file until it is pushed.
-import { closeSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { writeAtomic } from "../../../support/files";
 import { sha256 } from "../../../support/hash";
+import { tryListFolder } from "../../../support/lenient";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { stateLocation } from "../aws/settings";
 import { makePrivateFolder, workFolderOf } from "../project-folder";
@@ -98,13 +99,9 @@ export function findRescued(
   workspaces: readonly string[],
   former?: readonly string[],
 ): Rescued[] {
-  const files = [...shelterOf(stack).folders, ...workspaces].flatMap((folder) => {
-    try {
-      return readdirSync(folder).map((name) => join(folder, name));
-    } catch {
-      return []; // Nothing was ever rescued there.
-    }
-  });
+  const files = [...shelterOf(stack).folders, ...workspaces].flatMap((folder) =>
+    tryListFolder(folder).map(({ name }) => join(folder, name)),
+  );
   return rescuedAmong(stack, files, former);
 }
 
