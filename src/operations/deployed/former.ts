@@ -7,25 +7,15 @@ import { STACK_FILE, type SynthesizedStack } from "../../toolkit/terraform/manif
 import { withScratch } from "../../support/scratch";
 import { AWS_PROVIDER } from "../../support/versions";
 import type { Access } from "../../toolkit/engine/aws/settings";
+import type { StateFile } from "../../toolkit/engine/state";
 import type { Target } from "../../toolkit/engine/target";
+import { child } from "../../toolkit/plan/compare";
 import type { Site } from "../../mirror/site/model";
 import { roleOf } from "../../mirror/site/role";
 import { sandboxIsolation } from "../../sandbox/folder";
 import { type FoundStage, liveStates, stagesIn } from "./account";
 import { type LockedStage, LockedStages } from "./lock";
 import { fullName, isSameStage, stateFolderOf } from "./stage";
-
-/** The parts of a state that say what it takes to destroy it. */
-interface StateFile {
-  readonly resources?: readonly {
-    readonly mode: string;
-    readonly type: string;
-    readonly provider: string;
-    readonly instances: readonly {
-      readonly attributes?: { readonly config?: { readonly value?: { readonly key?: string } } };
-    }[];
-  }[];
-}
 
 const BUILT_IN = 'provider["terraform.io/builtin/terraform"]';
 const AWS = /^provider\["[^/"]+\/hashicorp\/aws"\](?:\.([\w-]+))?$/;
@@ -63,7 +53,9 @@ export async function withFormerTarget<T>(
       writeAtomic(join(folder, STACK_FILE), JSON.stringify(configurationFor(stage, part, resources)));
       const read = resources
         .filter(({ type }) => type === "terraform_remote_state")
-        .flatMap(({ instances }) => instances.map(({ attributes }) => attributes?.config?.value?.key));
+        .flatMap(({ instances }) =>
+          instances.map(({ attributes }) => child(child(attributes?.config, "value"), "key")),
+        );
       const dependencies = [...states.keys()].filter((other) => read.includes(stateKey(stage, other)));
       return { name, folder, isolation, dependencies: dependencies.map((other) => stackName(stage, other)) };
     };

@@ -86,4 +86,4 @@ function modulesNamedIn(file: string): string[] {
     .filter((folder) => readdirSync(folder).some(isTerraformFile));
 }
 
-const isTerraformFile = (name: string): boolean => /\.(tf|tofu)(\.json)?$/.test(name);
+export const isTerraformFile = (name: string): boolean => /\.(tf|tofu)(\.json)?$/.test(name);

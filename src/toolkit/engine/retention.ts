@@ -1,7 +1,6 @@
 // Changes that leave a resource in place, and yet discard its data or the way back to it.
 import { type Change, isLost, type Value, type Values } from "../plan/model";
-import { get, is, isBlock, isHidden, isText, leaves } from "../plan/values";
-import { parseJson } from "../pricing/read";
+import { get, is, isBlock, isHidden, isText, leaves, parseJson } from "../plan/values";
 
 /** How long or how much is kept, so that less loses data. `forever` is the value that sets no limit. */
 const RETENTIONS: Record<string, readonly { path: string; forever?: number }[] | undefined> = {

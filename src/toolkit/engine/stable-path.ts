@@ -14,6 +14,7 @@ import { takeLock } from "../../support/lock";
 import type { SynthesizedStack } from "../terraform/manifest";
 import { moduleFolders } from "../terraform/modules";
 import type { RunOptions } from "../terraform/run";
+import { isTerraformFile } from "./configuration";
 import { realFolderOf } from "./project-folder";
 
 const ASKS_FOR_PATH = /\bpath\.cwd\b|\babspath\s*\(/;
@@ -63,7 +64,7 @@ export async function claimStablePath(
 function asksForPath(cwd: string): boolean {
   return moduleFolders(cwd).some((folder) =>
     readdirSync(folder)
-      .filter((name) => /^[^.].*\.(tf|tofu)(\.json)?$/.test(name))
+      .filter((name) => isTerraformFile(name) && !name.startsWith("."))
       .some((name) => ASKS_FOR_PATH.test(readFileSync(join(folder, name), "utf8"))),
   );
 }

@@ -11,7 +11,7 @@ import { withWorkspace } from "./workspace";
 type Path = readonly { readonly type: string; readonly value: unknown }[];
 
 /** The parts of Terraform's state format, version 4, that we read. */
-interface StateFile {
+export interface StateFile {
   readonly version?: number;
   readonly lineage?: string;
   readonly serial?: number;
@@ -22,6 +22,7 @@ interface StateFile {
     readonly mode: string;
     readonly type: string;
     readonly name: string;
+    readonly provider: string;
     readonly instances: readonly {
       readonly index_key?: string | number;
       readonly deposed?: string;

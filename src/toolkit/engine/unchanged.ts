@@ -5,7 +5,7 @@ import { hints } from "../../support/hints";
 import { orWarn } from "../plan/events";
 import { type PlanJson, priorResources } from "../terraform/plan";
 import { LOCK_FILE } from "../terraform/schema";
-import { readNotes, writeReceipt } from "./receipts";
+import { readNotes, writeNotes } from "./receipts";
 import type { Draft, Scope } from "./scope";
 import { readState, type State } from "./state";
 import { declaredBy, variablesOf } from "./target";
@@ -70,7 +70,9 @@ export function fingerprint(scope: Scope, stack: LinkedStack): string | undefine
 
 /** Voids the receipt before an apply, since a Terraform that is killed changes things and leaves the state as it was. */
 export function forgetApplied(scope: Scope, stack: LinkedStack): Promise<void> {
-  return noting(scope, stack, () => writeReceipt(stack));
+  // A write takes no permission to delete.
+  const voided = { configuration: undefined, inputs: undefined, state: undefined };
+  return noting(scope, stack, () => writeNotes(stack, voided));
 }
 
 /** Notes that the stack is as its exact plan said. `wasApplied` is false when that plan had no changes. */
@@ -85,7 +87,7 @@ export function rememberApplied(
     if (scope.mode === "destroy" || configuration === undefined || inputs === undefined) return;
     const { version, digest } = await readState(stack, {});
     if (digest && (wasApplied || version === planned))
-      await writeReceipt(stack, { configuration, inputs, state: digest });
+      await writeNotes(stack, { configuration, inputs, state: digest });
   });
 }
 

@@ -23,9 +23,10 @@ export async function history(
     .sort()
     .reverse()
     .slice(0, limit);
+  const inTurn = pLimit(16);
   const read = async (name: string): Promise<RunRecord | undefined> =>
     runRecordSchema.safeParse(tryParseJson((await store.read(name))?.text)).data;
-  const records = await pLimit(16).map(names, read);
+  const records = await Promise.all(names.map((name) => inTurn(read, name)));
   return {
     stage: target.stage,
     runs: records.filter((record) => record !== undefined),

@@ -1,5 +1,5 @@
 import { UserError } from "../../../support/errors";
-import type { Io } from "../../plan/events";
+import type { Io, StackResult } from "../../plan/events";
 import { recordRun } from "../history/write";
 import { stacksOf, type Target } from "../target";
 import { type HeldLock, type Lock, locksOn } from "../locks";
@@ -26,19 +26,16 @@ export async function unlock(
   const held = (await Promise.all(stacks.map(locksOn))).flat();
   const released = held.map(({ lock }) => lock);
   if (held.length > 0) {
-    const run = { operation: "unlock", startedAt: new Date() } as const;
-    const freed = new Set<string>();
-    let error: unknown;
+    const run = { operation: "unlock" as const, startedAt: new Date(), stacks: [] as StackResult[] };
     try {
       if (!(await approve(released)))
         throw new UserError("not-approved", { message: "Not approved, so no lock was released." });
-      for (const each of held) freed.add(await release(each));
-    } catch (thrown) {
-      throw (error = thrown);
-    } finally {
-      const results = [...freed].map((stack) => ({ stack, result: "applied" as const }));
-      await recordRun(target, { ...run, stacks: results, error }, io);
+      for (const each of held) run.stacks.push({ stack: await release(each), result: "applied" });
+    } catch (error) {
+      await recordRun(target, { ...run, error }, io);
+      throw error;
     }
+    await recordRun(target, run, io);
   }
   return { stage: target.stage, released, ...(await findOrphans(target, stacks, io)) };
 }

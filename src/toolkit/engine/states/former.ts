@@ -1,7 +1,8 @@
 // Where a stack's state may have been before its backend or its name changed.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { tryListFolder } from "../../../support/lenient";
+import { readIfExists } from "../../../support/files";
+import { tryListFolder, tryParseJson } from "../../../support/lenient";
 import { MANIFEST_FILE, readManifest, type SynthesizedStack } from "../../terraform/manifest";
 import { ask, s3 } from "../aws/clients";
 import { stateLocation } from "../aws/settings";
@@ -35,23 +36,16 @@ export function stacksBeside(stack: SynthesizedStack): SynthesizedStack[] {
   }));
 }
 
-/** The backend that cdktf or Terraform last initialized a stack's folder with. */
+/** Returns the backend that cdktf or Terraform last initialized a stack's folder with. */
 export function initializedBackend(stack: SynthesizedStack, folder = realFolderOf(stack)): Candidate[] {
-  const file = join(folder, ".terraform", "terraform.tfstate");
-  if (stack.isolation || !existsSync(file)) return [];
-  try {
-    const { type, config } = (
-      JSON.parse(readFileSync(file, "utf8")) as { backend: { type: string; config: Settings } }
-    ).backend;
-    const settings = JSON.parse(
-      JSON.stringify(config),
-      (_, value: unknown) => value ?? undefined,
-    ) as Settings;
-    if (type === "local") return [local(localStatePath({ ...stack, origin: folder }, settings.path))];
-    return [{ backend: { type: type === "cloud" ? "remote" : type, settings } }];
-  } catch {
-    return []; // It names no backend.
-  }
+  const text = stack.isolation ? undefined : readIfExists(join(folder, ".terraform", "terraform.tfstate"));
+  const { backend } = (tryParseJson(text) ?? {}) as { backend?: { type: string; config?: Settings } };
+  if (!backend?.config) return [];
+  const { type, config } = backend;
+  // Terraform writes null for each setting that is left out.
+  const settings = JSON.parse(JSON.stringify(config), (_, value: unknown) => value ?? undefined) as Settings;
+  if (type === "local") return [local(localStatePath({ ...stack, origin: folder }, settings.path))];
+  return [{ backend: { type: type === "cloud" ? "remote" : type, settings } }];
 }
 
 /** Returns a local state below the work folder, where the first release put it while `MIRRORFORM_WORK_DIR` was set. */

@@ -2,23 +2,23 @@
 import { type Problem, UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { type Notes, readNotes } from "../receipts";
+import { readNotes, type Receipt } from "../receipts";
 import { NO_STATE, readState, type State } from "../state";
 import { commandFor, type Target } from "../target";
 import { stateAddress } from "./place";
 
 /** Whether a state lacks what was deployed. A stack that was destroyed keeps its state, with nothing in it. */
-export function isLost(state: State, { deployed = false, lineage = state.lineage }: Notes = {}): boolean {
+export function isLost(state: State, { deployed = false, lineage = state.lineage }: Receipt = {}): boolean {
   return deployed && !state.deployed && (state.version === NO_STATE.version || state.lineage !== lineage);
 }
 
-/** The notes of a stack whose state is lost, and nothing for any other. */
-export async function lossOf(stack: SynthesizedStack, state: State): Promise<Notes | undefined> {
+/** Returns the receipt of a stack whose state is lost, and nothing for any other. */
+export async function lossOf(stack: SynthesizedStack, state: State): Promise<Receipt | undefined> {
   const notes = state.deployed ? undefined : await readNotes(stack).catch(() => undefined);
   return isLost(state, notes) ? notes : undefined;
 }
 
-/** A stack's state. It throws if that is lost. */
+/** Returns a stack's state. It throws if that is lost. */
 export async function requireState(target: Target, stack: SynthesizedStack, io: Io): Promise<State> {
   const state = await readState(stack, io);
   const loss = await lossOf(stack, state);

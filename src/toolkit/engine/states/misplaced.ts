@@ -12,7 +12,7 @@ import type { LinkedStack } from "../upstream";
 import { continues, declaresMostOf } from "./compare";
 import { formerWorkFolder, initializedBackend, type Candidate, stacksBeside, strayStates } from "./former";
 import { isLost, lossProblem } from "./lost";
-import { addressOf, type BackendBlock, backendBlockOf, stateAddress, withBackend } from "./place";
+import { addressOf, backendBlockOf, stateAddress, withBackend } from "./place";
 import { type BackendRecord, readRecords, writeRecords } from "./records";
 
 /** A state with resources, in a backend that the stack no longer has. */
@@ -58,7 +58,7 @@ async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[
   const own = records.find((record) => addressOf(stack, record) === address);
   const others = records
     .filter((record) => record !== own && !(own?.separate && record.separate))
-    .filter((record) => !isAnotherStage(session, stack, record));
+    .filter((record) => !isAnotherStage(session, stack, record.type));
   const isSettled = own?.separate ?? (own && state.deployed);
   const candidates = [
     ...others.map((backend) => ({ backend, recordOf: stack.name })),
@@ -68,7 +68,7 @@ async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[
 
   const isBlank = state.version === NO_STATE.version;
   if (former.length === 0 && isBlank && !own?.separate && !notes?.movedTo) {
-    const strays = await strayStates(stack, !isDetached && !isInStateBucket(session, stack));
+    const strays = await strayStates(stack, !isDetached && !isAnotherStage(session, stack, "s3"));
     const claimed = strays.length > 0 ? stacksBeside(stack).map(stateAddress) : [];
     const unclaimed = strays.filter(({ backend }) => !claimed.includes(addressOf(stack, backend)));
     const found = await readCandidates(session, stack, unclaimed, (old) => declaresMostOf(stack, old));
@@ -87,16 +87,11 @@ async function currentState(session: Session, stack: LinkedStack): Promise<State
   return (await direct?.catch(() => undefined)) ?? session.state(stack).catch(() => undefined);
 }
 
-/** Whether a backend is another stage's. It is when it lies in S3, and this stage has a state bucket of its own. */
-function isAnotherStage(session: Session, stack: SynthesizedStack, { type }: BackendBlock): boolean {
-  return type === "s3" && isInStateBucket(session, stack);
-}
-
-function isInStateBucket({ target, backend }: Session, stack: SynthesizedStack): boolean {
+/** Whether another backend of this type would be another stage's: one in S3 is, where a stage owns its bucket. */
+function isAnotherStage({ target, backend }: Session, stack: SynthesizedStack, type: string): boolean {
   const location = stateLocation(stack);
-  return (
-    target.stateFolder !== undefined && location.type === "s3" && location.bucket === backend?.location.bucket
-  );
+  const isInStateBucket = location.type === "s3" && location.bucket === backend?.location.bucket;
+  return type === "s3" && target.stateFolder !== undefined && isInStateBucket;
 }
 
 /** Returns the candidates whose states hold something and are wanted, or can't be read. */
@@ -110,7 +105,7 @@ async function readCandidates(
   const found: FormerState[] = [];
   for (const candidate of candidates) {
     const address = addressOf(stack, candidate.backend);
-    if (seen.has(address) || isAnotherStage(session, stack, candidate.backend)) continue;
+    if (seen.has(address) || isAnotherStage(session, stack, candidate.backend.type)) continue;
     seen.add(address);
     const { signal } = session.io;
     const state = await withBackend(stack, candidate.backend, (old) => readState(old, { signal })).catch(

@@ -1,8 +1,9 @@
 // The backends that this machine has seen each stack use. They lie in the work folder, which outlasts cdktf.out.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
 import { UserError } from "../../../support/errors";
 import { writeAtomic } from "../../../support/files";
+import { tryListFolder } from "../../../support/lenient";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { appKey, makePrivateFolder, workFolderOf } from "../project-folder";
 import { type BackendBlock, terraformWorkspace } from "./place";
@@ -32,9 +33,9 @@ function withPath(record: BackendRecord, convert: (path: string) => string): Bac
 
 /** The names of all stacks of this stack's app that have records. */
 export function recordedStacks(stack: SynthesizedStack): string[] {
-  const folder = folderOf(stack);
-  const files = existsSync(folder) ? readdirSync(folder) : [];
-  return files.filter((file) => file.endsWith(SUFFIX)).map((file) => file.slice(0, -SUFFIX.length));
+  return tryListFolder(folderOf(stack)).flatMap(({ name }) =>
+    name.endsWith(SUFFIX) ? basename(name, SUFFIX) : [],
+  );
 }
 
 /** The records of a stack, or of another `name` in its app. */
