@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { destinationsOf } from "../../../src/toolkit/engine/kept-files";
-import { locksOn } from "../../../src/toolkit/engine/locks";
+import { locksOn } from "../../../src/toolkit/engine/states/locks";
 import { writeNotes } from "../../../src/toolkit/engine/receipts";
 import { readState } from "../../../src/toolkit/engine/state";
 import { initializedBackend, stacksBeside, strayStates } from "../../../src/toolkit/engine/states/former";
-import { withBackend } from "../../../src/toolkit/engine/states/place";
+import { withBackend } from "../../../src/toolkit/engine/states/address";
 import { shelterOf } from "../../../src/toolkit/engine/states/rescued";
 import { selectTarget } from "../../../src/toolkit/engine/target";
 import { configurationForCopy } from "../../../src/toolkit/engine/workspace";

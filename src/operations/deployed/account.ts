@@ -5,7 +5,7 @@ import { orElse } from "../../support/errors";
 import { tryParseJson } from "../../support/lenient";
 import { ask, readObject, s3, writeObject } from "../../toolkit/engine/aws/clients";
 import type { Access, S3Location } from "../../toolkit/engine/aws/settings";
-import { liveStatesIn } from "../../toolkit/engine/removed";
+import { liveStatesIn } from "../../toolkit/engine/guards/removed";
 import { bucketStore } from "../../toolkit/engine/store";
 import { type DeployedStage, fullName, type ReachableStage } from "./stage";
 

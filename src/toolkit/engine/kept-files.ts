@@ -8,7 +8,7 @@ import { moduleFolders } from "../terraform/modules";
 import { stateLocation } from "./aws/settings";
 import { isSource } from "./configuration";
 import { changedPaths, MODULES, readEntry, type Snapshot, takeSnapshot, writeEntry } from "./file-changes";
-import { appKey, makePrivateFolder, realFolderOf, workFolderOf } from "./project-folder";
+import { appKey, makePrivateFolder, realFolderOf, workFolderOf } from "./stacks/project-folder";
 
 /** Where a stack's written files go. Each path is absolute. */
 export interface Destinations {

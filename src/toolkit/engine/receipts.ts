@@ -2,7 +2,7 @@
 import { sha256 } from "../../support/hash";
 import { tryParseJson } from "../../support/lenient";
 import type { SynthesizedStack } from "../terraform/manifest";
-import { projectIdentity } from "./project-folder";
+import { projectIdentity } from "./stacks/project-folder";
 import { stateFileOf } from "./store";
 
 const FORMAT = 1;

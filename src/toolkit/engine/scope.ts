@@ -4,9 +4,9 @@ import type { Certainty, StagePlan } from "../plan/model";
 import type { PlanJson } from "../terraform/plan";
 import { awaitsBucket, type Backend } from "./backend";
 import { hashConfiguration } from "./configuration";
-import { inDependencyOrder } from "./graph";
+import { inDependencyOrder } from "./stacks/graph";
 import { type Target, wholeStage } from "./target";
-import { link, type LinkedStack } from "./upstream";
+import { link, type LinkedStack } from "./stacks/upstream";
 
 /** What a plan takes from the deployed states of stacks that were left out. */
 export interface DeployedInputs {

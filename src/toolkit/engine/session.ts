@@ -6,13 +6,13 @@ import { terraform } from "../terraform/run";
 import { requireTerraform } from "../terraform/version";
 import { inspectBackend } from "./backend";
 import { hashConfiguration } from "./configuration";
-import { type Files, packLeftovers } from "./leftovers";
+import { type Files, packLeftovers } from "./workspace/leftovers";
 import { Scope } from "./scope";
 import { NO_STATE, parseState, type State } from "./state";
 import { bootstrapStateOf } from "./states/rescued";
 import { recoverKilledRuns } from "./supervisor/recovery";
 import { type Target, wholeStage } from "./target";
-import type { LinkedStack } from "./upstream";
+import type { LinkedStack } from "./stacks/upstream";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace";
 
 /** Each Terraform with the AWS provider takes about a gigabyte. */

@@ -5,7 +5,7 @@ import type { Finding, StackPlan } from "../plan/model";
 import { suggest } from "../../support/suggest";
 import { NO_VARIABLES, refuseUndeclared, type Variables, variablesFor } from "../terraform/variables";
 import { readConfiguration } from "./configuration";
-import { inDependencyOrder } from "./graph";
+import { inDependencyOrder } from "./stacks/graph";
 
 const STATE = "state-";
 /** The stage of an app that has no state stack, when none is named. */

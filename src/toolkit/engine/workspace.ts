@@ -12,8 +12,8 @@ import { LOCK_FILE } from "../terraform/schema";
 import { backendOf, type Configuration, isSource, readConfiguration, type Settings } from "./configuration";
 import { takeSnapshot } from "./file-changes";
 import { restoreKeptFiles } from "./kept-files";
-import { type Copy, type Files, unpackLeftovers } from "./leftovers";
-import { claimStablePath, type StablePath } from "./stable-path";
+import { type Copy, type Files, unpackLeftovers } from "./workspace/leftovers";
+import { claimStablePath, type StablePath } from "./workspace/stable-path";
 
 /** Marks a workspace that must not be removed, since it may hold the only copy of a state or a written file. */
 export const JOB_FILE = ".mirrorform-job.json";

@@ -10,7 +10,7 @@ export {
   type StageOutputs,
   type StageResources,
 } from "./inventory";
-export { type Lock, locks } from "../locks";
+export { type Lock, locks } from "../states/locks";
 export type { ResourceDrift } from "./outside";
 export { type StackStatus, type StageStatus, status } from "./status";
 export { unlock, type UnlockOptions, type UnlockResult } from "./unlock";

@@ -3,7 +3,7 @@ import type { SynthesizedStack } from "../../terraform/manifest";
 import type { RunRecord } from "../history/record";
 import { stacksOf, type Target } from "../target";
 import { history } from "../history/read";
-import { type Lock, locksOn } from "../locks";
+import { type Lock, locksOn } from "../states/locks";
 import { CLOCK_SLACK, readState } from "../state";
 import { lossOf } from "../states/lost";
 

@@ -2,7 +2,7 @@ import { UserError } from "../../../support/errors";
 import type { Io, StackResult } from "../../plan/events";
 import { recordRun } from "../history/write";
 import { stacksOf, type Target } from "../target";
-import { type HeldLock, type Lock, locksOn } from "../locks";
+import { type HeldLock, type Lock, locksOn } from "../states/locks";
 import { findOrphans, type Orphans } from "./orphans";
 
 export interface UnlockOptions extends Io {

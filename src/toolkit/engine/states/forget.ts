@@ -4,10 +4,10 @@ import { writeNotes } from "../receipts";
 import { Session } from "../session";
 import { stacksOf, type Target } from "../target";
 import { findMisplaced, type Misplaced } from "./misplaced";
-import { addressOf, backendBlockOf, stateAddress } from "./place";
+import { addressOf, backendBlockOf, stateAddress } from "./address";
 import { readRecords, writeRecords } from "./records";
 import { findRescued, retire } from "./rescued";
-import { dropStaleChecksum } from "./store";
+import { dropStaleChecksum } from "./write";
 import { unfinishedSince, unpushedOf } from "./unpushed";
 
 export interface Forgotten {

@@ -7,10 +7,10 @@ import { MANIFEST_FILE, readManifest, type SynthesizedStack } from "../../terraf
 import { ask, s3 } from "../aws/clients";
 import { stateLocation } from "../aws/settings";
 import type { Settings } from "../configuration";
-import { projectFolderOf, projectIdentity, realFolderOf, workFolderOf } from "../project-folder";
+import { projectFolderOf, projectIdentity, realFolderOf, workFolderOf } from "../stacks/project-folder";
 import { readNotes, RECEIPT_SUFFIX } from "../receipts";
 import { localStatePath } from "../workspace";
-import { type BackendBlock, backendBlockOf, terraformWorkspace, withBackend } from "./place";
+import { type BackendBlock, backendBlockOf, terraformWorkspace, withBackend } from "./address";
 import { readRecords, recordedStacks } from "./records";
 
 /** How many folders down a project is searched, and how many of a bucket's keys. */

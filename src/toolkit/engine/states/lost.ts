@@ -5,7 +5,7 @@ import type { SynthesizedStack } from "../../terraform/manifest";
 import { readNotes, type Receipt } from "../receipts";
 import { NO_STATE, readState, type State } from "../state";
 import { commandFor, type Target } from "../target";
-import { stateAddress } from "./place";
+import { stateAddress } from "./address";
 
 /** Whether a state lacks what was deployed. A stack that was destroyed keeps its state, with nothing in it. */
 export function isLost(state: State, { deployed = false, lineage = state.lineage }: Receipt = {}): boolean {

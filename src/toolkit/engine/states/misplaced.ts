@@ -3,16 +3,16 @@ import { asRefusal, causeOf, type Problem, UserError } from "../../../support/er
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { plural } from "../../../support/wording";
 import { stateLocation } from "../aws/settings";
-import { settleAll } from "../graph";
+import { settleAll } from "../stacks/graph";
 import { readNotes } from "../receipts";
 import type { Session } from "../session";
 import { NO_STATE, readState, type State } from "../state";
 import { commandFor, type Target } from "../target";
-import type { LinkedStack } from "../upstream";
+import type { LinkedStack } from "../stacks/upstream";
 import { continues, declaresMostOf } from "./compare";
 import { formerWorkFolder, initializedBackend, type Candidate, stacksBeside, strayStates } from "./former";
 import { isLost, lossProblem } from "./lost";
-import { addressOf, backendBlockOf, stateAddress, withBackend } from "./place";
+import { addressOf, backendBlockOf, stateAddress, withBackend } from "./address";
 import { type BackendRecord, readRecords, writeRecords } from "./records";
 
 /** A state with resources, in a backend that the stack no longer has. */

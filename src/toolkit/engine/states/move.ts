@@ -1,16 +1,16 @@
 import { UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { locksOn } from "../locks";
+import { locksOn } from "./locks";
 import { readNotes, writeNotes } from "../receipts";
 import { Session } from "../session";
 import { readStateText } from "../state";
 import { commandFor, type Target } from "../target";
-import type { LinkedStack } from "../upstream";
+import type { LinkedStack } from "../stacks/upstream";
 import { findMisplaced, type FormerState, type Misplaced, problemsOf } from "./misplaced";
-import { stateAddress, withBackend } from "./place";
+import { stateAddress, withBackend } from "./address";
 import { readRecords, writeRecords } from "./records";
-import { setAside, storeState } from "./store";
+import { setAside, storeState } from "./write";
 import { findRescued } from "./rescued";
 
 export interface Move {

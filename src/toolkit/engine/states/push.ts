@@ -4,16 +4,16 @@ import { asRefusal, UserError } from "../../../support/errors";
 import { tryParseJson } from "../../../support/lenient";
 import type { Io } from "../../plan/events";
 import { stateLocation } from "../aws/settings";
-import { locksOn } from "../locks";
+import { locksOn } from "./locks";
 import { Session } from "../session";
 import { CLOCK_SLACK, NO_STATE, parseState, readStateText, readState, type State } from "../state";
 import { waitForApplies } from "../supervisor/recovery";
 import { commandFor, type Target } from "../target";
-import type { LinkedStack } from "../upstream";
+import type { LinkedStack } from "../stacks/upstream";
 import { onlyIn } from "./compare";
-import { stateAddress } from "./place";
+import { stateAddress } from "./address";
 import { type Rescued, rescuedAmong } from "./rescued";
-import { setAside, storeState } from "./store";
+import { setAside, storeState } from "./write";
 import { isPushed, notePushed, textOf, unpushedOf } from "./unpushed";
 
 export interface Push {

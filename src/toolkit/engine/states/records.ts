@@ -5,8 +5,8 @@ import { UserError } from "../../../support/errors";
 import { writeAtomic } from "../../../support/files";
 import { tryListFolder } from "../../../support/lenient";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { appKey, makePrivateFolder, workFolderOf } from "../project-folder";
-import { type BackendBlock, terraformWorkspace } from "./place";
+import { appKey, makePrivateFolder, workFolderOf } from "../stacks/project-folder";
+import { type BackendBlock, terraformWorkspace } from "./address";
 
 const FORMAT = 1;
 const SUFFIX = ".json";

@@ -7,8 +7,8 @@ import { sha256 } from "../../../support/hash";
 import { tryListFolder } from "../../../support/lenient";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { stateLocation } from "../aws/settings";
-import { makePrivateFolder, workFolderOf } from "../project-folder";
-import { stateAddress } from "./place";
+import { makePrivateFolder, workFolderOf } from "../stacks/project-folder";
+import { stateAddress } from "./address";
 
 export const SEALED = ".enc";
 const NAME = /^(.+)-(\d{13})-(?:([0-9a-f]{8})-)?errored\.tfstate(?:\.enc)?$/;

@@ -2,14 +2,14 @@
 import { readFileSync } from "node:fs";
 import { UserError } from "../../../support/errors";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { settleAll } from "../graph";
+import { settleAll } from "../stacks/graph";
 import { readNotes, writeNotes } from "../receipts";
 import type { Session } from "../session";
 import { parseState, readState, type State } from "../state";
 import { commandFor } from "../target";
-import type { LinkedStack } from "../upstream";
+import type { LinkedStack } from "../stacks/upstream";
 import { holdsTheSame, onlyIn } from "./compare";
-import { addressOf } from "./place";
+import { addressOf } from "./address";
 import { readRecords } from "./records";
 import { findRescued, type Rescued, retire, SEALED } from "./rescued";
 import { unseal } from "./sealed";
