@@ -52,14 +52,9 @@ export class DeliveryStack extends StageStack {
       domain,
       logBucketDomain: storage.logBucketDomain,
     });
-    if (stage.domain && domain && !partitionOf(stage).cloudFront.managedCertificates) {
-      new CertificateRenewal(this, "renewal", {
-        domain: stage.domain,
-        zoneId: domain.zoneId,
-        distributionId: distribution.id,
-        distributionArn: distribution.arn,
-        alertTopicArn: needs.storage.stageAlerts.seenFrom(this).topicArn,
-      });
+    if (domain && !partitionOf(stage).cloudFront.managedCertificates) {
+      const alertTopicArn = needs.storage.stageAlerts.seenFrom(this).topicArn;
+      new CertificateRenewal(this, "renewal", { domain, distribution, alertTopicArn });
     }
     const url = `https://${domain?.name ?? distribution.domainName}`;
     new Portal(this, "portal", { url });

@@ -2,7 +2,7 @@ import type { Construct } from "constructs";
 import { bucketName } from "../src/aws/base/names";
 import { StageStack } from "../src/aws/base/stack";
 import { AccessLogs } from "../src/aws/insight/access-logs";
-import { Alarms } from "../src/aws/insight/alarms";
+import { addAlarms } from "../src/aws/insight/alarms";
 import { Budget } from "../src/aws/insight/budget";
 import { Dashboard } from "../src/aws/insight/dashboard";
 import { freshnessPanel } from "../src/aws/insight/freshness";
@@ -36,10 +36,10 @@ export class InsightStack extends StageStack {
     this.guardLogsOf("watcher");
     new Webhook(this, "webhook", alerts);
     new Budget(this, "budget", { monthly: stage.budget, ...alerts });
-    const alarms = new Alarms(this, "alarm", { panels, ...alerts });
+    const alarmArns = addAlarms(this, panels, alerts.topicArn);
     const dashboard = new Dashboard(this, "dashboard", {
       panels,
-      alarmArns: alarms.arns,
+      alarmArns,
       mirrorLog: watcher.logGroupName,
     });
     const logs = new AccessLogs(this, "access-logs", { distributionArn, bucket: bucketName(stage, "logs") });

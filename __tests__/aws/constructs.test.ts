@@ -11,7 +11,7 @@ import { synthesize } from "../../src/aws/base/synthesize";
 import { HostGroup } from "../../src/aws/compute/host-group";
 import { allowDownloads } from "../../src/aws/compute/outbound-ports";
 import { Cdn } from "../../src/aws/edge/cdn";
-import { Alarms } from "../../src/aws/insight/alarms";
+import { addAlarms } from "../../src/aws/insight/alarms";
 import { Dashboard } from "../../src/aws/insight/dashboard";
 import { loadSite } from "../../src/mirror/site/load";
 import { folderWith } from "../helpers/folders";
@@ -164,10 +164,7 @@ describe("panels", () => {
   const stages = { dev: { account: "123456789012", region: "eu-west-1" } };
 
   test("raise their alarms in the region of their metrics, through one topic there", () => {
-    const { resources } = built(
-      { stages },
-      (stack) => new Alarms(stack, "alarm", { panels, topicArn: "topic" }),
-    );
+    const { resources } = built({ stages }, (stack) => addAlarms(stack, panels, "topic"));
     const edge = { region: "us-east-1", alarm_actions: ["${module.edge_alerts_topic.arn}"] };
     const alarms = resources("aws_cloudwatch_metric_alarm");
     expect(alarms).toMatchObject({

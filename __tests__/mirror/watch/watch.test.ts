@@ -36,8 +36,8 @@ function watchedStage() {
     putMetrics: jest.fn(async () => {}),
   };
   const round = (status) => {
-    documents.set("status", status);
-    return watchRound({ site: { name: "site" }, stage: "prod", statusKey: "status" }, io);
+    documents.set("static/tunasync.json", status);
+    return watchRound({ site: { name: "site" }, stage: "prod" }, io);
   };
   return { ...io, documents, round };
 }
@@ -54,8 +54,7 @@ describe("a loss of data", () => {
       "a was not synced: it would shrink from 20,148 files (5 GB) to 148 files (2.5 kB). It is served as it was. If that is right, run: mirrorform sync a --stage prod --allow-data-loss",
       expect.stringContaining("a has synced again"),
     ]);
-    const broken = putMetrics.mock.calls.flat(2).filter(([name]) => name === "BrokenMirrors");
-    expect(broken.map(([, , value]) => value)).toEqual([1, 1, 1, 0]);
+    expect(putMetrics.mock.calls.map(([{ BrokenMirrors }]) => BrokenMirrors[0])).toEqual([1, 1, 1, 0]);
   });
 
   test("that could not be told still reaches the metrics and MirrorZ, and is told in the next round", async () => {

@@ -69,10 +69,6 @@ export function answerRequests(bucketArn: string, prefixes: { requests: string; 
   ];
 }
 
-export function completeBootHook(groupArn: string): Grant {
-  return { actions: ["autoscaling:CompleteLifecycleAction"], resources: [groupArn] };
-}
-
 /** Reading these secrets, which are in the stage's account and region. */
 export function secretGrants(stack: StageStack, secrets: readonly Secret[]): Grant[] {
   const parameters = secrets.flatMap((secret) => ("ssm" in secret ? secret.ssm.replace(/^\//, "") : []));

@@ -1,6 +1,9 @@
 import { DataAwsEc2ManagedPrefixList } from "@cdktf/provider-aws/lib/data-aws-ec2-managed-prefix-list";
 import { SecurityGroup as AwsSecurityGroup } from "@cdktf/provider-aws/lib/security-group";
-import { VpcSecurityGroupEgressRule } from "@cdktf/provider-aws/lib/vpc-security-group-egress-rule";
+import {
+  VpcSecurityGroupEgressRule,
+  type VpcSecurityGroupEgressRuleConfig,
+} from "@cdktf/provider-aws/lib/vpc-security-group-egress-rule";
 import { VpcSecurityGroupIngressRule } from "@cdktf/provider-aws/lib/vpc-security-group-ingress-rule";
 import { Construct } from "constructs";
 import { awsName } from "./names";
@@ -66,16 +69,8 @@ export class SecurityGroup extends Construct {
     });
   }
 
-  private rule(ports: Ports, description: string): RuleBase {
+  private rule(ports: Ports, description: string): VpcSecurityGroupEgressRuleConfig {
     const [fromPort, toPort] = typeof ports === "number" ? [ports, ports] : ports;
     return { securityGroupId: this.id, ipProtocol: "tcp", fromPort, toPort, description };
   }
-}
-
-interface RuleBase {
-  readonly securityGroupId: string;
-  readonly ipProtocol: string;
-  readonly fromPort: number;
-  readonly toPort: number;
-  readonly description: string;
 }

@@ -10,7 +10,7 @@ import { tunasyncRelease } from "../../mirror/tunasync/release";
 import type { Hosts } from "../../mirror/site/model";
 import { DAY } from "../../support/units";
 import { BucketObject } from "../base/bucket-object";
-import { completeBootHook, putMetrics, readObjects, sessionManager, writeLogs } from "../base/grants";
+import { putMetrics, readObjects, sessionManager, writeLogs } from "../base/grants";
 import { hostTemplate } from "./launch-template";
 import type { LoadBalancer } from "./load-balancer";
 import { awsName, bucketName, logGroupName } from "../base/names";
@@ -104,6 +104,7 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
       retentionInDays: stage.logs.keep / DAY,
     });
 
+    const groupArn = stack.arn("autoscaling", `autoScalingGroup:*:autoScalingGroupName/${name}`);
     const role = new Role(this, "role", {
       name,
       service: "ec2",
@@ -113,7 +114,7 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
         ...(fromBucket ? readObjects(stack.bucketArn(wiring.configBucket), archivePrefix) : []),
         writeLogs(stack.arn("logs", `log-group:${wiring.logGroup}`)),
         putMetrics(METRICS_NAMESPACE),
-        completeBootHook(stack.arn("autoscaling", `autoScalingGroup:*:autoScalingGroupName/${name}`)),
+        { actions: ["autoscaling:CompleteLifecycleAction"], resources: [groupArn] },
         sessionManager,
       ],
     });

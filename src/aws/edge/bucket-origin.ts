@@ -4,7 +4,7 @@ import { Construct } from "constructs";
 import { partitionOf } from "../../toolkit/partition";
 import { awsName } from "../base/names";
 import { StageStack } from "../base/stack";
-import type { Connection, Origin } from "./origin";
+import type { Origin } from "./origin";
 
 // S3 reads + as a space, so libstdc++ would not be found, and it has no index pages.
 const PATHS_FOR_S3 = `function handler(event) {
@@ -30,37 +30,30 @@ export function bucketOrigin(id: string, { domainName, identityPath, ...paths }:
       const scope = new Construct(cdn, id);
       const { stage } = StageStack.of(cdn);
       const name = awsName(stage, id);
-      const { origin, behaviour } = identityPath
-        ? asIdentity(domainName, identityPath)
-        : signed(scope, name, domainName);
-      if (!partitionOf(stage).cloudFront.functions) return { origin, behaviour };
-
-      const { arn } = new CloudfrontFunction(scope, "paths", {
-        name,
-        runtime: "cloudfront-js-2.0",
-        code: PATHS_FOR_S3,
-      });
-      const functionAssociation = [{ eventType: "viewer-request", functionArn: arn }];
-      return { origin, behaviour: { ...behaviour, functionAssociation } };
+      const access = identityPath
+        ? { s3OriginConfig: { originAccessIdentity: identityPath } }
+        : { originAccessControlId: accessControl(scope, name).id };
+      const rewrite = partitionOf(stage).cloudFront.functions
+        ? new CloudfrontFunction(scope, "paths", { name, runtime: "cloudfront-js-2.0", code: PATHS_FOR_S3 })
+        : undefined;
+      return {
+        origin: { domainName, ...access },
+        behaviour: {
+          // With an identity, CloudFront speaks the viewer's protocol to S3, and the bucket refuses plain HTTP.
+          ...(identityPath && { viewerProtocolPolicy: "redirect-to-https" }),
+          functionAssociation: rewrite && [{ eventType: "viewer-request", functionArn: rewrite.arn }],
+        },
+      };
     },
   };
 }
 
-function signed(scope: Construct, name: string, domainName: string): Connection {
-  const access = new CloudfrontOriginAccessControl(scope, "access", {
+function accessControl(scope: Construct, name: string): CloudfrontOriginAccessControl {
+  return new CloudfrontOriginAccessControl(scope, "access", {
     name,
     originAccessControlOriginType: "s3",
     // Only then does CloudFront use HTTPS for a viewer that doesn't, and the bucket refuses plain HTTP.
     signingBehavior: "always",
     signingProtocol: "sigv4",
   });
-  return { origin: { domainName, originAccessControlId: access.id } };
-}
-
-function asIdentity(domainName: string, originAccessIdentity: string): Connection {
-  return {
-    origin: { domainName, s3OriginConfig: { originAccessIdentity } },
-    // With an identity, CloudFront speaks the viewer's protocol to S3, and the bucket refuses plain HTTP.
-    behaviour: { viewerProtocolPolicy: "redirect-to-https" },
-  };
 }

@@ -1,3 +1,4 @@
+import type { CloudfrontDistribution } from "@cdktf/provider-aws/lib/cloudfront-distribution";
 import { CloudwatchMetricAlarm } from "@cdktf/provider-aws/lib/cloudwatch-metric-alarm";
 import { Construct } from "constructs";
 import {
@@ -7,23 +8,21 @@ import {
   type RenewalEnvironment,
 } from "../handlers/renew/settings";
 import { METRICS_NAMESPACE } from "../../mirror/hosts";
-import type { Stage } from "../../mirror/site/model";
 import { DAY } from "../../support/units";
 import { putMetrics } from "../base/grants";
 import { Handler } from "../compute/handler";
 import { awsName, bucketName } from "../base/names";
 import type { Grant } from "../base/role";
 import { StageStack } from "../base/stack";
+import type { Domain } from "./domain";
 
 // Renewal starts with 30 days left of 90, and with 15 of 45.
 const ALARM_DAYS = 14;
 
 export interface CertificateRenewalProps {
-  readonly domain: Pick<NonNullable<Stage["domain"]>, "name" | "acme">;
-  readonly zoneId: string;
+  readonly domain: Domain;
   /** Terraform must ignore changes to this distribution's certificate. */
-  readonly distributionId: string;
-  readonly distributionArn: string;
+  readonly distribution: CloudfrontDistribution;
   readonly alertTopicArn: string;
 }
 
@@ -33,7 +32,7 @@ export class CertificateRenewal extends Construct {
     super(scope, id);
     const stack = StageStack.of(this);
     const { stage } = stack;
-    const { domain, zoneId } = props;
+    const { domain, distribution } = props;
     const path = `/cloudfront/${stage.site}/${stage.name}/`;
     const certificates = stack.arn("iam", "server-certificate", { region: "" });
     const route53 = (resource: string): string => stack.arn("route53", resource, { region: "", account: "" });
@@ -45,8 +44,8 @@ export class CertificateRenewal extends Construct {
       environment: {
         DOMAIN: domain.name,
         ACME_DIRECTORY: domain.acme,
-        ZONE_ID: zoneId,
-        DISTRIBUTION_ID: props.distributionId,
+        ZONE_ID: domain.zoneId,
+        DISTRIBUTION_ID: distribution.id,
         CERTIFICATE_PATH: path,
         METRIC_NAMESPACE: METRICS_NAMESPACE,
       } satisfies RenewalEnvironment,
@@ -57,7 +56,7 @@ export class CertificateRenewal extends Construct {
             "cloudfront:GetDistributionConfig",
             "cloudfront:UpdateDistribution",
           ],
-          resources: [props.distributionArn],
+          resources: [distribution.arn],
         },
         // CloudFront may renew its own access to the log bucket as whoever updates the distribution.
         {
@@ -71,7 +70,7 @@ export class CertificateRenewal extends Construct {
           actions: ["iam:UploadServerCertificate", "iam:DeleteServerCertificate"],
           resources: [`${certificates}${path}${CERTIFICATE_PREFIX}*`],
         },
-        changeTextRecord(route53(`hostedzone/${zoneId}`), challengeRecord(domain.name)),
+        changeTextRecord(route53(`hostedzone/${domain.zoneId}`), challengeRecord(domain.name)),
         { actions: ["route53:GetChange"], resources: [route53("change/*")] },
         putMetrics(METRICS_NAMESPACE),
       ],

@@ -18,11 +18,18 @@ export class Domain extends Construct {
   /** For a public load balancer: no certificate can be had for its own name. */
   private readonly originName: string;
   readonly zoneId: string;
+  /** The directory of the authority that renews an IAM certificate. */
+  readonly acme: string;
   readonly viewerCertificate: CloudfrontDistributionViewerCertificate;
 
-  constructor(scope: Construct, id: string, { name, zone, iamCertificateId }: NonNullable<Stage["domain"]>) {
+  constructor(
+    scope: Construct,
+    id: string,
+    { name, zone, acme, iamCertificateId }: NonNullable<Stage["domain"]>,
+  ) {
     super(scope, id);
     this.name = name;
+    this.acme = acme;
     this.originName = `origin.${name}`;
     this.zoneId = new DataAwsRoute53Zone(this, "zone", { name: zone, privateZone: false }).zoneId;
     this.viewerCertificate = {

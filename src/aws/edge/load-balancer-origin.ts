@@ -14,7 +14,7 @@ import {
 } from "../compute/load-balancer";
 import type { Domain } from "./domain";
 import { Firewall } from "./firewall";
-import type { Connection, Origin } from "./origin";
+import type { Origin } from "./origin";
 
 const TIMEOUTS = { originReadTimeout: 60, originKeepaliveTimeout: 30 };
 
@@ -34,25 +34,19 @@ export function loadBalancerOrigin(id: string, balancer: LoadBalancer, domain: D
         const webAclArn = new Firewall(cdn, "firewall", "load-balancer").arn;
         new Wafv2WebAclAssociation(cdn, "firewall-origin", { resourceArn: resource.arn, webAclArn });
       }
-      if (exposed && domain) return overInternet(domain.nameOrigin(resource), exposed);
-      const vpcOriginId = vpcOrigin(cdn, id, balancer).id;
-      return { origin: { domainName: resource.dnsName, vpcOriginConfig: { vpcOriginId, ...TIMEOUTS } } };
-    },
-  };
-}
-
-function overInternet(domainName: string, { gate }: Exposure): Connection {
-  return {
-    origin: {
-      domainName,
-      customHeader: [{ name: gate.header, value: gate.secret }],
-      customOriginConfig: {
+      if (!exposed || !domain) {
+        const vpcOriginId = vpcOrigin(cdn, id, balancer).id;
+        return { origin: { domainName: resource.dnsName, vpcOriginConfig: { vpcOriginId, ...TIMEOUTS } } };
+      }
+      const customHeader = [{ name: exposed.gate.header, value: exposed.gate.secret }];
+      const customOriginConfig = {
         originProtocolPolicy: "https-only",
         originSslProtocols: ["TLSv1.2"],
         httpPort: 80,
         httpsPort: PUBLIC_PORT,
         ...TIMEOUTS,
-      },
+      };
+      return { origin: { domainName: domain.nameOrigin(resource), customHeader, customOriginConfig } };
     },
   };
 }

@@ -6,40 +6,27 @@ import { Construct } from "constructs";
 import type { Concern, Condition, Panel } from "../base/monitoring";
 import { awsName } from "../base/names";
 import { StageStack } from "../base/stack";
-import { EdgeAlerts } from "./edge-alerts";
+import { literal } from "../base/text";
+import { AlertTopic } from "../modules/alert-topic";
+import { Webhook } from "./webhook";
 
 /** The order on the dashboard: what users feel comes first. */
 const URGENCY: readonly Concern[] = ["traffic", "serving", "freshness", "hosts"];
 
-/** The panels' alarms, which tell a topic when they are raised and when they clear. */
-export class Alarms extends Construct {
-  readonly arns: string[];
-  private edgeAlerts?: EdgeAlerts;
+/** Adds the panels' alarms, which tell a topic when they are raised and when they clear. Returns their ARNs. */
+export function addAlarms(stack: StageStack, panels: readonly Panel[], stageTopicArn: string): string[] {
+  const scope = new Construct(stack, "alarm");
+  const sorted = URGENCY.flatMap((concern) => panels.filter((panel) => panel.concern === concern));
+  const conditions = sorted.flatMap(({ alarms = {} }) => Object.entries(alarms));
+  let edgeTopicArn: string | undefined;
 
-  constructor(
-    scope: Construct,
-    id: string,
-    { panels, topicArn }: { panels: readonly Panel[]; topicArn: string },
-  ) {
-    super(scope, id);
-    this.arns = URGENCY.flatMap((concern) => panels.filter((panel) => panel.concern === concern))
-      .flatMap(({ alarms = {} }) => Object.entries(alarms))
-      .map(([name, condition]) => this.alarm(name, condition, topicArn).arn);
-  }
-
-  private alarm(id: string, condition: Condition, stageTopicArn: string): CloudwatchMetricAlarm {
-    const stack = StageStack.of(this);
-    const {
-      watch,
-      is: [side, threshold],
-    } = condition;
-    // An alarm must be in the region of its metrics, and can notify only a topic there. Only CloudFront's are elsewhere.
-    const metrics = "name" in watch ? [watch] : Object.values(watch.of);
+  return conditions.map(([id, condition]) => {
+    // An alarm must be in the region of its metrics, and can notify only a topic there.
+    const metrics = "name" in condition.watch ? [condition.watch] : Object.values(condition.watch.of);
     const region = metrics.find((metric) => metric.region !== stack.stage.region)?.region;
-    const topicArn = region
-      ? (this.edgeAlerts ??= new EdgeAlerts(stack, "edge-alerts", region)).topicArn
-      : stageTopicArn;
-    return new CloudwatchMetricAlarm(this, id, {
+    const topicArn = region ? (edgeTopicArn ??= edgeTopic(stack, region)) : stageTopicArn;
+    const [side, threshold] = condition.is;
+    return new CloudwatchMetricAlarm(scope, id, {
       region,
       alarmName: awsName(stack.stage, id, 255),
       alarmDescription: condition.advice,
@@ -50,8 +37,18 @@ export class Alarms extends Construct {
       treatMissingData: condition.silence,
       alarmActions: [topicArn],
       okActions: [topicArn],
-    });
-  }
+    }).arn;
+  });
+}
+
+/** Adds a second topic with the same subscribers, in the region of CloudFront's metrics. Returns its ARN. */
+function edgeTopic(stack: StageStack, region: string): string {
+  const scope = new Construct(stack, "edge-alerts");
+  const name = awsName(stack.stage, "edge-alerts");
+  const emailAddresses = stack.stage.alerts.email.map(literal);
+  const topicArn = new AlertTopic(scope, "topic", { region, name, emailAddresses }).arnOutput.asString();
+  new Webhook(scope, "webhook", { topicArn, region });
+  return topicArn;
 }
 
 function measure({ watch, period }: Condition): Partial<CloudwatchMetricAlarmConfig> {

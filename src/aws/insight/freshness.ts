@@ -1,7 +1,7 @@
 import { METRICS_NAMESPACE } from "../../mirror/hosts/layout";
 import type { Stage } from "../../mirror/site/model";
 import { acceptCommand } from "../../mirror/status";
-import type { WATCH_METRICS } from "../../mirror/watch/contract";
+import type { WatchMetrics } from "../../mirror/watch/report";
 import { MINUTE } from "../../support/units";
 import { type Metric, metricsOf, type Panel } from "../base/monitoring";
 import { logGroupName } from "../base/names";
@@ -14,7 +14,7 @@ export const TWO_ROUNDS = { period: WATCH_PERIOD, times: 2, silence: "ignore" } 
 
 export function watcherMetric(
   stage: Stage,
-  name: (typeof WATCH_METRICS)[keyof typeof WATCH_METRICS],
+  name: keyof WatchMetrics,
   statistic: Metric["statistic"],
 ): Metric {
   return metricsOf(stage.region, METRICS_NAMESPACE, { Site: stage.site, Stage: stage.name })(name, statistic);

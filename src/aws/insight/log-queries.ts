@@ -1,4 +1,4 @@
-export interface Query {
+interface Query {
   readonly description: string;
   readonly sql: string;
 }

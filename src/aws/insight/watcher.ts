@@ -67,8 +67,6 @@ function watchSettings(stage: Stage): WatchSettings {
     stage: stage.name,
     packageBucket: bucketName(stage, "packages"),
     configBucket: bucketName(stage, "config"),
-    statusKey: STATUS_KEY,
-    namespace: METRICS_NAMESPACE,
     visitsPerRun: Math.max(1, Math.min(allowed, MOST_VISITS)),
   };
 }

@@ -21,29 +21,13 @@ export type Images = Readonly<
   Record<string, readonly { readonly name: string; readonly path: string; readonly size?: number }[]>
 >;
 
-/** Version 1.7 of the MirrorZ federation's format. */
-interface Mirrorz {
-  readonly version: number;
-  readonly site: { url: string; abbr: string; name?: string; email?: string; issue?: string };
-  readonly info: { distro: string; category: string; urls: { name: string; url: string }[] }[];
-  readonly mirrors: {
-    cname: string;
-    url: string;
-    status: string;
-    desc: string;
-    help: string;
-    upstream: string;
-    size: string;
-  }[];
-}
-
-/** The content of `/mirrorz.json`. Without a status, every mirror's state is unknown. */
+/** The content of `/mirrorz.json`, in the MirrorZ federation's format. Without a status, every mirror's state is unknown. */
 export function mirrorz(
   site: MirrorzSite,
   mirrors: readonly MirrorzMirror[],
   states: MirrorStates | undefined,
   images: Images = {},
-): Mirrorz {
+): object {
   const listed = mirrors.filter(({ name }) => states?.get(name)?.activity !== "disabled");
   const imagesOf = new Map(Object.entries(images));
   const { contact } = site;

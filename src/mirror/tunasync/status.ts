@@ -1,5 +1,6 @@
 // Runs in Lambda, in the CLI and in browsers, so nothing here may use an API of Node.
 import { isObject } from "../../support/objects";
+import { tryParseJson } from "../../support/try-json";
 import { parseLoss } from "../status/loss";
 import type { Activity, MirrorState, MirrorStates } from "../status/state";
 
@@ -22,7 +23,7 @@ const ACTIVITIES = new Map<unknown, Activity>([
  * Jobs that make no sense are left out, and anything but a list gives `undefined`.
  */
 export function parseTunasyncStatus(status: unknown): MirrorStates | undefined {
-  const jobs = typeof status === "string" ? parseJson(status) : status;
+  const jobs = typeof status === "string" ? tryParseJson(status) : status;
   if (!Array.isArray(jobs)) return undefined;
 
   const states = new Map<string, MirrorState>();
@@ -33,14 +34,6 @@ export function parseTunasyncStatus(status: unknown): MirrorStates | undefined {
     if (!other || lastActive(state) > lastActive(other)) states.set(job.name, state);
   }
   return states;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function stateOf(job: Readonly<Record<string, unknown>>): MirrorState {

@@ -12,7 +12,7 @@ export interface News {
 export async function sendNews(
   assessments: readonly Assessment[],
   stage: string,
-  send: (news: readonly News[]) => Promise<void>,
+  send: (news: readonly News[]) => Promise<unknown>,
 ): Promise<void> {
   const news = assessments.flatMap((each) =>
     changes(each, stage).map((text) => ({ name: each.mirror.name, text })),

@@ -1,21 +1,20 @@
 import { HOUR } from "../../support/units";
 import type { Assessment } from "./assess";
-import { WATCH_METRICS } from "./contract";
 
-export type Measurement = readonly [name: string, unit: "Count" | "Seconds" | "None", value: number];
+/** A round's metrics. A custom metric costs $0.30 a month, so they describe the whole stage. */
+export type WatchMetrics = Record<
+  "StaleMirrors" | "BrokenMirrors" | "StatusAge" | "WorstAgeRatio",
+  readonly [value: number, unit: "Count" | "Seconds" | "None"]
+>;
 
-/** The metrics of one run. A custom metric costs $0.30 a month, so these describe the whole stage. */
-export function measure(assessments: readonly Assessment[], statusAge: number): Measurement[] {
-  return [
-    [WATCH_METRICS.staleMirrors, "Count", assessments.filter(({ notes }) => notes.late).length],
-    [
-      WATCH_METRICS.brokenMirrors,
-      "Count",
-      assessments.filter(({ notes }) => notes.broken ?? notes.loss).length,
-    ],
-    [WATCH_METRICS.statusAge, "Seconds", statusAge],
-    [WATCH_METRICS.worstAgeRatio, "None", Math.max(0, ...assessments.map(({ ratio }) => ratio))],
-  ];
+export function measure(assessments: readonly Assessment[], statusAge: number): WatchMetrics {
+  return {
+    // Stale, missing from the status, or overdue with their first sync.
+    StaleMirrors: [assessments.filter(({ notes }) => notes.late).length, "Count"],
+    BrokenMirrors: [assessments.filter(({ notes }) => notes.broken ?? notes.loss).length, "Count"],
+    StatusAge: [statusAge, "Seconds"],
+    WorstAgeRatio: [Math.max(0, ...assessments.map(({ ratio }) => ratio)), "None"],
+  };
 }
 
 /** A mirror's line in the log, from which the dashboard makes its table. */

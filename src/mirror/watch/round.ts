@@ -1,3 +1,4 @@
+import { STATUS_KEY } from "../hosts/layout";
 import { type MirrorStates, mirrorz, type MirrorzSite } from "../status";
 import { MAX_STATUS_AGE, parseTunasyncStatus } from "../tunasync/status";
 import { assess, type Assessment } from "./assess";
@@ -5,7 +6,7 @@ import { type JsonStore, PRIVATE, PUBLISHED, type Watched, type WatchSettings } 
 import { readMemory, writeMemory } from "./memory";
 import { type News, sendNews } from "./news";
 import { askForSync, collectAnswer } from "./repair";
-import { logEntry, measure, type Measurement } from "./report";
+import { logEntry, measure, type WatchMetrics } from "./report";
 import { visitDue } from "./visit";
 
 /** Kept back from the probes, for all that follows them. */
@@ -21,8 +22,8 @@ export interface WatchIo {
   readonly packages: JsonStore;
   readonly config: JsonStore;
   readonly log: (entry: object) => void;
-  readonly notify: (news: readonly News[]) => Promise<void>;
-  readonly putMetrics: (measurements: readonly Measurement[]) => Promise<void>;
+  readonly notify: (news: readonly News[]) => Promise<unknown>;
+  readonly putMetrics: (metrics: WatchMetrics) => Promise<unknown>;
 }
 
 /** One round over the stage's mirrors: judges, probes and repairs them, and reports what it found. */
@@ -31,7 +32,7 @@ export async function watchRound(settings: WatchSettings, io: WatchIo): Promise<
   const now = Math.floor(Date.now() / 1000);
 
   const [status, memory] = await Promise.all([
-    packages.read(settings.statusKey),
+    packages.read(STATUS_KEY),
     readWatched(config).then((mirrors) => readMemory(config, mirrors, now)),
   ]);
   const states = parseTunasyncStatus(status?.value);

@@ -1,5 +1,5 @@
-import { GetSecretValueCommand, SecretsManagerClient } from "@aws-sdk/client-secrets-manager";
-import { GetParameterCommand, SSMClient } from "@aws-sdk/client-ssm";
+import { SecretsManager } from "@aws-sdk/client-secrets-manager";
+import { SSM } from "@aws-sdk/client-ssm";
 import type { Secret } from "../../../mirror/site/model";
 import { readSettings } from "../settings";
 import { slackText } from "./wording";
@@ -33,12 +33,11 @@ export async function handler({ Records }: SnsEvent): Promise<void> {
 }
 
 async function readSecret({ secret, region }: NotifySettings): Promise<string | undefined> {
-  if ("ssm" in secret) {
-    const command = new GetParameterCommand({ Name: secret.ssm, WithDecryption: true });
-    return (await new SSMClient({ region }).send(command)).Parameter?.Value;
-  }
-  const command = new GetSecretValueCommand({ SecretId: secret.secretsManager });
-  return (await new SecretsManagerClient({ region }).send(command)).SecretString;
+  if ("ssm" in secret)
+    return (await new SSM({ region }).getParameter({ Name: secret.ssm, WithDecryption: true })).Parameter
+      ?.Value;
+  return (await new SecretsManager({ region }).getSecretValue({ SecretId: secret.secretsManager }))
+    .SecretString;
 }
 
 async function post(url: string, text: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { isObject } from "../../../support/objects";
+import { tryParseJson } from "../../../support/try-json";
 
 // Slack cuts longer text itself, and other services that speak its format refuse it.
 const LONGEST = 3000;
@@ -14,7 +15,9 @@ export function slackText(label: string, subject: string | null | undefined, mes
 }
 
 function describe(subject: string, message: string): string {
-  const field = fieldsOf(message);
+  const fields = tryParseJson(message);
+  const field = (name: string): string =>
+    isObject(fields) && typeof fields[name] === "string" ? fields[name] : "";
   if (field("AlarmName")) {
     const raised = field("NewStateValue") === "ALARM";
     const head = `${field("NewStateValue")} ${field("AlarmName")}`;
@@ -30,19 +33,6 @@ function describe(subject: string, message: string): string {
     if (figures) return parts(subject, ...figures);
   }
   return parts(subject, ...message.split("\n"));
-}
-
-function fieldsOf(message: string): (name: string) => string {
-  let fields: unknown;
-  try {
-    fields = JSON.parse(message);
-  } catch {
-    // Plain text has no fields.
-  }
-  return (name) => {
-    const value = isObject(fields) && fields[name];
-    return typeof value === "string" ? value : "";
-  };
 }
 
 function parts(...texts: string[]): string {

@@ -1,14 +1,10 @@
 import { createPrivateKey } from "node:crypto";
-import {
-  ChangeResourceRecordSetsCommand,
-  Route53Client,
-  waitUntilResourceRecordSetsChanged,
-} from "@aws-sdk/client-route-53";
+import { Route53, waitUntilResourceRecordSetsChanged } from "@aws-sdk/client-route-53";
 import { Client, crypto } from "acme-client";
 import type { Issued } from "./certificates";
 import { challengeRecord, type RenewalEnvironment } from "./settings";
 
-const route53 = new Route53Client();
+const route53 = new Route53();
 
 /** Orders a certificate for the domain, proving control of it with a TXT record. */
 export async function order({ DOMAIN, ACME_DIRECTORY, ZONE_ID }: RenewalEnvironment): Promise<Issued> {
@@ -20,9 +16,7 @@ export async function order({ DOMAIN, ACME_DIRECTORY, ZONE_ID }: RenewalEnvironm
       ResourceRecords: [{ Value: `"${proof}"` }],
     };
     const ChangeBatch = { Changes: [{ Action, ResourceRecordSet }] };
-    const { ChangeInfo } = await route53.send(
-      new ChangeResourceRecordSetsCommand({ HostedZoneId: ZONE_ID, ChangeBatch }),
-    );
+    const { ChangeInfo } = await route53.changeResourceRecordSets({ HostedZoneId: ZONE_ID, ChangeBatch });
     return ChangeInfo?.Id;
   };
 

@@ -1,16 +1,13 @@
 import { X509Certificate } from "node:crypto";
 import {
   DeleteConflictException,
-  DeleteServerCertificateCommand,
-  GetServerCertificateCommand,
-  IAMClient,
+  IAM,
   paginateListServerCertificates,
   type ServerCertificateMetadata,
-  UploadServerCertificateCommand,
 } from "@aws-sdk/client-iam";
 import { CERTIFICATE_PREFIX } from "./settings";
 
-const iam = new IAMClient();
+const iam = new IAM();
 
 /** A new certificate, all in PEM. */
 export interface Issued {
@@ -44,28 +41,24 @@ export async function listCertificates(): Promise<Stored[]> {
 }
 
 export async function readCertificate({ name }: Stored): Promise<X509Certificate> {
-  const { ServerCertificate } = await iam.send(
-    new GetServerCertificateCommand({ ServerCertificateName: name }),
-  );
+  const { ServerCertificate } = await iam.getServerCertificate({ ServerCertificateName: name });
   return new X509Certificate(ServerCertificate?.CertificateBody ?? "");
 }
 
 export async function uploadCertificate({ body, chain, privateKey }: Issued, path: string): Promise<Stored> {
-  const { ServerCertificateMetadata } = await iam.send(
-    new UploadServerCertificateCommand({
-      Path: path,
-      ServerCertificateName: CERTIFICATE_PREFIX + new X509Certificate(body).serialNumber.toLowerCase(),
-      CertificateBody: body,
-      CertificateChain: chain.join("\n") || undefined,
-      PrivateKey: privateKey,
-    }),
-  );
+  const { ServerCertificateMetadata } = await iam.uploadServerCertificate({
+    Path: path,
+    ServerCertificateName: CERTIFICATE_PREFIX + new X509Certificate(body).serialNumber.toLowerCase(),
+    CertificateBody: body,
+    CertificateChain: chain.join("\n") || undefined,
+    PrivateKey: privateKey,
+  });
   return stored(ServerCertificateMetadata);
 }
 
 export async function deleteUnlessUsed({ name }: Stored): Promise<void> {
   try {
-    await iam.send(new DeleteServerCertificateCommand({ ServerCertificateName: name }));
+    await iam.deleteServerCertificate({ ServerCertificateName: name });
     console.log(`Deleted the certificate ${name}.`);
   } catch (error) {
     if (!(error instanceof DeleteConflictException)) throw error;

@@ -1,19 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  CloudFrontClient,
-  GetDistributionCommand,
-  GetDistributionConfigCommand,
-  InvalidViewerCertificate,
-  PreconditionFailed,
-  UpdateDistributionCommand,
-} from "@aws-sdk/client-cloudfront";
+import { CloudFront, InvalidViewerCertificate, PreconditionFailed } from "@aws-sdk/client-cloudfront";
 
-const cloudfront = new CloudFrontClient();
+const cloudfront = new CloudFront();
 const ATTEMPTS = 6;
 
 /** Until a change is `deployed`, some edges still serve the certificate before it. */
 export async function certificateInUse(Id: string): Promise<{ id?: string; deployed: boolean }> {
-  const { Distribution } = await cloudfront.send(new GetDistributionCommand({ Id }));
+  const { Distribution } = await cloudfront.getDistribution({ Id });
   return {
     id: Distribution?.DistributionConfig?.ViewerCertificate?.IAMCertificateId,
     deployed: Distribution?.Status === "Deployed",
@@ -35,9 +28,7 @@ export async function useCertificate(distributionId: string, certificateId: stri
 }
 
 async function update(Id: string, IAMCertificateId: string): Promise<void> {
-  const { DistributionConfig: config, ETag } = await cloudfront.send(
-    new GetDistributionConfigCommand({ Id }),
-  );
+  const { DistributionConfig: config, ETag } = await cloudfront.getDistributionConfig({ Id });
   if (!config) throw new Error(`CloudFront sent no configuration for ${Id}.`);
   // The answer's other fields are deprecated ones that name the old certificate again.
   const { SSLSupportMethod, MinimumProtocolVersion } = config.ViewerCertificate ?? {};
@@ -47,11 +38,9 @@ async function update(Id: string, IAMCertificateId: string): Promise<void> {
     SSLSupportMethod,
     MinimumProtocolVersion,
   };
-  await cloudfront.send(
-    new UpdateDistributionCommand({
-      Id,
-      IfMatch: ETag,
-      DistributionConfig: { ...config, ViewerCertificate },
-    }),
-  );
+  await cloudfront.updateDistribution({
+    Id,
+    IfMatch: ETag,
+    DistributionConfig: { ...config, ViewerCertificate },
+  });
 }

@@ -1,5 +1,5 @@
 import type { X509Certificate } from "node:crypto";
-import { CloudWatchClient, PutMetricDataCommand } from "@aws-sdk/client-cloudwatch";
+import { CloudWatch } from "@aws-sdk/client-cloudwatch";
 import { order } from "./acme";
 import {
   deleteUnlessUsed,
@@ -12,7 +12,7 @@ import { certificateInUse, useCertificate } from "./distribution";
 import { daysLeft, isDue } from "./lifetime";
 import { CERTIFICATE_PREFIX, DAYS_LEFT_METRIC, type RenewalEnvironment } from "./settings";
 
-const cloudwatch = new CloudWatchClient();
+const cloudwatch = new CloudWatch();
 
 /** Keeps the distribution's IAM certificate valid. Each run starts from what AWS holds, so any may die. */
 export async function handler(): Promise<{ outcome: "valid" | "resumed" | "renewed"; daysLeft: number }> {
@@ -58,13 +58,11 @@ async function findSpare(candidates: readonly Stored[], domain: string): Promise
 
 async function publishDaysLeft(certificate: X509Certificate, settings: RenewalEnvironment): Promise<number> {
   const Value = daysLeft(certificate, Date.now());
-  await cloudwatch.send(
-    new PutMetricDataCommand({
-      Namespace: settings.METRIC_NAMESPACE,
-      MetricData: [
-        { MetricName: DAYS_LEFT_METRIC, Dimensions: [{ Name: "Domain", Value: settings.DOMAIN }], Value },
-      ],
-    }),
-  );
+  await cloudwatch.putMetricData({
+    Namespace: settings.METRIC_NAMESPACE,
+    MetricData: [
+      { MetricName: DAYS_LEFT_METRIC, Dimensions: [{ Name: "Domain", Value: settings.DOMAIN }], Value },
+    ],
+  });
   return Value;
 }
