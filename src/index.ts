@@ -2,7 +2,7 @@
 // 1. A program that follows a release's user docs keeps working. A break needs a gain for users, and an upgrade
 //    step in CHANGELOG.md. All else changes freely.
 // 2. What users stored with a release opens whole in every later one.
-import type { Estimate } from "./mirror/cost/estimate";
+import type { Estimate } from "./toolkit/pricing/estimate";
 import type { ApplyOptions, ChangeOptions } from "./operations/apply";
 import type { PlanOptions } from "./operations/plan";
 import type { AppOptions, StageOptions } from "./operations/project";
@@ -133,8 +133,8 @@ export type {
   StackStatus,
 } from "./toolkit/engine/inspect";
 export type { Orphans } from "./toolkit/engine/inspect/orphans";
-export type { Estimate, Section as CostSection } from "./mirror/cost/estimate";
-export type { FlatRate } from "./mirror/cost/flat-rate";
+export type { Estimate, Section as CostSection } from "./toolkit/pricing/estimate";
+export type { FlatRate } from "./toolkit/pricing/flat-rate";
 export type { Line as CostLine, Sum as CostSum } from "./toolkit/pricing/lines";
 
 // Policy

@@ -3,6 +3,7 @@ import type { ErrorCode } from "../support/error-codes";
 import type { Problem } from "../support/errors";
 import type { RunResult } from "../toolkit/engine";
 import { hasChanges, refuses, type StagePlan } from "../toolkit/plan/model";
+import type { PlanSummary } from "./schemas";
 
 export { acceptCommand, describeLoss, showShrinking, showTreeSize } from "../mirror/status/loss";
 export type { RunResult };
@@ -23,17 +24,6 @@ export { refusals } from "../toolkit/plan/findings";
 export { type Action, IN_USE, isChange, refuses, type StagePlan, type Value } from "../toolkit/plan/model";
 export { DOING, PHASES } from "../toolkit/plan/wording";
 export { spelled, words } from "../toolkit/review/values";
-
-/** What decides whether a plan can and need be applied. */
-export interface PlanSummary {
-  readonly mode: StagePlan["mode"];
-  readonly hasChanges: boolean;
-  /** The stacks that couldn't be planned. */
-  readonly blocked: readonly string[];
-  /** The rules whose findings refuse the plan. */
-  readonly refusedBy: readonly string[];
-  readonly dataAtRisk: readonly { readonly stack: string; readonly address: string }[];
-}
 
 export function summarize({ mode, stacks, findings, dataAtRisk }: StagePlan): PlanSummary {
   return {

@@ -11,14 +11,14 @@ export interface ProjectStages {
   readonly isApp: boolean;
 }
 
+type Dated<T> = T & { readonly readAt: string };
+type LinkedStatus = inspect.StackStatus & { readonly dependencies: readonly string[] };
+
 export interface StageSnapshot {
-  readonly readAt: string;
-  readonly status: StageStatus;
-  /** The names of the stacks that each one depends on. */
-  readonly dependencies: Readonly<Record<string, readonly string[]>>;
-  readonly resources: inspect.StageResources;
-  readonly outputs: inspect.StageOutputs;
-  readonly history: inspect.History;
+  readonly stacks: Dated<Omit<StageStatus, "stacks"> & { readonly stacks: readonly LinkedStatus[] }>;
+  readonly resources: Dated<inspect.StageResources>;
+  readonly outputs: Dated<inspect.StageOutputs>;
+  readonly history: Dated<inspect.History>;
 }
 
 export async function listStages(options: ProjectOptions): Promise<ProjectStages> {
@@ -39,7 +39,15 @@ export function snapshot(options: ProjectOptions & { readonly limit: number }): 
       inspect.outputs(target),
       inspect.history(target, options),
     ]);
-    const dependencies = Object.fromEntries(target.stacks.map((stack) => [stack.name, stack.dependencies]));
-    return { readAt, status, dependencies, resources, outputs, history };
+    const stacks = status.stacks.map((stack) => ({
+      ...stack,
+      dependencies: target.stacks.find(({ name }) => name === stack.name)?.dependencies ?? [],
+    }));
+    return {
+      stacks: { ...status, stacks, readAt },
+      resources: { ...resources, readAt },
+      outputs: { ...outputs, readAt },
+      history: { ...history, readAt },
+    };
   });
 }

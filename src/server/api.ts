@@ -9,6 +9,7 @@ import type { Guarded } from "./guard";
 import { Refusal } from "./refusal";
 import { MEDIA_TYPES, ROUTES } from "./routes";
 import { requireConfirmed, type Runs, type RunRequest } from "./runs";
+import type { History, Outputs, Resources, Stacks } from "./schemas";
 import type { Store } from "./store";
 import { Streams } from "./streams";
 
@@ -30,17 +31,16 @@ function addReads(app: OpenAPIHono<Guarded>, { checkout }: Services): void {
   app.openapi(ROUTES.listStages, async (c) =>
     c.json({ stages: (await checkout.stages()).map((name) => ({ name })) }),
   );
-  app.openapi(ROUTES.listStacks, async (c) =>
-    c.json((await checkout.snapshot(c.req.valid("param").stage)).stacks),
-  );
-  app.openapi(ROUTES.listResources, async (c) =>
-    c.json((await checkout.snapshot(c.req.valid("param").stage)).resources),
-  );
-  app.openapi(ROUTES.listOutputs, async (c) =>
-    c.json((await checkout.snapshot(c.req.valid("param").stage)).outputs),
-  );
+  // The types hold each answer to its schema.
+  const read = (
+    c: Context,
+  ): Promise<{ stacks: Stacks; resources: Resources; outputs: Outputs; history: History }> =>
+    checkout.snapshot(c.req.param("stage") ?? "");
+  app.openapi(ROUTES.listStacks, async (c) => c.json((await read(c)).stacks));
+  app.openapi(ROUTES.listResources, async (c) => c.json((await read(c)).resources));
+  app.openapi(ROUTES.listOutputs, async (c) => c.json((await read(c)).outputs));
   app.openapi(ROUTES.listHistory, async (c) => {
-    const { history } = await checkout.snapshot(c.req.valid("param").stage);
+    const { history } = await read(c);
     return c.json({ ...history, runs: history.runs.slice(0, c.req.valid("query").limit) });
   });
 }

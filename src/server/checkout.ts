@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
 import type { ProjectOptions } from "../operations/project";
-import type { ProjectStages } from "../operations/snapshot";
+import type { ProjectStages, StageSnapshot } from "../operations/snapshot";
 import { asRefusal } from "../support/errors";
 import { suggest } from "../support/suggest";
-import { type JobOptions, type Order, type Outcome, type Results, runJob, type StageAnswers } from "./jobs";
+import { type JobOptions, type Order, type Outcome, type Results, runJob } from "./jobs";
 import { LIMITS } from "./limits";
 import { Refusal } from "./refusal";
 
@@ -29,7 +29,7 @@ class Cache<T> {
 export class Checkout {
   private readonly inTurn = pLimit(1);
   private readonly stageLists = new Cache<ProjectStages>();
-  private readonly snapshots = new Cache<StageAnswers>();
+  private readonly snapshots = new Cache<StageSnapshot>();
   private known?: ProjectStages;
   private closed = false;
   private reading?: AbortController;
@@ -65,7 +65,7 @@ export class Checkout {
       });
   }
 
-  async snapshot(stage: string): Promise<StageAnswers> {
+  async snapshot(stage: string): Promise<StageSnapshot> {
     await this.require(stage);
     return this.snapshots.get(stage, () => this.read("snapshot", stage));
   }

@@ -3,20 +3,12 @@ import { once } from "node:events";
 import execa from "execa";
 import type { ProjectOptions } from "../operations/project";
 import type { PlainError } from "../operations/results";
-import type { ProjectStages } from "../operations/snapshot";
+import type { ProjectStages, StageSnapshot } from "../operations/snapshot";
 import { UserError } from "../support/errors";
 import { packagePath } from "../support/package";
 import { interrupted, signalGroup } from "../support/signals";
-import type { History, Outputs, Progress, Resources, Run, Stacks } from "./schemas";
+import type { Progress, Run } from "./schemas";
 import { TOKEN_VARIABLES } from "./tokens";
-
-/** The answers of the routes that read a stage. */
-export interface StageAnswers {
-  readonly stacks: Stacks;
-  readonly resources: Resources;
-  readonly outputs: Outputs;
-  readonly history: History;
-}
 
 export interface Order extends Pick<Run, "operation" | "stage" | "apps"> {
   /** Where the run's plan and reports go. */
@@ -32,7 +24,7 @@ export type Outcome = Pick<Run, "stacks" | "drifted"> & { readonly error?: Plain
 
 export interface Results {
   stages: ProjectStages;
-  snapshot: StageAnswers;
+  snapshot: StageSnapshot;
   run: Outcome;
 }
 

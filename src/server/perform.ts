@@ -1,10 +1,10 @@
 // Does a job in the worker by calling its operation, and turns the result into what the routes give.
-import type { AppOptions, ProjectOptions } from "../operations/project";
+import type { AppOptions } from "../operations/project";
 import { reportFile, saveReports } from "../operations/reports";
 import { type EngineEvent, failureOf, summarize } from "../operations/results";
 import { listStages, snapshot } from "../operations/snapshot";
 import { writeAtomic } from "../support/files";
-import type { Job, Order, Outcome, Results, StageAnswers } from "./jobs";
+import type { Job, Order, Outcome, Results } from "./jobs";
 import { LIMITS } from "./limits";
 import type { Drift, Progress } from "./schemas";
 
@@ -12,24 +12,11 @@ type Tell = (progress: Progress) => void;
 
 /** A `planned` event is told only when its reports are on disk. */
 export function perform(job: Job, signal: AbortSignal, tell: Tell): Promise<Results[Job["kind"]]> {
-  if (job.kind !== "run") return job.kind === "stages" ? listStages(job.project) : read(job.project);
+  if (job.kind === "stages") return listStages(job.project);
+  if (job.kind !== "run") return snapshot({ ...job.project, limit: LIMITS.historyRecords });
   const onEvent = (event: EngineEvent): unknown => event.type !== "planned" && tell(event);
   const run = { plan, drift, apply: change, destroy: change }[job.order.operation];
   return run(job.order, { ...job.project, apps: job.order.apps, signal, onEvent }, tell);
-}
-
-async function read(project: ProjectOptions): Promise<StageAnswers> {
-  const { readAt, status, dependencies, resources, outputs, history } = await snapshot({
-    ...project,
-    limit: LIMITS.historyRecords,
-  });
-  const stacks = status.stacks.map((stack) => ({ ...stack, dependencies: dependencies[stack.name] ?? [] }));
-  return {
-    stacks: { ...status, stacks, readAt },
-    resources: { ...resources, readAt },
-    outputs: { ...outputs, readAt },
-    history: { ...history, readAt },
-  };
 }
 
 async function plan({ out, destroy, changed }: Order, options: AppOptions, tell: Tell): Promise<Outcome> {

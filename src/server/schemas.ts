@@ -1,7 +1,7 @@
 // What the API takes and gives. The page imports its types from here.
 import { z } from "@hono/zod-openapi";
 import type { EngineEvent } from "../operations/results";
-import { runRecordSchema } from "../operations/schemas";
+import { planSummarySchema, runRecordSchema } from "../operations/schemas";
 
 const list = <T extends z.ZodType>(item: T): z.ZodReadonly<z.ZodArray<T>> => z.array(item).readonly();
 const Time = z.iso.datetime();
@@ -28,15 +28,7 @@ export const Holder = z.object({ role: z.enum(["read", "apply"]), name: z.string
 
 const Outcome = z.enum(["applied", "unchanged", "failed", "skipped", "interrupted"]);
 
-const PlanSummary = z
-  .object({
-    mode: z.enum(["apply", "destroy"]),
-    hasChanges: z.boolean(),
-    blocked: list(z.string()).describe("The stacks that couldn't be planned."),
-    refusedBy: list(z.string()).describe("The policy's rules that refuse the plan."),
-    dataAtRisk: list(z.object({ stack: z.string(), address: z.string() })),
-  })
-  .openapi("PlanSummary");
+const PlanSummary = planSummarySchema.meta({ id: "PlanSummary" });
 
 export const Run = z
   .object({
@@ -158,7 +150,6 @@ export const DestroyRequest = z.strictObject({ apps, allowDataLoss, confirm });
 
 export type Failure = z.infer<typeof Failure>;
 export type Holder = z.infer<typeof Holder>;
-export type PlanSummary = z.infer<typeof PlanSummary>;
 export type Run = z.infer<typeof Run>;
 export type Runs = z.infer<typeof Runs>;
 export type Stages = z.infer<typeof Stages>;
@@ -173,7 +164,8 @@ export type DestroyRequest = z.infer<typeof DestroyRequest>;
 
 /** The engine's events, but with a plan's summary in place of the plan. */
 export type Progress =
-  Exclude<EngineEvent, { type: "planned" }> | { readonly type: "planned"; readonly summary: PlanSummary };
+  | Exclude<EngineEvent, { type: "planned" }>
+  | { readonly type: "planned"; readonly summary: z.infer<typeof PlanSummary> };
 
 /** The `data` of a server-sent event. `run` tells each change of status, and is a stream's first and last. */
 export type RunEvent = (Progress | { readonly type: "run"; readonly run: Run }) & { readonly at: string };

@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { Report, type Review } from "../../../operations/report-parts";
+import { mirrorSections, Report, type Review } from "../../../operations/report-parts";
 import type { Drift, Run } from "../../schemas";
 import { follow, describeError, isOver, post } from "./api";
 import { Approval } from "./approval";
@@ -99,7 +99,10 @@ export function RunView({ id, mayApply }: { id: string; mayApply: boolean }): JS
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }, [review.data]);
   // Laid out once, and not for each event.
-  const report = useMemo(() => review.data && <Report review={review.data} />, [review.data]);
+  const report = useMemo(
+    () => review.data && <Report review={review.data} app={mirrorSections(review.data)} />,
+    [review.data],
+  );
   if (!run) return <Alert text={error} />;
 
   const isPlan = run.operation === "plan";
