@@ -5,7 +5,7 @@ import {
 import { Construct } from "constructs";
 import type { Concern, Condition, Panel } from "../base/monitoring";
 import { awsName } from "../base/names";
-import { StageStack } from "../base/stack";
+import type { StageStack } from "../base/stack";
 import { literal } from "../base/text";
 import { AlertTopic } from "../modules/alert-topic";
 import { Webhook } from "./webhook";
