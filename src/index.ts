@@ -2,7 +2,6 @@
 // 1. A program that follows a release's user docs keeps working. A break needs a gain for users, and an upgrade
 //    step in CHANGELOG.md. All else changes freely.
 // 2. What users stored with a release opens whole in every later one.
-import type { Estimate } from "./toolkit/pricing/estimate";
 import type { ApplyOptions, ChangeOptions } from "./operations/apply";
 import type { PlanOptions } from "./operations/plan";
 import type { AppOptions, StageOptions } from "./operations/project";
@@ -20,6 +19,7 @@ import type {
 import type { ExportOptions, ExportResult, Verdict, VerifyOptions } from "./toolkit/hcl/export";
 import type { BindOptions, BindResult } from "./toolkit/hcl/source";
 import type { StagePlan } from "./toolkit/plan/model";
+import type { Estimate } from "./toolkit/pricing/estimate";
 import type { VariableOptions } from "./toolkit/terraform/variables";
 
 // The site file

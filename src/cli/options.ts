@@ -45,14 +45,21 @@ export function flagFor(option: string): string {
   return `--${RENAMED[option] ?? option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
-/** Adds a command that works on one stage. */
-export function stageCommand(program: Command, name: string, description: string): Command {
-  return program
-    .command(name)
-    .description(description)
-    .addOption(siteOption())
-    .option("--stage <name>", "the stage; needed when the site has several")
-    .addOption(jsonOption());
+/** Adds a command that can print its result as JSON. */
+export function jsonCommand(parent: Command, name: string, description: string): Command {
+  const json = "print one JSON document, and progress on standard error";
+  return parent.command(name).description(description).option("--json", json);
+}
+
+/** Adds one that reads the site file. */
+export function siteCommand(parent: Command, name: string, description: string): Command {
+  return jsonCommand(parent, name, description).addOption(siteOption());
+}
+
+/** Adds one that works on a stage. */
+export function stageCommand(parent: Command, name: string, description: string): Command {
+  const stage = "the stage; needed when the site has several";
+  return siteCommand(parent, name, description).option("--stage <name>", stage);
 }
 
 /** It has no default value, because an app needs no site file and a named one must exist. */
@@ -99,10 +106,6 @@ function varOption(): Option {
 
 /** Gathers an option that may be given several times. */
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-export function jsonOption(): Option {
-  return new Option("--json", "print one JSON document, and progress on standard error");
-}
 
 export function portOption(): Option {
   return new Option("--port <number>", "the port on 127.0.0.1 (default: any free one)").argParser((text) => {

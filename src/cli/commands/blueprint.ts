@@ -1,17 +1,13 @@
 import type { Command } from "commander";
 import { reportWarnings } from "../../support/report";
 import { describeSite, describeUpdate } from "../blueprint-text";
-import { type CommonFlags, jsonOption, optionsOf, siteOption, yesOption } from "../options";
+import { type CommonFlags, optionsOf, siteCommand, yesOption } from "../options";
 import { printFailure, printResult } from "../output";
 import { confirm } from "../terminal";
 
 export function addShow(program: Command): void {
-  program
-    .command("show")
-    .description("print the effective site, with the file and line that each value came from")
-    .addOption(siteOption())
+  siteCommand(program, "show", "print the effective site, with the file and line that each value came from")
     .option("--stage <name>", "only this stage")
-    .addOption(jsonOption())
     .action(async (flags: CommonFlags) => {
       const site = (await import("../../operations/blueprint/show")).showSite(flags);
       reportWarnings(site.warnings);
@@ -20,16 +16,15 @@ export function addShow(program: Command): void {
 }
 
 export function addBlueprint(program: Command): void {
-  program
-    .command("blueprint")
-    .description("work with the blueprints that the site extends")
-    .command("update")
-    .description("fetch the blueprints afresh, show what changes in the site, and pin them once accepted")
-    .addOption(siteOption())
+  const group = program.command("blueprint").description("work with the blueprints that the site extends");
+  siteCommand(
+    group,
+    "update",
+    "fetch the blueprints afresh, show what changes in the site, and pin them once accepted",
+  )
     .option("--ref <ref>", "move to this tag, branch or commit, and write it into the site file")
     .option("--allow-changed", "go on when a tag has moved or content does not match its pin")
     .addOption(yesOption())
-    .addOption(jsonOption())
     .action(update);
 }
 

@@ -1,17 +1,17 @@
 import type { Command } from "commander";
 import type { Check } from "../../operations/doctor/check";
 import { plural } from "../../support/wording";
-import { type CommonFlags, jsonOption, siteOption } from "../options";
+import { type CommonFlags, siteCommand } from "../options";
 import { printResult } from "../output";
 import { paragraphs, table } from "../format";
 
 export function addDoctor(program: Command): void {
-  program
-    .command("doctor")
-    .description("check programs, credentials, account and hosted zone, and say how to mend each")
-    .addOption(siteOption())
+  siteCommand(
+    program,
+    "doctor",
+    "check programs, credentials, account and hosted zone, and say how to mend each",
+  )
     .option("--stage <name>", "only this stage")
-    .addOption(jsonOption())
     .action(async (flags: CommonFlags) => {
       const { ok, checks } = await (await import("../../operations/doctor")).doctor(flags);
       printResult(flags, { ok, checks }, render(checks));

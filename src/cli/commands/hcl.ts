@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { BindResult } from "../../operations/hcl-bind";
+import type { BindOptions, BindResult } from "../../operations/hcl-bind";
 import type { ExportResult, Verdict } from "../../operations/hcl-export";
 import { plural } from "../../support/wording";
-import { type CommonFlags, jsonOption, withVariables } from "../options";
+import { type CommonFlags, jsonCommand, withVariables } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 
@@ -40,13 +40,11 @@ function describeVerdict(verdict: Verdict): string {
 }
 
 function addExport(hcl: Command): void {
-  withVariables(hcl.command("export"))
-    .description("write one stack's folder, or a whole cdktf.out, as .tf files")
+  withVariables(jsonCommand(hcl, "export", "write one stack's folder, or a whole cdktf.out, as .tf files"))
     .usage("<dir> --out <dir> [options]")
     .argument("<dir>", "cdktf.out, or one of the folders in cdktf.out/stacks")
     .requiredOption("--out <dir>", "the output folder")
     .option("--verify", "plan both forms, and fail unless every stack plans the same")
-    .addOption(jsonOption())
     .action(async (from: string, flags: CommonFlags & { readonly out: string }) => {
       const result = await withProgress(
         { ...flags, from },
@@ -58,20 +56,14 @@ function addExport(hcl: Command): void {
     });
 }
 
-interface BindFlags {
-  name: string;
-  out: string;
-  moduleVersion?: string;
-  lock?: string;
-  update?: boolean;
-  check?: boolean;
-  json?: boolean;
+interface BindFlags extends CommonFlags, Pick<BindOptions, "out" | "update" | "check"> {
+  readonly name: string;
+  readonly moduleVersion?: string;
+  readonly lock?: string;
 }
 
 function addBind(hcl: Command): void {
-  hcl
-    .command("bind")
-    .description("generate a typed class for an HCL module")
+  jsonCommand(hcl, "bind", "generate a typed class for an HCL module")
     .usage("<source> --name <class> --out <file> [options]")
     .argument("<source>", "a folder, a git URL or a registry address, as Terraform spells them")
     .requiredOption("--name <class>", "the name of the class")
@@ -80,7 +72,6 @@ function addBind(hcl: Command): void {
     .option("--lock <file>", "the lock file (default: mirrorform.lock.json)")
     .option("--update", "pin a remote source afresh, and show what changed in its interface")
     .option("--check", "write nothing, and exit 1 unless the file and its pin are current")
-    .addOption(jsonOption())
     .action(async (source: string, flags: BindFlags) => {
       const { bindModule } = await import("../../operations/hcl-bind");
       const { name: className, out, moduleVersion: version, lock: lockFile, update, check } = flags;

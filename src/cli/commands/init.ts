@@ -1,23 +1,16 @@
 import { relative } from "node:path";
 import type { Command } from "commander";
 import { reportWarnings } from "../../support/report";
-import type { InitResult } from "../../operations/init";
+import type { InitOptions, InitResult } from "../../operations/init";
 import type { Answers } from "../../operations/init/answers";
-import { jsonOption } from "../options";
+import { type CommonFlags, jsonCommand } from "../options";
 import { printResult } from "../output";
 import { ask } from "../terminal";
 
-interface Flags extends Partial<Answers> {
-  readonly workflow?: boolean;
-  readonly branch?: string;
-  readonly yes?: boolean;
-  readonly json?: boolean;
-}
+type Flags = Partial<Answers> & Pick<InitOptions, "workflow" | "branch"> & Pick<CommonFlags, "yes" | "json">;
 
 export function addInit(program: Command): void {
-  program
-    .command("init")
-    .description("start a project, or add what one lacks; it overwrites nothing")
+  jsonCommand(program, "init", "start a project, or add what one lacks; it overwrites nothing")
     .argument("[dir]", "the project's folder", ".")
     .option("--name <name>", "the site's name (default: the folder's)")
     .option("--account <id>", "the AWS account (default: the sandbox's)")
@@ -30,7 +23,6 @@ export function addInit(program: Command): void {
     .option("--no-workflow", "write none, and don't ask")
     .option("--branch <name>", "the branch that the workflow releases (default: the repository's default)")
     .option("--yes", "ask nothing, and take the defaults")
-    .addOption(jsonOption())
     .action(run);
 }
 

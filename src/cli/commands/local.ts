@@ -1,20 +1,20 @@
 // The commands that keep a server up on this machine.
 import type { Command } from "commander";
 import { UserError } from "../../support/errors";
-import { type CommonFlags, jsonOption, optionsOf, portOption, siteOption } from "../options";
+import { type CommonFlags, optionsOf, portOption, siteCommand, siteOption } from "../options";
 import { printResult } from "../output";
 import { aborted, endingSignal } from "../terminal";
 
 export function addPreview(program: Command): void {
-  program
-    .command("preview")
-    .description("serve the portal and a local tree with nginx and the servers' configuration")
+  siteCommand(
+    program,
+    "preview",
+    "serve the portal and a local tree with nginx and the servers' configuration",
+  )
     .usage("--root <dir> [options]")
     .requiredOption("--root <dir>", "the tree to serve, with a folder for each mirror")
     .addOption(portOption())
-    .addOption(siteOption())
     .option("--stage <name>", "serve only this stage's mirrors (default: those of every stage)")
-    .addOption(jsonOption())
     .action(runPreview);
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { UserError } from "../../support/errors";
 import { reportWarnings } from "../../support/report";
-import { type CommonFlags, jsonOption, optionsOf, portOption, siteOption } from "../options";
+import { type CommonFlags, optionsOf, portOption, siteCommand } from "../options";
 import { printResult } from "../output";
 import { aborted, onInterrupt } from "../terminal";
 
@@ -13,15 +13,11 @@ interface Flags extends CommonFlags {
 }
 
 export function addServe(program: Command): void {
-  program
-    .command("serve")
-    .description("serve a REST API and a web page to plan, approve and follow runs")
+  siteCommand(program, "serve", "serve a REST API and a web page to plan, approve and follow runs")
     .addOption(Object.assign(portOption(), { description: "the port (default: any free one)" }))
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
     .option("--allow-host <name...>", "other names that clients use, such as a reverse proxy's")
     .option("--token-file <file>", 'a line for each token: "apply TOKEN NAME" or "read TOKEN NAME"')
-    .addOption(siteOption())
-    .addOption(jsonOption())
     .action(run);
 }
 

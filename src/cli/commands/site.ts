@@ -4,15 +4,12 @@ import { refuses } from "../../operations/results";
 import { formatProblem } from "../../support/errors";
 import { plural } from "../../support/wording";
 import { printableLines, table } from "../format";
-import { type CommonFlags, jsonOption, optionsOf, repeated, siteOption, stageCommand } from "../options";
+import { type CommonFlags, jsonCommand, optionsOf, repeated, siteCommand, stageCommand } from "../options";
 import { printResult } from "../output";
 
 export function addCatalogue(program: Command): void {
-  program
-    .command("catalogue")
-    .description("list the well-known mirrors that a site file can add by name")
+  jsonCommand(program, "catalogue", "list the well-known mirrors that a site file can add by name")
     .argument("[filter]", "part of a name or a title, or a kind")
-    .addOption(jsonOption())
     .action(async (filter: string | undefined, flags: CommonFlags) => {
       const found = (await import("../../operations/catalogue")).catalogue({ filter });
       const rows = found.mirrors.map(({ name, kind, every, size, title, upstream }) => [
@@ -28,13 +25,9 @@ export function addCatalogue(program: Command): void {
 }
 
 export function addImport(program: Command): void {
-  program
-    .command("import")
-    .description("bring in the configuration of an existing mirror")
-    .command("tunasync")
-    .description("print the mirrors of a tunasync worker as a section of the site file")
+  const group = program.command("import").description("bring in the configuration of an existing mirror");
+  jsonCommand(group, "tunasync", "print the mirrors of a tunasync worker as a section of the site file")
     .argument("<file>", "the worker.conf")
-    .addOption(jsonOption())
     .action(async (file: string, flags: CommonFlags) => {
       const { importWorker, toYaml } = await import("../../operations/import");
       const imported = importWorker({ ...optionsOf(flags), file });
@@ -43,12 +36,8 @@ export function addImport(program: Command): void {
 }
 
 export function addCheck(program: Command): void {
-  program
-    .command("check")
-    .description("check the site file and its policies, offline")
-    .addOption(siteOption())
+  siteCommand(program, "check", "check the site file and its policies, offline")
     .option("--stage <name>", "only this stage")
-    .addOption(jsonOption())
     .action(async (flags: CommonFlags) => {
       const { check, describeFinding } = await import("../../operations/check");
       const result = await check(optionsOf(flags));
@@ -76,13 +65,9 @@ export function addCost(program: Command): void {
 }
 
 export function addSynth(program: Command): void {
-  program
-    .command("synth")
-    .description("write the project's stacks as Terraform JSON, in the usual cdktf.out layout")
-    .addOption(siteOption())
+  siteCommand(program, "synth", "write the project's stacks as Terraform JSON, in the usual cdktf.out layout")
     .option("--stage <name>", "only this stage, unless the project's own app builds more")
     .option("--out <dir>", "the output folder (default: the output of cdktf.json, or cdktf.out)")
-    .addOption(jsonOption())
     .action(async (flags: CommonFlags) => {
       const { out, stacks } = await (await import("../../operations/synth")).synth(optionsOf(flags));
       printResult(flags, { out, stacks }, `Wrote ${stacks.length} stacks to ${out}: ${stacks.join(", ")}`);
@@ -90,13 +75,13 @@ export function addSynth(program: Command): void {
 }
 
 export function addPin(program: Command): void {
-  program
-    .command("pin")
-    .description("record the site's tunasync release and its apps' remote modules in the lock file")
-    .addOption(siteOption())
+  siteCommand(
+    program,
+    "pin",
+    "record the site's tunasync release and its apps' remote modules in the lock file",
+  )
     .option("--app <name>", "only this app's module; repeatable", repeated)
     .option("--update", "resolve modules afresh, and accept an archive that no longer matches its pin")
-    .addOption(jsonOption())
     .action(runPin);
 }
 
