@@ -18,13 +18,13 @@ function contentOf(tree: Tree, path: string) {
 }
 
 /** Makes `fetch` answer from this tree, unless `intercept` gives a status for the path. It reaches nothing else. */
-export function serveFromMemory(tree: Tree, intercept = (_path: string): number | undefined => undefined) {
+export function serveFromMemory(tree: Tree, intercept?: (path: string) => number | undefined) {
   jest.spyOn(globalThis, "fetch").mockImplementation(async (input, { method } = {}) => {
     const url = new URL(input as URL);
     if (url.origin !== SITE) throw new Error(`${url.origin} is not the site.`);
     const content = contentOf(tree, decodeURIComponent(url.pathname.slice(1)));
     const response = new Response(method === "HEAD" ? null : content, {
-      status: intercept(url.pathname) ?? (content === undefined ? 404 : 200),
+      status: intercept?.(url.pathname) ?? (content === undefined ? 404 : 200),
       headers: { "content-length": String(Buffer.byteLength(content ?? "")) },
     });
     return Object.defineProperty(response, "url", { value: url.href });
