@@ -32,7 +32,7 @@ describe("credentials that may only assume a role", () => {
   test("are refused where the role is ignored", async () => {
     const env = { ...door.env, MIRRORFORM_ASSUME_ROLE: "false" };
     const { status, stderr } = await mirrorform(["history", "--site", site], { cwd, env });
-    expect([status, stderr]).toEqual([1, expect.stringContaining("can't list s3://")]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("Can't list s3://")]);
     expect(door.calls.splice(0)).toMatchObject([{ service: "s3", refused: true }]);
   });
 

@@ -5,7 +5,7 @@ import { EXECA, startError, whenClosed } from "../support/processes";
 import { ENDING_SIGNALS, signalGroup } from "../support/signals";
 import type { Environment } from "./environment";
 
-export interface CommandOptions {
+interface CommandOptions {
   readonly env: Readonly<Environment>;
   /** Takes all that the command prints, which then has no input. Without it, the command gets our streams. */
   readonly onOutput?: (stream: NodeJS.ReadableStream) => void;

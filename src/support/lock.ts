@@ -21,7 +21,7 @@ export interface Lock {
   release(): void;
 }
 
-export interface LockOptions {
+interface LockOptions {
   /** Ends the wait. */
   readonly signal?: AbortSignal;
   /** Called when the lock can't be renewed, because it was taken or deleted. */

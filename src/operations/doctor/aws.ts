@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../support/errors";
 
 const SECONDS = 20;
@@ -7,14 +8,12 @@ const UNREACHABLE =
 
 /** Runs calls to AWS with a timeout. `fix` is the advice for a refusal, as opposed to a network that is down. */
 export async function callAws<T>(what: string, fix: string, calls: () => Promise<T>): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
   // A race and not an abort signal, which the SDK doesn't hand to its sources of credentials.
-  const late = new Promise<never>((_, reject) => {
-    const error = new UserError("timed-out", {
+  const late = sleep(SECONDS * 1000, undefined, { ref: false }).then(() => {
+    throw new UserError("timed-out", {
       message: `Can't ${what}: no answer in ${SECONDS} s.`,
       fix: UNREACHABLE,
     });
-    timer = setTimeout(() => reject(error), SECONDS * 1000);
   });
   try {
     return await Promise.race([calls(), late]);
@@ -26,7 +25,5 @@ export async function callAws<T>(what: string, fix: string, calls: () => Promise
       message: `Can't ${what}: ${reason?.replace(/\.?$/, ".")}`,
       fix: /^E[A-Z_]+$/.test(code) ? UNREACHABLE : fix,
     });
-  } finally {
-    clearTimeout(timer);
   }
 }

@@ -1,4 +1,4 @@
-import { placeOf, type Problem, UserError } from "../../support/errors";
+import { asRefusal, placeOf, type Problem } from "../../support/errors";
 
 export interface Verdict {
   /** A warning stops nothing that was asked for. What is skipped could not be checked. */
@@ -29,8 +29,7 @@ export async function check(
   try {
     return [await work()].flat().map((verdict) => ({ name, ...verdict }));
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return error.problems.map((problem) => ({ name, ...verdictOf(problem, "failed") }));
+    return asRefusal(error).problems.map((problem) => ({ name, ...verdictOf(problem, "failed") }));
   }
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { ErrorCode } from "../error-codes";
-import { UserError } from "../errors";
+import { asRefusal, UserError } from "../errors";
 import { rewrite, writeAtomic } from "../files";
 import { type JsonNode, readJson } from "../json";
 import { isObject } from "../objects";
@@ -10,8 +10,6 @@ const FORMAT_VERSION = 1;
 const RESTORE = "Restore the lock file from version control, or delete it to pin everything afresh.";
 
 type Table = Readonly<Record<string, unknown>>;
-
-export { isObject as isTable };
 
 /** Pins in named sections. Each kind of source owns one section and leaves the others as they are. */
 export class LockFile {
@@ -56,10 +54,10 @@ export class LockFile {
     try {
       return existsSync(this.file) ? readJson(this.file) : undefined;
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
+      const { code, problems } = asRefusal(error);
       throw new UserError(
-        error.code,
-        error.problems.map(({ message, at }) => ({
+        code,
+        problems.map(({ message, at }) => ({
           message,
           fix: RESTORE,
           at: { file: this.file, line: at?.line },

@@ -23,7 +23,7 @@ interface JobTable {
   readonly exec_on_failure?: readonly string[];
 }
 
-export interface AttemptOptions {
+interface AttemptOptions {
   readonly programs: Programs;
   /** Holds the wrapper in `bin/`. */
   readonly config: string;
@@ -46,7 +46,7 @@ export class Attempt {
   }
 
   /** The job's exit code, or `null` if a signal ended it. */
-  runJob(signal = this.options.signal): Promise<number | null> {
+  runJob(signal: AbortSignal): Promise<number | null> {
     const { mirror, table } = this;
     const { config, tree } = this.options;
     const isCommand = mirror.method === "command";

@@ -70,11 +70,8 @@ export async function syncLocally(
 
   if (tree.isForeign && !options.allowDataLoss) {
     if (isCommand) throw foreignFilesError(job, "its command could delete them");
-    const {
-      before,
-      deleted,
-      resized = 0,
-    } = await run({ ...job, dryRun: true, allowDataLoss: true, onLog: undefined });
+    const trial = await run({ ...job, dryRun: true, allowDataLoss: true, onLog: undefined });
+    const { before, deleted, resized = 0 } = trial;
     if (!before || deleted === undefined)
       throw foreignFilesError(job, "the upstream could not be listed to compare them");
     const lost = deleted + resized;
