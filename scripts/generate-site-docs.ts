@@ -130,7 +130,7 @@ ${table(columns, keyRows(app.properties))}
 ${table(
   ["What", "Spellings"],
   [
-    ["File", "UTF-8 or UTF-16, with or without a byte order mark; any line ends; JSON"],
+    ["File", "UTF-8, or UTF-16 with a byte order mark; any line ends; JSON"],
     ["Reuse", "Anchors, aliases and `<<`. Top-level keys that start with `x-` are ignored, to hold anchors"],
     [
       "Duration",
