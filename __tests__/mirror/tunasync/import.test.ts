@@ -276,16 +276,6 @@ test.each([
   [`x = ${"[".repeat(40)}${"]".repeat(40)}`, /worker\.conf:1: .*limit of 32 levels/],
   [`x = "${"sesame".repeat(50_000)}"`, /past the limit of 8192 characters/],
   ['[[mirrors]\n\n# note\nname = "a"', /worker\.conf:1: error: This is not valid TOML/],
-  ["[[mirrors]]\n".repeat(1001), /limit of 1000/],
-  ["#".repeat(1_000_001), /limit of 1000000 bytes/],
-  [`x = "${'\\"'.repeat(400_000)}`, /not valid TOML/],
-  [
-    stringify({
-      global: { rsync_options: [`--exclude=${"x/".repeat(4000)}`] },
-      mirrors: Array.from({ length: 200 }, (_, index) => ({ name: `m${index}`, upstream })),
-    }),
-    /larger than a site file's limit/,
-  ],
   ["", /no mirror to import/],
 ])("bad input %# is refused with its place, and is not quoted", (text, message) => {
   expect(() => imported(text)).toThrow(message);

@@ -2,9 +2,8 @@ import { resolve } from "node:path";
 import type { Position, Problem } from "../../support/errors";
 import { suggest } from "../../support/suggest";
 import { checkAppNames } from "./names";
-import { splitList } from "./schema/values";
 import { quote } from "../../support/secrets/names";
-import { appCalls, stageNames } from "./sections";
+import { appCalls, stageNames, stagesOfApp } from "./sections";
 import { entries, find, folderOf, isList, keyPosition, override, type Tree, without } from "./tree";
 
 /** An app in one stage. Its values stay trees, since only its module can say what they mean. */
@@ -34,7 +33,7 @@ export function readApps(root: Tree, lockFile: string, problems: Problem[]): Map
 
   for (const [name, shared] of defined) {
     const at = keyPosition(shared);
-    for (const [stage, own] of stagesOf(find(shared, ["stages"]), stages, at)) {
+    for (const [stage, own] of stagesOfApp(shared, stages)) {
       const apps = byStage.get(stage);
       const tree = override(without(shared, ["stages"]), own);
       const [source, version] = [find(tree, ["source"]), find(tree, ["version"])];
@@ -57,16 +56,6 @@ export function readApps(root: Tree, lockFile: string, problems: Problem[]): Map
     }
   }
   return byStage;
-}
-
-/** Returns the stages in which an app runs, each with its overrides. */
-function stagesOf(named: Tree | undefined, all: readonly string[], at: Position): Map<string, Tree> {
-  const plain = (names: readonly string[], where: Position): [string, Tree][] =>
-    names.map((name) => [name, { value: null, at: where }]);
-  if (!named || named.value === null) return new Map(plain(all, at));
-  if (typeof named.value === "string") return new Map(plain(splitList(named.value), named.at));
-  if (!isList(named)) return new Map(entries(named));
-  return new Map(named.value.flatMap((item) => plain([textOf(item) ?? []].flat(), item.at)));
 }
 
 /** Reports bytes that are not UTF-8. The schema does so for other values, but it doesn't look into an app's. */

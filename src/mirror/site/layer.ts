@@ -5,7 +5,7 @@ import { withMirrorsAsMapping } from "./mirrors";
 import { readText } from "./read";
 import type { Findings } from "./resolve/stages";
 import { MAX_TAGS } from "./schema/account";
-import { entries, find, isMapping, keyPosition, nearest, type Tree, without } from "./tree";
+import { entries, find, isMapping, keyPosition, mapValues, nearest, put, type Tree, without } from "./tree";
 
 /** A site that is parsed but not yet checked, with the problems found so far. */
 export interface Draft extends Findings {
@@ -37,12 +37,8 @@ export function normalize(written: Tree, problems: Problem[]): Tree {
   const anchorHolders = [...entries(written).keys()].filter((key) => key.startsWith("x-"));
   const root = withMirrorsAsMapping(without(written, anchorHolders), problems);
   checkCounts(root);
-  const stages = find(root, ["stages"]);
-  if (!isMapping(stages)) return root;
-  const value = new Map(
-    [...stages.value].map(([name, stage]) => [name, withMirrorsAsMapping(stage, problems)]),
-  );
-  return { ...root, value: new Map(entries(root)).set("stages", { ...stages, value }) };
+  const stages = mapValues(find(root, ["stages"]), (stage) => withMirrorsAsMapping(stage, problems));
+  return put(root, ["stages"], stages);
 }
 
 export function checkCounts(root: Tree): void {

@@ -14,58 +14,53 @@ const MIRROR_NAME = /^(?!.*\.\.)[a-z0-9]([\w.-]{0,62}[a-z0-9])?$/i;
 export const MIRROR_NAME_RULE =
   "up to 64 letters, digits, dots, hyphens and underscores, with a letter or digit at each end";
 
-export function checkMirrorNames(mirrors: Entries): Problem[] {
-  const seen = new Map<string, string>();
-  return [...mirrors].flatMap(([name, tree]) => {
-    const at = keyPosition(tree);
-    const folded = name.toLowerCase();
-    const twin = seen.get(folded);
-    seen.set(folded, name);
-    const subject = `The mirror name ${quote(name)}`;
-    if (!MIRROR_NAME.test(name)) {
-      return { message: `${subject} is not a safe path segment.`, fix: `Use ${MIRROR_NAME_RULE}.`, at };
-    }
-    if (RESERVED_PATHS.includes(folded)) {
-      return { message: `${subject} is reserved for the portal.`, fix: "Choose another name.", at };
-    }
-    return twin
-      ? { message: `${subject} differs from ${quote(twin)} only by case.`, fix: "Rename one.", at }
+/** The stacks that every stage has. */
+export const MIRROR_STACKS = ["state", "network", "storage", "sync", "delivery", "insight"];
+
+/** What is wrong with a name, as the end of a sentence about it. */
+type Fault = readonly [complaint: string, fix: string] | undefined;
+
+const INVALID: Fault = ["is not valid", `Use ${NAME_RULE}.`];
+const RENAME = "Choose another name.";
+
+function checkNames(noun: string, named: Entries, faultOf: (name: string) => Fault): Problem[] {
+  return [...named].flatMap(([name, tree]) => {
+    const [complaint, fix] = faultOf(name) ?? [];
+    return complaint
+      ? { message: `The ${noun} name ${quote(name)} ${complaint}.`, fix, at: keyPosition(tree) }
       : [];
   });
 }
 
-/** The stacks that every stage has. */
-export const MIRROR_STACKS = ["state", "network", "storage", "sync", "delivery", "insight"];
+export function checkMirrorNames(mirrors: Entries): Problem[] {
+  const seen = new Map<string, string>();
+  return checkNames("mirror", mirrors, (name) => {
+    const folded = name.toLowerCase();
+    const twin = seen.get(folded);
+    seen.set(folded, name);
+    if (!MIRROR_NAME.test(name)) return ["is not a safe path segment", `Use ${MIRROR_NAME_RULE}.`];
+    if (RESERVED_PATHS.includes(folded)) return ["is reserved for the portal", RENAME];
+    return twin ? [`differs from ${quote(twin)} only by case`, "Rename one."] : undefined;
+  });
+}
 
 export function checkAppNames(apps: Entries): Problem[] {
-  return [...apps].flatMap(([name, tree]) => {
-    const at = keyPosition(tree);
-    const subject = `The app name ${quote(name)}`;
-    if (!NAME.test(name)) return { message: `${subject} is not valid.`, fix: `Use ${NAME_RULE}.`, at };
-    if (!MIRROR_STACKS.includes(name)) return [];
-    return { message: `${subject} is taken by a stack of the mirror.`, fix: "Choose another name.", at };
+  return checkNames("app", apps, (name) => {
+    if (!NAME.test(name)) return INVALID;
+    return MIRROR_STACKS.includes(name) ? ["is taken by a stack of the mirror", RENAME] : undefined;
   });
 }
 
 /** Stacks are selected with `<stage>-*`, and that must match no other stage's and no `state-<stage>`. */
 export function checkStageNames(stages: Entries): Problem[] {
-  return [...stages].flatMap(([name, tree]) => {
-    const at = keyPosition(tree);
-    const subject = `The stage name ${quote(name)}`;
-    if (!NAME.test(name)) return { message: `${subject} is not valid.`, fix: `Use ${NAME_RULE}.`, at };
-    if (`${name}-`.startsWith("state-")) {
-      return {
-        message: `${subject} clashes with the stacks named state-<stage>.`,
-        fix: "Choose another name.",
-        at,
-      };
-    }
+  return checkNames("stage", stages, (name) => {
+    if (!NAME.test(name)) return INVALID;
+    if (`${name}-`.startsWith("state-")) return ["clashes with the stacks named state-<stage>", RENAME];
     const other = [...stages.keys()].find((prefix) => name.startsWith(`${prefix}-`));
-    if (other === undefined) return [];
-    return {
-      message: `${subject} starts with the name of the stage "${other}", so destroying '${other}-*' would destroy both.`,
-      fix: `Rename one, for example to "${name.slice(other.length + 1)}-${other}".`,
-      at,
-    };
+    if (other === undefined) return undefined;
+    return [
+      `starts with the name of the stage "${other}", so destroying '${other}-*' would destroy both`,
+      `Rename one, for example to "${name.slice(other.length + 1)}-${other}".`,
+    ];
   });
 }

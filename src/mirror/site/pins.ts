@@ -4,7 +4,7 @@ import type { Problem } from "../../support/errors";
 import { sha256 as checksum } from "../../support/hash";
 import { LOCK_FILE, LockFile } from "../../support/sources/lock";
 import { partitionOf } from "../../toolkit/partition";
-import type { Hosts, Stage } from "./model";
+import type { Hosts, Settings, Stage } from "./model";
 
 const ARCHITECTURES = ["amd64", "arm64"] as const;
 export type Architecture = (typeof ARCHITECTURES)[number];
@@ -58,15 +58,13 @@ export function architectureOf({ architecture }: Pick<Hosts, "architecture">): A
 }
 
 /** Returns the architectures that a stage's manager and workers need. */
-export function architecturesOf({ manager, workers }: Pick<Stage, "manager" | "workers">): Architecture[] {
+export function architecturesOf({ manager, workers }: Pick<Settings, "manager" | "workers">): Architecture[] {
   return [...new Set([manager, workers].map(architectureOf))];
 }
 
 /** Returns a stage's `tunasync` with its checksums. Hosts in China install from the config bucket or `url`. */
 export function resolveTunasync(
-  stage: Pick<Stage, "region" | "manager" | "workers"> & {
-    readonly tunasync: Omit<Stage["tunasync"], "sha256">;
-  },
+  stage: Settings,
   pins: TunasyncPins,
 ): { tunasync: Stage["tunasync"]; warning?: Problem } {
   const tunasync = { ...stage.tunasync, sha256: pins.of(stage.tunasync) };

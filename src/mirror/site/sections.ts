@@ -1,5 +1,16 @@
 // The parts of a site file's tree that several checks read.
-import { entries, find, override, type Tree, without } from "./tree";
+import { splitList } from "./schema/values";
+import {
+  entries,
+  type Entries,
+  find,
+  isList,
+  isMapping,
+  keyPosition,
+  override,
+  type Tree,
+  without,
+} from "./tree";
 
 export function stageNames(root: Tree): string[] {
   return [...entries(find(root, ["stages"])).keys()];
@@ -16,4 +27,25 @@ export function settingsOf(root: Tree, stage: string): Tree {
 export function appCalls(layer: Tree): Tree[] {
   const apps = [...entries(find(layer, ["apps"])).values()];
   return apps.flatMap((app) => [app, ...entries(find(app, ["stages"])).values()]);
+}
+
+/** Returns a list's items. It may be written as text with commas. */
+export function itemsOf(list: Tree | undefined): readonly Tree[] {
+  if (isList(list)) return list.value;
+  return typeof list?.value === "string"
+    ? splitList(list.value).map((value) => ({ value, at: list.at }))
+    : [];
+}
+
+/** Returns the stages that an app names, or else `all`, each with its overrides. */
+export function stagesOfApp(app: Tree, all: readonly string[]): Entries {
+  const named = find(app, ["stages"]);
+  if (isMapping(named)) return named.value;
+  const items =
+    !named || named.value === null ? all.map((value) => ({ value, at: keyPosition(app) })) : itemsOf(named);
+  return new Map(
+    items.flatMap(({ value, at }) =>
+      typeof value === "string" ? [[value.trim(), { value: null, at }]] : [],
+    ),
+  );
 }

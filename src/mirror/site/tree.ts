@@ -66,6 +66,18 @@ export function without(tree: Tree, keys: Iterable<string>): Tree {
   return { ...tree, value: new Map([...tree.value].filter(([key]) => !dropped.has(key))) };
 }
 
+export function mapValues(tree: Tree | undefined, map: (child: Tree, key: string) => Tree): Tree | undefined {
+  if (!isMapping(tree)) return tree;
+  return { ...tree, value: new Map([...tree.value].map(([key, child]) => [key, map(child, key)])) };
+}
+
+/** Sets the value at a path, or removes it. */
+export function put(tree: Tree, [key, ...rest]: readonly string[], value: Tree | undefined): Tree {
+  if (key === undefined || (!value && !find(tree, [key, ...rest]))) return tree;
+  const child = rest.length > 0 ? put(find(tree, [key]) ?? { value: null, at: tree.at }, rest, value) : value;
+  return child ? { ...tree, value: new Map(entries(tree)).set(key, child) } : without(tree, [key]);
+}
+
 export const OUTPUT = "$output";
 export const JOIN = "$join";
 

@@ -24,7 +24,7 @@ export function checkLayer(schema: z.ZodType, tree: Tree): Problem[] {
 }
 
 /** Returns the schema of the input: without its default, and before any conversion. */
-function inputSchema(schema: z.core.$ZodType): z.core.$ZodType {
+export function inputSchema(schema: z.core.$ZodType): z.core.$ZodType {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return inputSchema(schema.unwrap());
   return schema instanceof z.ZodPipe ? inputSchema(schema.in) : schema;
 }
@@ -82,18 +82,9 @@ function explain(issue: Issue, tree: Tree): Problem {
     return { ...NOT_A_SECRET, message: label + issue.message, at: node.at };
   }
   if (issue.code === "invalid_type") {
-    const { value } = node;
-    const found =
-      typeof value === "string"
-        ? quote(value)
-        : value === null
-          ? "nothing"
-          : isMapping(node)
-            ? "a mapping"
-            : "a list";
     const wanted = SHAPES[issue.expected];
     return {
-      message: `${label}Expected ${wanted ?? "a mapping"}, but found ${found}.`,
+      message: `${label}Expected ${wanted ?? "a mapping"}, but found ${describe(node)}.`,
       fix: wanted
         ? `Write ${wanted}, in quotes if it holds brackets or a colon.`
         : 'Write indented "key: value" lines.',
@@ -102,6 +93,12 @@ function explain(issue: Issue, tree: Tree): Problem {
   }
   const fix = issue.code === "custom" ? (issue.params?.fix as string) : undefined;
   return { message: label + issue.message, fix, at: isMapping(node) ? keyPosition(node) : node.at };
+}
+
+function describe({ value }: Tree): string {
+  if (typeof value === "string") return quote(value);
+  if (value === null) return "nothing";
+  return Array.isArray(value) ? "a list" : "a mapping";
 }
 
 /** Reports unknown keys. zod's own issues list neither the valid keys nor keys that have no value. */

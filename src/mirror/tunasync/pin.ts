@@ -16,7 +16,7 @@ export interface Pinned {
   readonly kept: readonly string[];
 }
 
-/** Pins the stage's tunasync if a checksum is missing, or an archive that its hosts in China need. Otherwise it does nothing. */
+/** Pins the stage's tunasync only if it lacks a checksum, or an archive that its hosts in China need. */
 export async function pinIfUnpinned(site: Site, stage: Stage): Promise<Pinned | undefined> {
   const { sha256, archives = sha256 } = stage.tunasync;
   if (architecturesOf(stage).every((arch) => sha256[arch] && archives[arch])) return undefined;

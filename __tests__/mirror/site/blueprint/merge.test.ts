@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { showSite } from "../../../../src/operations/blueprint/show";
 import { loadSite } from "../../../../src/mirror/site/load";
 import { fixture, folderWith } from "../../../helpers/folders";
-import { refusal, siteOver, siteText } from "./support";
+import { refusal, siteOver } from "./support";
 
 const stagesOf = (...args: Parameters<typeof siteOver>) => loadSite(siteOver(...args)).stages;
 const names = (list) => list.map(({ name }) => name);

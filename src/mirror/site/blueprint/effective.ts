@@ -8,8 +8,9 @@ import { mirror } from "../schema/mirror";
 import { settings } from "../schema/stage";
 import { isSecretArgument, isSecretVariable, isValueOf } from "../../../support/secrets/names";
 import { entries, find, isList, isMapping, keyPosition, override, toData, type Tree, without } from "../tree";
-import { settingsOf } from "../sections";
-import { ADDITIVE, itemsOf } from "./merge";
+import { itemsOf, settingsOf, stagesOfApp } from "../sections";
+import { inputSchema } from "../validate";
+import { ADDITIVE } from "./merge";
 
 const CATALOGUE: Position = { file: "catalogue" };
 
@@ -40,15 +41,14 @@ export function effectiveStage(root: Tree, name: string, resolved?: Stage): Sett
 }
 
 function appIn(app: Tree, stage: string): Tree | undefined {
-  const stages = find(app, ["stages"]);
-  const shared = without(app, ["stages"]);
-  const own = entries(stages).get(stage);
-  if (own) return override(shared, own);
-  return !stages?.value || itemsOf(stages).some(({ value }) => value === stage) ? shared : undefined;
+  const own = stagesOfApp(app, [stage]).get(stage);
+  return own && override(without(app, ["stages"]), own);
 }
 
 function walk(key: string, tree: Tree | undefined, schema?: z.core.$ZodType, resolved?: unknown): Setting[] {
-  const { shape, fallback } = unwrap(schema);
+  const input = schema && inputSchema(schema);
+  const shape: z.core.$ZodShape | undefined = input instanceof z.ZodObject ? input.shape : undefined;
+  const fallback: unknown = schema instanceof z.ZodPrefault ? schema.def.defaultValue : undefined;
   const isGiven = tree !== undefined && tree.value !== null;
   if (isMapping(tree) || (!isGiven && shape && fallback !== undefined)) {
     const keys = new Set([...Object.keys(shape ?? {}), ...entries(tree).keys()]);
@@ -74,14 +74,6 @@ function written(key: string, tree: Tree): Setting {
   // A block list starts on the line after its key.
   const { file, line } = isList(tree) && tree.keyAt?.file === tree.at.file ? keyPosition(tree) : tree.at;
   return { key, value, origin: "file", file, line };
-}
-
-function unwrap(schema?: z.core.$ZodType): { shape?: z.core.$ZodShape; fallback?: unknown } {
-  if (schema instanceof z.ZodPrefault)
-    return { ...unwrap(schema.unwrap()), fallback: schema.def.defaultValue };
-  if (schema instanceof z.ZodOptional) return unwrap(schema.unwrap());
-  if (schema instanceof z.ZodPipe) return unwrap(schema.in);
-  return schema instanceof z.ZodObject ? { shape: schema.shape } : {};
 }
 
 /** Hides what may be a secret. The site file refuses those, but a blueprint's old or overridden value may hold one. */

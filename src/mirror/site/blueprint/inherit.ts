@@ -4,11 +4,11 @@ import type { Problem } from "../../../support/errors";
 import { resolvesWithin } from "../../../support/files";
 import { checkCounts, type Draft } from "../layer";
 import { quote } from "../../../support/secrets/names";
-import { appCalls, settingsOf, stageNames } from "../sections";
+import { appCalls, itemsOf, settingsOf, stageNames } from "../sections";
 import { find, type Tree } from "../tree";
 import { type Fetch, isOnDisk, type Link, readChain } from "./chain";
 import { checkLocks, fileAndLine } from "./locks";
-import { dropFrom, itemsOf, layOver } from "./merge";
+import { dropFrom, layOver } from "./merge";
 import { BlueprintPins } from "./pins";
 
 export interface Inherited extends Draft {

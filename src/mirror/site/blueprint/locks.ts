@@ -8,8 +8,7 @@ import { ENFORCED_BY, policy } from "../schema/policy";
 import { quote } from "../../../support/secrets/names";
 import { find, keyPosition, nearest, type Path, toData, type Tree } from "../tree";
 import type { Extension } from "./chain";
-import { settingsOf, stageNames } from "../sections";
-import { itemsOf } from "./merge";
+import { itemsOf, settingsOf, stageNames } from "../sections";
 
 /** A stage's policy as one file of the chain has it. */
 interface StagePolicy extends Policy {

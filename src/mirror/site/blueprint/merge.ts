@@ -1,8 +1,8 @@
 import type { Problem } from "../../../support/errors";
 import { didYouMean } from "../../../support/suggest";
-import { splitList } from "../schema/values";
+import { itemsOf } from "../sections";
 import { quote } from "../../../support/secrets/names";
-import { entries, find, isList, isMapping, override, type Tree, without } from "../tree";
+import { entries, find, isMapping, mapValues, override, put, type Tree, without } from "../tree";
 import type { Extension } from "./chain";
 
 /** The lists of `policy` to which each file adds. Any other list is replaced. */
@@ -20,11 +20,11 @@ export function layOver(base: Tree, layer: Tree): Tree {
 
   const [inherited, own] = [find(base, ["stages"]), find(layer, ["stages"])];
   const stages = own && inherited ? override(inherited, own) : (own ?? inherited);
-  if (!isMapping(stages)) return put(root, ["stages"], stages);
-  const merged = [...stages.value].map(
-    ([name, stage]) => [name, stageOver(name, stage, base, layer)] as const,
+  return put(
+    root,
+    ["stages"],
+    mapValues(stages, (stage, name) => stageOver(name, stage, base, layer)),
   );
-  return put(root, ["stages"], { ...stages, value: new Map(merged) });
 }
 
 function stageOver(name: string, overridden: Tree, base: Tree, layer: Tree): Tree {
@@ -110,30 +110,10 @@ function listIn(owner: Tree | undefined, key: string): Tree | undefined {
   return list?.value === null ? undefined : list;
 }
 
-/** A list may be written as text with commas. */
-export function itemsOf(list: Tree | undefined): readonly Tree[] {
-  if (isList(list)) return list.value;
-  return typeof list?.value === "string"
-    ? splitList(list.value).map((value) => ({ value, at: list.at }))
-    : [];
-}
-
 function joined(lists: readonly (Tree | undefined)[]): Tree | undefined {
   const nearest = lists.findLast(Boolean);
   const seen = new Set<unknown>();
   // Without repeats, so that an item's index is that of its parsed value.
   const value = lists.flatMap(itemsOf).filter(({ value }) => !seen.has(value) && seen.add(value));
   return nearest && { ...nearest, value };
-}
-
-function mapValues(tree: Tree | undefined, map: (child: Tree, key: string) => Tree): Tree | undefined {
-  if (!isMapping(tree)) return tree;
-  return { ...tree, value: new Map([...tree.value].map(([key, child]) => [key, map(child, key)])) };
-}
-
-/** Sets the value at a path, or removes it. */
-function put(tree: Tree, [key, ...rest]: readonly string[], value: Tree | undefined): Tree {
-  if (key === undefined || (!value && !find(tree, [key, ...rest]))) return tree;
-  const child = rest.length > 0 ? put(find(tree, [key]) ?? { value: null, at: tree.at }, rest, value) : value;
-  return child ? { ...tree, value: new Map(entries(tree)).set(key, child) } : without(tree, [key]);
 }

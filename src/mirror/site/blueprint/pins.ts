@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
+import * as z from "zod";
 import { asRefusal, causeOf, UserError } from "../../../support/errors";
 import { hints } from "../../../support/hints";
-import { isObject } from "../../../support/objects";
 import { formatGit, type GitAddress } from "../../../support/sources/address";
 import { COMMIT_PATTERN } from "../../../support/sources/git";
 import { fetchedHash, fetchGitSync } from "../../../support/sources/git-sync";
@@ -9,6 +9,13 @@ import { LOCK_FILE, LockFile } from "../../../support/sources/lock";
 import { alteredFolder, cachedTree, HASH_PATTERN, type Tree } from "../../../support/sources/tree";
 
 const SECTION = "blueprints";
+const CHAIN = z.array(
+  z.object({
+    source: z.string(),
+    commit: z.string().regex(COMMIT_PATTERN),
+    hash: z.string().regex(HASH_PATTERN),
+  }),
+);
 
 export interface Pin {
   /** As asked for, with its ref but without credentials. */
@@ -34,7 +41,7 @@ export class BlueprintPins {
     this.lock = new LockFile(join(dirname(siteFile), LOCK_FILE));
     this.key = basename(siteFile);
     this.sites = this.lock.section(SECTION, ({ chain }) =>
-      Array.isArray(chain) && chain.every(isPin) ? undefined : "chain",
+      CHAIN.safeParse(chain).success ? undefined : "chain",
     );
   }
 
@@ -95,14 +102,4 @@ function fetchPinned({ url }: GitAddress, { source, commit, hash }: Pin): Tree {
       fix: 'Run this once where git can fetch it. If it is gone, run "mirrorform blueprint update".',
     });
   }
-}
-
-function isPin(pin: unknown): boolean {
-  return (
-    isObject(pin) &&
-    typeof pin.source === "string" &&
-    typeof pin.commit === "string" &&
-    COMMIT_PATTERN.test(pin.commit) &&
-    HASH_PATTERN.test(String(pin.hash))
-  );
 }

@@ -4,8 +4,7 @@ import { checkEmptyAllowances } from "../checks/empty-lists";
 import { LIMITS } from "../limits";
 import { type Placed, readMirror, selectMirrors, withCatalogue } from "../mirrors";
 import type { Stage } from "../model";
-import { typesNotOffered } from "../checks/offerings";
-import { partitionOf } from "../../../toolkit/partition";
+import { checkCurrency, regionWarnings } from "../checks/region";
 import { resolveTunasync, type TunasyncPins } from "../pins";
 import { placePolicy } from "../policy";
 import { readPortal } from "./portal";
@@ -48,19 +47,9 @@ export function resolveStages(
     warnings.push(...unusedNetworkKeys(tree));
     if (!values) return [];
     problems.push(...checkCurrency(values, tree));
-    warnings.push(...typesNotOffered(values, tree));
-    const partition = partitionOf(values);
-    if (!partition.cloudFront.firewall && values.firewall.blockAgents.length > 0) {
-      const message = "In China the firewall is behind CloudFront, which doesn't pass the User-Agent on.";
-      warnings.push({
-        message,
-        fix: "Block addresses instead.",
-        at: nearest(tree, ["firewall", "blockAgents"]).at,
-      });
-    }
-    const { tunasync, warning } = resolveTunasync({ ...values, workers: { ...values.workers, count } }, pins);
+    warnings.push(...regionWarnings(values, tree, placed));
+    const { tunasync, warning } = resolveTunasync(values, pins);
     if (warning) warnings.push({ ...warning, at: find(tree, ["tunasync"])?.keyAt ?? root.at });
-    if (!partition.reachesPublicDownloads) warnings.push(...imagesOnDockerHub(placed));
     const mirrors = placed.flatMap(({ mirror }) => mirror ?? []);
     return {
       site,
@@ -102,29 +91,6 @@ function countWorkers(stage: Tree, placed: readonly Placed[], problems: Problem[
     });
   }
   return count;
-}
-
-function imagesOnDockerHub(placed: readonly Placed[]): Problem[] {
-  return placed.flatMap(({ mirror, tree }) => {
-    if (mirror?.image === undefined) return [];
-    // Docker takes the part before the first slash for a registry only if it looks like a host.
-    const registry = /^(localhost|[^/]*[.:][^/]*)\//.exec(mirror.image)?.[1] ?? "docker.io";
-    if (!/(^|\.)docker\.(io|com)(:\d+)?$/i.test(registry)) return [];
-    return {
-      message: `The image ${quote(mirror.image)} is on Docker Hub, which hosts in China cannot reach.`,
-      fix: "Copy it to a registry that they can reach, and name that.",
-      at: nearest(tree, ["image"]).at,
-    };
-  });
-}
-
-function checkCurrency(stage: Pick<Stage, "region">, tree: Tree): Problem[] {
-  const budget = find(tree, ["budget"]);
-  const own = partitionOf(stage).currency;
-  const other = { CNY: /\$|USD/i, USD: /\u00a5|CNY/i }[own];
-  if (typeof budget?.value !== "string" || !other.test(budget.value)) return [];
-  const message = `budget: ${quote(budget.value)} is not in ${own}, in which ${stage.region} is billed.`;
-  return [{ message, fix: `Give the stage a budget in ${own}.`, at: budget.at }];
 }
 
 function checkS3Limit(placed: readonly Placed[]): Problem[] {

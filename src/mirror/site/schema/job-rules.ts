@@ -7,6 +7,8 @@ import { rule } from "./values";
 
 type Job = z.output<z.ZodObject<typeof job>> & { upstream: string; kind: readonly Kind[] };
 
+const ONLY_RSYNC = ["This applies only to rsync.", "Pass it to the command, or remove it."] as const;
+
 /** Settings that contradict each other, or that tunasync would silently ignore. */
 export const jobRules = [
   rule<Job>(["upstream", "command"], ({ upstream, command }, report) => {
@@ -33,18 +35,13 @@ export const jobRules = [
   }),
   rule<Job>(["command", "exclude", "excludeFile"], ({ command, exclude, excludeFile }, report) => {
     if (command === undefined || (exclude.length === 0 && excludeFile === undefined)) return;
-    report(
-      [excludeFile ? "excludeFile" : "exclude"],
-      "This applies only to rsync.",
-      "Pass it to the command, or remove it.",
-    );
+    report([excludeFile ? "excludeFile" : "exclude"], ...ONLY_RSYNC);
   }),
   rule<Job>(["command", "rsync"], ({ command, rsync }, report) => {
     if (command === undefined) return;
     // A command does get the password, as RSYNC_PASSWORD.
     for (const key of ["options", "override", "timeout", "ip", "username", "sshKey", "knownHosts"] as const) {
-      if ([rsync[key] ?? []].flat().length > 0)
-        report(["rsync", key], "This applies only to rsync.", "Pass it to the command, or remove it.");
+      if ([rsync[key] ?? []].flat().length > 0) report(["rsync", key], ...ONLY_RSYNC);
     }
   }),
   rule<Job>(["kind", "method", "command", "rsync"], ({ kind, method, command, rsync }, report) => {
