@@ -30,7 +30,7 @@ function usage(folder: string, name: string): string {
   );
 }
 
-async function reference(folder: string, name: string): Promise<string> {
+function reference(folder: string, name: string): string {
   const { requiredVersion, providers, variables, outputs } = readModule(folder);
   const requirements = [
     { name: "Terraform or OpenTofu", source: undefined, version: requiredVersion },
@@ -109,7 +109,7 @@ async function main(): Promise<void> {
     pages.set(page, await refreshed(join(root, page), generated));
   };
   for (const name of names)
-    await add(`modules/${name}/README.md`, await reference(join(root, "modules", name), name));
+    await add(`modules/${name}/README.md`, reference(join(root, "modules", name), name));
   const list = names.map((name) => listRow(root, name));
   await add("docs/hcl-teams.md", table(["Module", "Makes"], list));
   if (names.includes("ci-role")) await add("docs/deploying.md", permissions(join(root, "modules/ci-role")));

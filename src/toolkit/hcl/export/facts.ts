@@ -71,7 +71,7 @@ function addChange(facts: Facts, subject: string, change: Fields): void {
 
 function addConstants(facts: Facts, subject: string, expressions: unknown, isJson: boolean): void {
   if (!isObject(expressions) && !Array.isArray(expressions)) return;
-  for (const [name, expression] of Object.entries(expressions)) {
+  for (const [name, expression] of Object.entries<unknown>(expressions)) {
     if (name !== "constant_value") addConstants(facts, `${subject}.${name}`, expression, isJson);
     else {
       const value = isJson ? evaluated(expression) : expression;
