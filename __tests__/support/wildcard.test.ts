@@ -9,6 +9,10 @@ test.each([
   ["a.b", "a-b", false],
   ["a\\E*", "a\\Eb", true],
   ["", "a", false],
+  ["a|b", "a", false],
+  [["a", "b*"], "bc", true],
+  [["a", "b"], "ab", false],
+  [[], "", false],
 ])("%j against %j is %s", (pattern, text, expected) => {
   expect(matches(pattern, text)).toBe(expected);
 });

@@ -14,5 +14,3 @@ export function estimateStage(name: string, synthesized: readonly Resource[], st
   };
   return estimate(name, used, usage);
 }
-
-export type { Estimate, Section } from "../../toolkit/pricing/estimate";

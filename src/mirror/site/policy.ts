@@ -37,5 +37,3 @@ export function placePolicy({ rego, ...written }: z.output<typeof policy>, stage
     ...(rego !== undefined && { rego: file(rego, node("rego")) }),
   };
 }
-
-export type { Setter } from "../../toolkit/policy/model";

@@ -49,5 +49,3 @@ export function hasAccessLogs(resources: readonly Resource[]): boolean {
       (type === "aws_cloudfront_distribution" && get(values, "logging_config").length > 0),
   );
 }
-
-export { parseJson };

@@ -40,7 +40,7 @@ export const allowedInstanceTypes: Rule = {
     if (!allowed || !type.startsWith("aws_")) return;
     for (const used of TYPE_PATHS.flatMap(own).filter(isText)) {
       const names = [used, used.replace(/^(cache|db)\./, "")];
-      if (!allowed.some((pattern) => names.some((name) => matches(pattern, name))))
+      if (!names.some((name) => matches(allowed, name)))
         report(`The instance type ${used} is not allowed.`, `Use one of: ${allowed.join(", ")}.`);
     }
   },

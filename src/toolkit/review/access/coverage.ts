@@ -60,10 +60,9 @@ function covers(outer: Scope, inner: Scope, dimension: Dimension): boolean {
   if (narrow.length === 0) return wide.length === 0;
   if ([...wide, ...narrow].some((pattern) => outer.except && isOpaque(pattern)) || narrow.some(isOpaque))
     return false;
-  if (inner.except)
-    return outer.except && wide.every((left) => narrow.some((pattern) => matchesAllOf(pattern, left)));
+  if (inner.except) return outer.except && wide.every((left) => matchesAllOf(narrow, left));
   if (outer.except) return narrow.every((pattern) => wide.every((left) => areApart(pattern, left)));
-  return narrow.every((text) => wide.some((pattern) => matchesAllOf(pattern, text)));
+  return narrow.every((text) => matchesAllOf(wide, text));
 }
 
 const isOpaque = (text: string): boolean => text === UNKNOWN || text === SENSITIVE;

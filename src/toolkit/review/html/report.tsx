@@ -2,7 +2,6 @@
 import type { JSX } from "preact";
 import { type Mark, markOf, MARKS } from "../marks";
 import type { AppSections, Counts, Review } from "../model";
-import { mirrorSections } from "../../../mirror/review/sections";
 import { Attention } from "./attention";
 import { Changes } from "./changes";
 import { Drawing } from "./drawing";
@@ -53,13 +52,7 @@ function Figure({ stacks }: Pick<Review, "stacks">): JSX.Element {
 }
 
 /** All that a report says under its title. It renders in Node and in a browser, and needs `STYLE`. */
-export function Report({
-  review,
-  app = mirrorSections(review),
-}: {
-  review: Review;
-  app?: AppSections;
-}): JSX.Element {
+export function Report({ review, app }: { review: Review; app: AppSections }): JSX.Element {
   const { verdict, counts, stacks } = review;
   return (
     <>

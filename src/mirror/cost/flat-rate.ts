@@ -1,1 +1,0 @@
-export type { FlatRate } from "../../toolkit/pricing/flat-rate";
