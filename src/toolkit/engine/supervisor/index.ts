@@ -69,7 +69,7 @@ async function supervise(
 
   const { stack } = order.job.shelter;
   let ending: Ending | undefined;
-  child.on("message", (report: Report) => {
+  void child.on("message", (report: Report) => {
     if ("line" in report) onLine?.(report.line);
     else if ("warning" in report)
       onEvent?.({ type: "message", level: "warning", stack, text: report.warning });
