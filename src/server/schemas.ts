@@ -28,7 +28,7 @@ export const Holder = z.object({ role: z.enum(["read", "apply"]), name: z.string
 
 const Outcome = z.enum(["applied", "unchanged", "failed", "skipped", "interrupted"]);
 
-const PlanSummary = planSummarySchema.meta({ id: "PlanSummary" });
+const PlanSummary = z.object(planSummarySchema.shape).openapi("PlanSummary");
 
 export const Run = z
   .object({
