@@ -141,7 +141,7 @@ describe("with local state", () => {
 
   test("a faulty stack, a finding or a no refuses the whole run", async () => {
     const app = appWith({ good: { resources: { it: {} } } });
-    await expect(apply(app.target(), { approve: async () => false })).rejects.toThrow("not approved");
+    await expect(apply(app.target(), { approve: async () => false })).rejects.toThrow("Not approved");
     const finding = {
       rule: "r",
       level: "error",

@@ -160,9 +160,9 @@ test("unlock releases both locks, only those that were approved, and lists what 
   };
   await take("first");
 
-  await expect(unlock(target, { approve: () => Promise.resolve(false) })).rejects.toThrow("not approved");
+  await expect(unlock(target, { approve: () => Promise.resolve(false) })).rejects.toThrow("Not approved");
   await expect(unlock(target, { approve: () => take("second") })).rejects.toThrow(
-    "another run has taken the lock",
+    "Another run has taken the lock",
   );
   const holder = { id: "second", who: "ci@runner", operation: "apply", since: "2030-01-01T12:00:00.123Z" };
   expect(await locks(target)).toMatchObject([
