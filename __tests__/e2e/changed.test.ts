@@ -112,7 +112,7 @@ test("a variable, a nested local module and a state outside the app each count a
 });
 
 test("it is refused for a destroy and for a saved plan", async () => {
-  await expect(planChanged({ destroy: true })).rejects.toThrow("--destroy");
+  await expect(planChanged({ destroy: true })).rejects.toThrow("changed can't be used with destroy");
   await expect(apply(app.target(), { approve, changed: true, plan: "saved" })).rejects.toThrow(
     "as it was made",
   );
