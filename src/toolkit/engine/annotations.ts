@@ -29,7 +29,7 @@ export function readAnnotations(outdir: string): Annotation[] {
   );
 }
 
-/** The warnings of these stacks' constructs, for a report. */
+/** Returns the warnings of these stacks' constructs, for a report. */
 export function constructWarnings(outdir: string, stacks: readonly { readonly name: string }[]): Finding[] {
   return readAnnotations(outdir)
     .filter(({ stack, level }) => level === "warning" && stacks.some(({ name }) => name === stack))

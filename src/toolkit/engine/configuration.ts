@@ -48,7 +48,7 @@ export function isSource(name: string): boolean {
   return !/^\.terraform$|\.tfstate($|\.)|^plan$/.test(name);
 }
 
-/** The files below a folder, by relative path. */
+/** Returns the files below a folder, by relative path. */
 function filesBelow(folder: string, prefix = ""): string[] {
   return readdirSync(join(folder, prefix))
     .filter((name) => prefix !== "" || isSource(name))

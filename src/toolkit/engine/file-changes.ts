@@ -39,7 +39,7 @@ export function takeSnapshot(root: string, cwd: string): Snapshot {
   return Object.fromEntries(below(root));
 }
 
-/** The paths that were added, written or deleted. A folder comes before what it holds. */
+/** Returns the paths that were added, written or deleted. A folder comes before what it holds. */
 export function changedPaths(before: Snapshot, after: Snapshot): string[] {
   const [was, is] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   return [...new Set([...is.keys(), ...was.keys()])].filter((path) => was.get(path) !== is.get(path));

@@ -40,7 +40,7 @@ export interface Target {
   readonly validate?: (stacks: readonly StackPlan[], isWhole: boolean) => Promise<Finding[]>;
 }
 
-/** The stages that have a state stack. */
+/** Returns the stages that have a state stack. */
 export function stagesIn(outdir: string): string[] {
   return readManifest(outdir).flatMap(({ name }) => (name.startsWith(STATE) ? name.slice(STATE.length) : []));
 }

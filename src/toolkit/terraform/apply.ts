@@ -7,7 +7,7 @@ const ACTIONS: readonly Action[] = ["create", "update", "replace", "delete", "re
 
 export const APPLY = ["apply", "-json", PLAN_FILE];
 
-/** A reader of the lines of `APPLY`, which tells of each resource as it starts and ends. */
+/** Returns a reader of the lines of `APPLY`, which tells of each resource as it starts and ends. */
 export function progressReader(stack: string, tell: (event: EngineEvent) => void): (line: string) => void {
   return (line) => {
     const { type, hook } = parseMessage(line);

@@ -11,7 +11,7 @@ export interface Changes {
   readonly drift: Change[];
 }
 
-/** The strings that a plan marks as sensitive. Not those of outputs: cdktf marks every id that crosses stacks. */
+/** Returns the strings that a plan marks as sensitive. Not those of outputs: cdktf marks every id that crosses stacks. */
 export function markedSecrets(plan: PlanJson): string[] {
   const { resource_changes = [], resource_drift = [], variables = {}, configuration } = plan;
   return [
@@ -26,7 +26,7 @@ export function secretsInChange({ before, before_sensitive, after, after_sensiti
   return [...secretsIn(before, before_sensitive), ...secretsIn(after, after_sensitive)];
 }
 
-/** A plan's changes, safe to show: what it marks as sensitive is left out, and so are `otherSecrets`. */
+/** Returns a plan's changes, safe to show: what it marks as sensitive is left out, and so are `otherSecrets`. */
 export function readChanges(plan: PlanJson, otherSecrets: readonly string[] = []): Changes {
   const { resource_changes: changes = [], resource_drift: drift = [], output_changes: outputs = {} } = plan;
   const references = referencesByAddress(plan.configuration?.root_module ?? {});
@@ -66,7 +66,7 @@ export function readChanges(plan: PlanJson, otherSecrets: readonly string[] = []
   };
 }
 
-/** With `lifecycle { destroy = false }` a replacement keeps the old object, so nothing may treat it as lost. */
+/** Splits a replacement that keeps the old object (`lifecycle { destroy = false }`), so that it isn't seen as lost. */
 function withoutKeptReplacement(resource: ResourceChangeJson): ResourceChangeJson[] {
   const { change, mode, type, address } = resource;
   if (change.actions.length === 1 || !change.actions.includes("forget")) return [resource];

@@ -48,7 +48,7 @@ export function mask(
   );
 }
 
-/** A report decodes user data, so a secret inside that counts too. */
+/** Whether a text holds a secret, also in base64, since a report decodes user data. */
 function holdsAny(text: string, secrets: readonly string[]): boolean {
   const decoded = fromBase64(text)?.text ?? "";
   return secrets.some((secret) => text.includes(secret) || decoded.includes(secret));

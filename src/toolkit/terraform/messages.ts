@@ -34,7 +34,7 @@ export function diagnostics({ stdout }: Outcome, severity: string): Diagnostic[]
     .filter((diagnostic) => diagnostic.severity === severity);
 }
 
-/** The state that an apply printed, because it could write neither to its backend nor to `errored.tfstate`. */
+/** Returns the state that an apply printed, because it could write neither to its backend nor to `errored.tfstate`. */
 export function dumpedState({ stdout }: Outcome): string | undefined {
   const line = stdout.split("\n").find((each) => parseMessage(each).state) ?? "";
   const root = parseTree(line);
@@ -46,7 +46,7 @@ export function dumpedState({ stdout }: Outcome): string | undefined {
 /** Its advice names a file in a scratch folder. */
 const PUSH_BY_HAND = "Failed to persist state to backend";
 
-/** Why a `-json` command failed. Source snippets and the values in them are left out. */
+/** Returns why a `-json` command failed. Source snippets and the values in them are left out. */
 export function failureOf(outcome: Outcome): string {
   const errors = diagnostics(outcome, "error")
     .filter(({ summary }) => summary !== PUSH_BY_HAND)

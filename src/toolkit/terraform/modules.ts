@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { readIfExists } from "../../support/files";
 
-/** The absolute folders of an initialized configuration's modules, its own included. */
+/** Returns the absolute folders of an initialized configuration's modules, its own included. */
 export function moduleFolders(cwd: string): string[] {
   const text = readIfExists(join(cwd, ".terraform", "modules", "modules.json"));
   if (text === undefined) return [cwd];

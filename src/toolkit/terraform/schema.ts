@@ -16,7 +16,7 @@ export interface Requirement {
   readonly version?: string;
 }
 
-/** `aws`, `hashicorp/aws` and `registry.terraform.io/hashicorp/aws` are one provider. */
+/** Returns one name for `aws`, `hashicorp/aws` and `registry.terraform.io/hashicorp/aws`. */
 function canonical(source: string): string {
   const short = source.toLowerCase().replace(/^registry\.(terraform\.io|opentofu\.org)\//, "");
   return short.includes("/") ? short : `hashicorp/${short}`;

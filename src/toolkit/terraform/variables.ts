@@ -21,7 +21,7 @@ export interface Variables {
 
 export const NO_VARIABLES: Variables = { files: [], values: {} };
 
-/** The variable files of the project in `folder`, then those of the options. */
+/** Returns the variable files of the project in `folder`, then those of the options. */
 export function readVariables(folder: string | undefined, options: VariableOptions): Variables {
   const { variables = {}, varFiles = [] } = options;
   const stray = varFiles.find((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory() !== false);
@@ -35,7 +35,7 @@ export function readVariables(folder: string | undefined, options: VariableOptio
   return { files: paths.map((path) => ({ path, base64: readFileSync(path, "base64") })), values: variables };
 }
 
-/** What cdktf passes to Terraform unasked, in its order. Unlike Terraform's own, that runs from z to a. */
+/** Returns the variable files that cdktf loads by itself, in its order: from z to a, unlike Terraform's. */
 function automaticFiles(folder: string): string[] {
   const names = readdirSync(folder).filter((name) => !name.startsWith("."));
   const automatic = [".auto.tfvars", ".auto.tfvars.json"].flatMap((ending) =>
@@ -62,7 +62,7 @@ export function refuseUndeclared({ values }: Variables, declared: readonly strin
   });
 }
 
-/** The part that concerns a stack which declares these variables. Terraform refuses a `-var` for any other. */
+/** Returns the variables for a stack that declares these names. Terraform refuses a `-var` for any other. */
 export function variablesFor(declared: readonly string[], { files, values }: Variables): Variables {
   return {
     files,

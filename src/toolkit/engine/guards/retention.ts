@@ -114,7 +114,7 @@ export function discards(change: Change, all: readonly Change[], isExact: boolea
   return undefined;
 }
 
-/** The settings before and after. Nothing where they govern no data that is there now and stays. */
+/** Returns the settings before and after. Nothing where they govern no data that is there now and stays. */
 function sidesOf(change: Change, all: readonly Change[]): [Values, Values] | undefined {
   const { type, action, before, after } = change;
   const key = SUBJECTS[type];
@@ -164,7 +164,7 @@ function limitedBy(rule: Value, key: string, what: string): Expiry[] {
   return [{ what, scope: scopeOf([conditions]), limit: numberOf(limit ?? 0) }];
 }
 
-/** The conditions that are set, by name. S3 has three places for a prefix. */
+/** Returns the conditions that are set, by name. S3 has three places for a prefix. */
 function scopeOf(conditions: readonly Value[]): Expiry["scope"] {
   return Object.fromEntries(
     leaves(conditions)

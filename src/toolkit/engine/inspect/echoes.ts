@@ -24,7 +24,7 @@ const list = (value: unknown): unknown[] => [value].flat().filter(Boolean);
 
 const whole = (type: string, link: string): Echo => ({ from: { [type]: link } });
 
-/** A list whose items are told apart by the first of `itemKeys` that is set, or are plain strings. */
+/** Returns a list whose items are told apart by the first of `itemKeys` that is set, or are plain strings. */
 function keyed(from: Echo["from"], sourceKeys: string[], itemKeys: string[] = []): Echo {
   const pick = (fields: Fields, keys: string[]): unknown[] => keys.flatMap((key) => list(fields[key]));
   const split = (item: unknown): Member[] =>
@@ -41,7 +41,7 @@ const PEERS = [
   ...["cidr_ipv4", "cidr_ipv6", "prefix_list_id", "referenced_security_group_id"],
 ];
 
-/** One member for each peer, since a group merges the rules that share their ports. */
+/** Returns one member for each peer, since a group merges the rules that share their ports. */
 function permissions(rule: Fields, group: unknown): Member[] {
   const given = String(rule.protocol ?? rule.ip_protocol).toLowerCase();
   const protocol = PROTOCOLS[given] ?? given;

@@ -92,14 +92,14 @@ function describe(state: NamedState): DeployedResource[] {
   });
 }
 
-const asMap = (value: Value | undefined): Values => (isObject(value) ? (value as Values) : {});
+const asMap = (value: Value | undefined): Values => (isObject(value) ? value : {});
 
 function hasTag(tags: Values, filter: string): boolean {
   const [key = "", ...value] = filter.split("=");
   return Object.hasOwn(tags, key) && (value.length === 0 || tags[key] === value.join("="));
 }
 
-/** The outputs of each deployed stack, with sensitive ones masked. */
+/** Returns the outputs of each deployed stack, with sensitive ones masked. */
 export async function outputs(target: Target, io: Io = {}): Promise<StageOutputs> {
   const states = await readStates(target, undefined, io);
   const masked = (state: State): Values => {

@@ -79,7 +79,7 @@ function settingsIn(
   ];
 }
 
-/** The part of an attribute's change that no other resource explains. Those resources report their own drift. */
+/** Returns the part of an attribute's change that no other resource explains. Those resources report their own drift. */
 function beyondEcho(
   name: string,
   [before, after]: [Side, Side],
@@ -120,7 +120,7 @@ function beyondEcho(
   return differences(name, side(then), side(now));
 }
 
-/** `tags_all` repeats `tags`, without their marks, and adds the provider's defaults. */
+/** Drops the changes that `tags_all` repeats from `tags`. It adds the provider's defaults, and lacks their marks. */
 function withoutCopiedTags(found: AttributeDrift[], areSensitive: boolean): AttributeDrift[] {
   const paths = new Set(found.map(({ path }) => path));
   const isCopy = (path: string): boolean => paths.has("tags") || paths.has(path.replace("tags_all", "tags"));

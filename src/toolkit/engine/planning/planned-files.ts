@@ -69,7 +69,7 @@ function newValues({ shown }: Draft): unknown[] {
   return changes.filter(({ change }) => change.actions[0] !== "no-op").map(({ change }) => change.after);
 }
 
-/** The strings in a plan's data sources and in their lists and maps. Any of them may be a path. */
+/** Returns the strings in a plan's data sources and in their lists and maps. Any of them may be a path. */
 function dataValues(shown: PlanJson): string[] {
   return priorResources(shown)
     .filter(({ address, type }) => `.${address}`.includes(`.data.${type}.`))

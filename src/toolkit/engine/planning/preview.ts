@@ -15,7 +15,7 @@ function quote(text: string): string {
   return `"${text.replace(/["\\$%\p{Cc}]/gu, escape)}"`;
 }
 
-/** The HCL expression for a planned value that is known in part. */
+/** Returns the HCL expression for a planned value that is known in part. */
 function expressionOf(value: unknown, unknown: unknown): string {
   if (unknown === true) return UNKNOWN;
   if (typeof value === "string") return quote(value);
@@ -73,7 +73,7 @@ export function assumeOutputs(
     );
 }
 
-/** A preview's plan, without the resource that stood for unknown values. */
+/** Returns a preview's plan, without the resource that stood for unknown values. */
 export function withoutStandIn(shown: PlanJson): PlanJson {
   const address = `terraform_data.${PENDING}`;
   return { ...shown, resource_changes: shown.resource_changes?.filter((each) => each.address !== address) };

@@ -5,7 +5,7 @@ import type { Draft } from "../scope";
 /** Whether cdktf made an output for another stack. It marks all those sensitive, so only a secret's own mark counts. */
 export const isCrossStack = (output: string): boolean => output.startsWith("cross-stack-output-");
 
-/** The strings that are sensitive in any stack. Terraform drops their marks when another stack reads them. */
+/** Returns the strings that are sensitive in any stack. Terraform drops their marks when another stack reads them. */
 export function secretsOf(drafts: readonly Draft[]): string[] {
   const own = (shown: PlanJson = {}): string[] => [
     ...markedSecrets(shown),

@@ -9,12 +9,12 @@ import { workFolder } from "../../../support/work-folder";
 
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
-/** The folder that the app wrote a stack to, where cdktf would run Terraform. */
+/** Returns the folder that the app wrote a stack to, where cdktf would run Terraform. */
 export function realFolderOf({ origin, folder }: SynthesizedStack): string {
   return resolve(origin ?? folder);
 }
 
-/** The nearest folder above a stack's that has a `cdktf.json`. Stacks synthesized without a project have none. */
+/** Returns the nearest folder above a stack's that has a `cdktf.json`. Stacks synthesized without a project have none. */
 export function projectFolderOf(stack: SynthesizedStack): string | undefined {
   return appsAround(realFolderOf(stack))[0];
 }
@@ -30,7 +30,7 @@ export function makePrivateFolder(folder: string): void {
   if (!existsSync(rules)) writeFileSync(rules, "*\n");
 }
 
-/** A name for the stack's app among those that share a work folder. It stays when the two are moved together. */
+/** Returns a name for the stack's app among those that share a work folder. It stays when the two are moved together. */
 export function appKey(stack: SynthesizedStack): string {
   const app = projectFolderOf(stack) ?? dirname(realFolderOf(stack));
   return sha256(relative(workFolderOf(stack), app)).slice(0, 12);

@@ -14,7 +14,7 @@ export function stateAddress(stack: SynthesizedStack): string {
   return addressOf(stack, backendBlockOf(stack));
 }
 
-/** The same for another backend that the stack may have had. */
+/** Returns the address of the state in another backend that the stack may have had. */
 export function addressOf(stack: SynthesizedStack, { type, settings }: BackendBlock): string {
   const { bucket, key, path } = settings;
   const workspace = terraformWorkspace();

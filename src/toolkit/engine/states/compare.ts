@@ -5,13 +5,13 @@ import type { Instance, State } from "../state";
 
 const identityOf = ({ address, attributes }: Instance): string => JSON.stringify([address, attributes.id]);
 
-/** The addresses of the objects that `state` records and `other` doesn't. */
+/** Returns the addresses of the objects that `state` records and `other` doesn't. */
 export function onlyIn(state: State, other: State): string[] {
   const known = new Set(other.instances.map(identityOf));
   return state.instances.filter((each) => !known.has(identityOf(each))).map(({ address }) => address);
 }
 
-/** A state that is pushed into an empty backend may get a new lineage, so only its contents tell. */
+/** Whether two states have the same contents. One that is pushed into an empty backend may get a new lineage. */
 export function holdsTheSame(a: State, b: State): boolean {
   return isDeepStrictEqual([a.instances, a.outputs], [b.instances, b.outputs]);
 }

@@ -7,7 +7,7 @@ import { refuseMisplaced } from "./misplaced";
 import { findRescued } from "./rescued";
 import { refuseUnpushed } from "./unpushed";
 
-/** Why a stage's status may be less than what is deployed: a state that is lost, unpushed or in a former backend. */
+/** Returns why a status may show less than is deployed: a state is lost, unpushed or in a former backend. */
 export async function doubtsAbout(
   target: Target,
   { stacks }: StageStatus,

@@ -26,7 +26,7 @@ export interface Candidate {
 
 const local = (path: string): Candidate => ({ backend: { type: "local", settings: { path } } });
 
-/** All stacks of a stack's app, whatever their stage. */
+/** Returns all stacks of a stack's app, whatever their stage. */
 export function stacksBeside(stack: SynthesizedStack): SynthesizedStack[] {
   const outdir = dirname(dirname(stack.folder));
   if (!existsSync(join(outdir, MANIFEST_FILE))) return [stack];
@@ -77,7 +77,7 @@ export async function strayStates(stack: SynthesizedStack, searchesBackend: bool
   return [...renamed, ...inProject, ...(searchesBackend ? await ownNeighbours(stack) : [])];
 }
 
-/** Those of the `neighbours` that this project deployed. Others may share the bucket or the folder. */
+/** Returns those of the `neighbours` that this project deployed. Others may share the bucket or the folder. */
 async function ownNeighbours(stack: SynthesizedStack): Promise<Candidate[]> {
   const project = await projectIdentity(stack);
   const own: Candidate[] = [];
@@ -88,7 +88,7 @@ async function ownNeighbours(stack: SynthesizedStack): Promise<Candidate[]> {
   return own;
 }
 
-/** The states with a receipt in the same bucket or folder as the stack's. */
+/** Returns the states with a receipt in the same bucket or folder as the stack's. */
 async function neighbours(stack: SynthesizedStack): Promise<Candidate[]> {
   const location = stateLocation(stack);
   const { settings } = backendBlockOf(stack);
@@ -115,7 +115,7 @@ async function neighbours(stack: SynthesizedStack): Promise<Candidate[]> {
     .map((key) => ({ backend: { type: "s3", settings: { ...settings, key } } }));
 }
 
-/** The states in a project, but not those of a project or a Terraform root inside it. */
+/** Returns the states in a project, but not those of a project or a Terraform root inside it. */
 function statesBelow(folder: string, depth: number, workFolder: string): Candidate[] {
   const entries = tryListFolder(folder);
   const isOthers = entries.some(({ name }) => name === "cdktf.json" || name.endsWith(".tf"));

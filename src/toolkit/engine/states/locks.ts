@@ -30,7 +30,7 @@ export interface HeldLock {
   release(): Promise<boolean>;
 }
 
-/** The locks that are held on the stage's states. */
+/** Returns the locks that are held on the stage's states. */
 export async function locks(target: Target): Promise<Lock[]> {
   return (await Promise.all(stacksOf(target).map(locksOn))).flat().map(({ lock }) => lock);
 }

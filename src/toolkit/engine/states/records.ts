@@ -23,7 +23,7 @@ function folderOf(stack: SynthesizedStack): string {
   return join(workFolderOf(stack), "backends", `${appKey(stack)}-${workspace}`);
 }
 
-/** Local paths are stored from the work folder, so that they move with the project. */
+/** Converts a local backend's path. It is stored relative to the work folder, so that it moves with the project. */
 function withPath(record: BackendRecord, convert: (path: string) => string): BackendRecord {
   const { type, settings } = record;
   return type === "local"
@@ -31,14 +31,14 @@ function withPath(record: BackendRecord, convert: (path: string) => string): Bac
     : record;
 }
 
-/** The names of all stacks of this stack's app that have records. */
+/** Returns the names of all stacks of this stack's app that have records. */
 export function recordedStacks(stack: SynthesizedStack): string[] {
   return tryListFolder(folderOf(stack)).flatMap(({ name }) =>
     name.endsWith(SUFFIX) ? basename(name, SUFFIX) : [],
   );
 }
 
-/** The records of a stack, or of another `name` in its app. */
+/** Returns the records of a stack, or of another `name` in its app. */
 export function readRecords(stack: SynthesizedStack, name = stack.name): BackendRecord[] {
   const file = join(folderOf(stack), name + SUFFIX);
   if (!existsSync(file)) return [];

@@ -40,7 +40,7 @@ export function shelterOf(stack: SynthesizedStack): Shelter {
   };
 }
 
-/** Where the state of a first bootstrap waits until it has moved into its bucket. */
+/** Returns where the state of a first bootstrap waits until it has moved into its bucket. */
 export function bootstrapStateOf(stack: SynthesizedStack): string {
   return join(workFolderOf(stack), `${stack.name}-${shelterOf(stack).tag}-bootstrap.tfstate`);
 }
@@ -71,7 +71,7 @@ export function writeToFirst(
   return undefined;
 }
 
-/** Those of the files that are a stack's rescued states, oldest first. `former` has the addresses that its state had. */
+/** Picks a stack's rescued states from the files, oldest first. `former` has the addresses that its state had. */
 export function rescuedAmong(
   stack: SynthesizedStack,
   files: readonly string[],
@@ -93,7 +93,7 @@ export function rescuedAmong(
     .sort((a, b) => a.at - b.at);
 }
 
-/** A stack's rescued states on this machine. `workspaces` are those that were left because they hold one. */
+/** Returns a stack's rescued states on this machine. `workspaces` are those that were left because they hold one. */
 export function findRescued(
   stack: SynthesizedStack,
   workspaces: readonly string[],

@@ -63,7 +63,7 @@ export async function refuseUnpushed(session: Session): Promise<void> {
   if (problems.flat().length > 0) throw new UserError("state-unsaved", problems.flat());
 }
 
-/** When an apply of the stack began that has yet to store its state, if one did. */
+/** Returns when an apply of the stack began that has yet to store its state, if one did. */
 export async function unfinishedSince(session: Session, stack: LinkedStack): Promise<string | undefined> {
   return session.isDetached(stack) ? undefined : (await readNotes(stack).catch(() => undefined))?.applying;
 }
