@@ -15,7 +15,7 @@ import { convert } from "./convert";
 import { fileShape } from "./grammar";
 import { layOut } from "./layout";
 import { filesLeftBehind } from "./outside";
-import { loadSchemas } from "./schemas";
+import { type LoadedOutlines, loadSchemas } from "./schemas";
 import { readSettings } from "./settings";
 import { keepState } from "./state";
 import { assignmentsFor, declarationsIn, requireValues, variableFile, variablesAround } from "./values";
@@ -85,10 +85,12 @@ async function translate(
   { source, folder }: Job,
   { from, out, signal }: ExportOptions,
   variables: Variables,
+  outlines: LoadedOutlines,
 ): Promise<{ files: Map<string, Content>; warnings: Problem[] }> {
   const root = readJson(join(source, STACK_FILE));
   const settings = readSettings(source, root);
-  const converted = convert(root, fileShape(await loadSchemas(root, source, settings.requirements, signal)));
+  const schemas = await loadSchemas(root, source, settings.requirements, outlines, signal);
+  const converted = convert(root, fileShape(schemas));
   if (converted.blocks.length === 0) throw root.error("The stack is empty.", "Run cdktf synth again.");
 
   const move = { from: physical(source), to: physical(folder) };
@@ -138,8 +140,9 @@ export async function exportHcl(options: ExportOptions): Promise<ExportResult> {
   const all = new Map<string, Content>();
   const stacks: ExportedStack[] = [];
   const warnings: Problem[] = [];
+  const outlines: LoadedOutlines = new Map();
   for (const job of jobs) {
-    const translated = await translate(job, options, variables);
+    const translated = await translate(job, options, variables, outlines);
     const prefix = wayTo(options.out, job.folder);
     for (const [path, content] of translated.files) all.set(posix.join(prefix, path), content);
     stacks.push({ ...job, files: [...translated.files.keys()].sort() });

@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { UserError } from "../../../support/errors";
+import { readIfExists } from "../../../support/files";
 import type { JsonNode } from "../../../support/json";
 import { didYouMean } from "../../../support/suggest";
 import { BUILT_IN, type Outline, type ProviderOutline, type TypedBlock } from "../../terraform/outline";
-import { providerOutline, type Requirement } from "../../terraform/schema";
+import { LOCK_FILE, providerOutline, type Requirement } from "../../terraform/schema";
 import { blocksOf, type JsonBlock, property } from "../json-blocks";
 import { own, type Schemas } from "./grammar";
 
@@ -27,11 +29,15 @@ function providerUses(root: JsonNode): [string, JsonNode][] {
   ];
 }
 
+/** The outlines that one export has loaded, by requirement and lock file. AWS's is several megabytes. */
+export type LoadedOutlines = Map<string, ProviderOutline>;
+
 /** Loads the schema of each provider that the stack's own blocks use. */
 export async function loadSchemas(
   root: JsonNode,
   folder: string,
   requirements: ReadonlyMap<string, Requirement>,
+  loaded: LoadedOutlines,
   signal?: AbortSignal,
 ): Promise<Schemas> {
   const providers = new Map<string, ProviderOutline>();
@@ -39,8 +45,13 @@ export async function loadSchemas(
     if (providers.has(name)) continue;
     const requirement = requirements.get(name) ?? { source: name };
     const isBuiltIn = ["terraform", "terraform.io/builtin/terraform"].includes(requirement.source);
+    const key = JSON.stringify([requirement, readIfExists(join(folder, LOCK_FILE))]);
     try {
-      providers.set(name, isBuiltIn ? BUILT_IN : await providerOutline(requirement, folder, signal));
+      const outline = isBuiltIn
+        ? BUILT_IN
+        : (loaded.get(key) ?? (await providerOutline(requirement, folder, signal)));
+      loaded.set(key, outline);
+      providers.set(name, outline);
     } catch (error) {
       if (!(error instanceof UserError) || signal?.aborted) throw error;
       const [cause] = error.problems;
