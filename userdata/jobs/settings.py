@@ -30,8 +30,6 @@ class Settings:
     # The names that the job's table sets, and those to be filled from SSM or Secrets Manager.
     variables: list[str]
     secrets: dict[str, dict[str, str]]
-    # Before v0.9.3 tunasync ignores success_exit_codes, so the wrapper turns them into 0.
-    hide_success_codes: bool
     success_codes: list[int] = field(default_factory=list)
     # Whether the wrapper's arguments are rsync's, rather than a whole command.
     rsync: bool = False

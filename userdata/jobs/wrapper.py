@@ -50,7 +50,7 @@ def job(arguments: list[str], container: containers.Container | None) -> NoRetur
             raise JobError(f"the job was ended by signal {-status}")
     except (JobError, OSError) as error:
         fail(error, settings.success_codes)
-    sys.exit(0 if settings.hide_success_codes and status in settings.success_codes else status)
+    sys.exit(status)
 
 
 def hook(command: list[str]) -> NoReturn:

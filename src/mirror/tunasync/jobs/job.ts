@@ -123,7 +123,6 @@ function limits({ attempts, timeout, successCodes, memory }: Mirror): Part {
     settings: {
       memory: bytes,
       success_codes: successCodes,
-      hide_success_codes: false,
     },
   };
 }
