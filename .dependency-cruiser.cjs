@@ -52,11 +52,13 @@ module.exports = {
     },
     {
       name: "status-runs-in-browsers",
-      from: { path: "^src/mirror/status/" },
+      from: {
+        path: under(["src/mirror/status/", "src/mirror/tunasync/status.ts", "src/support/try-json.ts"]),
+      },
       to: { dependencyTypes: ["core"] },
     },
     { name: "imports-resolve", from: {}, to: { couldNotResolve: true } },
-  ].map((rule) => ({ severity: "warn", ...rule })),
+  ].map((rule) => ({ severity: "error", ...rule })),
   options: {
     doNotFollow: { path: "node_modules" },
     tsPreCompilationDeps: true,

@@ -31,7 +31,16 @@ export default defineConfig(
     files: ["main.ts", "{src,stacks,scripts}/**/*.{ts,tsx}"],
     extends: [ts.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "NewExpression[callee.name='UserError'][arguments.length=1]",
+          message: "Name a code of src/support/error-codes.ts first. Without one, the error is an app's own.",
+        },
+      ],
+    },
   },
   {
     // Preact's types declare the browser's globals everywhere, so tsc lets a stray `name` or `status` pass.

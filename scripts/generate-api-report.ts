@@ -16,7 +16,15 @@ const REPORT = "mirrorform.api.md";
 const INGREDIENTS = new Set([
   ...["settings", "Settings", "mirror", "Frozen", "Scalar", "KINDS"],
   ...["PLANS", "PlanName", "PRICE_LIST", "SOURCES", "Source"],
-  ...["EXTENSIONS", "HISTORY_FORMAT", "Run"],
+  ...[
+    "EXTENSIONS",
+    "runRecordSchema",
+    "StacksStatus",
+    "MirrorsStatus",
+    "RuleOf",
+    "RuleContextOf",
+    "MutatorOf",
+  ],
 ]);
 
 function extract(scratch: string): string {
@@ -58,7 +66,7 @@ function extract(scratch: string): string {
       });
     },
   });
-  if (problems.length > 0) throw new UserError(problems);
+  if (problems.length > 0) throw new UserError("check-failed", problems);
   // Without these notes, a new comment is no change to the API.
   return readFileSync(join(scratch, REPORT), "utf8").replace(/^ *\/\/ (@public.*|\(undocumented\))\n/gm, "");
 }
@@ -71,7 +79,7 @@ reportErrors(async () => {
   if (text === committed) return;
   if (process.argv.includes("--check")) {
     throw new UserError("check-failed", {
-      message: `the package's exports have changed:\n${createPatch(REPORT, committed, text)}`,
+      message: `The package's exports have changed:\n${createPatch(REPORT, committed, text)}`,
       fix: "If that is meant, and breaks no user's code, run npm run generate.",
       at: { file: REPORT },
     });

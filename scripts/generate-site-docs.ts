@@ -2,9 +2,9 @@
 import { packagePath } from "../src/support/package";
 import { reportErrors } from "../src/support/report";
 import { CATALOGUE } from "../src/mirror/kinds/catalogue";
-import { type JsonSchema, siteJsonSchema } from "../src/mirror/site/json-schema";
+import { type JsonSchema, siteJsonSchema } from "./site-json-schema";
 import { LIMITS } from "../src/mirror/site/limits";
-import { MIRROR_NAME_RULE, RESERVED_PATHS } from "../src/mirror/site/names";
+import { MIRROR_NAME_RULE, RESERVED_PATHS } from "../src/mirror/site/checks/names";
 import { NAME_RULE } from "../src/mirror/site/schema/site";
 import { code, formatted, keepCurrent, table } from "./generated";
 

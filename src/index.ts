@@ -43,8 +43,8 @@ export { synthesize } from "./aws/base/synthesize";
 // Constructs
 export type { Placement } from "./aws/compute/host-group";
 export { type Grant, Role, type RoleProps } from "./aws/base/role";
-export { type Ports, SecurityGroup, type SecurityGroupProps } from "./aws/base/security-group";
-export { literal } from "./aws/base/text";
+export { type Ports, SecurityGroup, type SecurityGroupProps } from "./aws/compute/security-group";
+export { literal } from "./aws/base/literal";
 
 // The HCL modules, each with the types of its inputs and outputs
 export { AlertTopic } from "./aws/modules/alert-topic";
@@ -132,6 +132,8 @@ export type {
   StackDrift,
   StackStatus,
 } from "./toolkit/engine/inspect";
+export type { Freshness, FreshnessState } from "./mirror/status/freshness";
+export type { Loss, TreeSize } from "./mirror/status/loss";
 export type { Orphans } from "./toolkit/engine/inspect/orphans";
 export type { Estimate, Section as CostSection } from "./toolkit/pricing/estimate";
 export type { FlatRate } from "./toolkit/pricing/flat-rate";

@@ -1,6 +1,6 @@
 import type { Construct } from "constructs";
 import { StageAlerts } from "../src/aws/base/alerts";
-import { SecurityGroup } from "../src/aws/base/security-group";
+import { SecurityGroup } from "../src/aws/compute/security-group";
 import { StageStack } from "../src/aws/base/stack";
 import type { Placement } from "../src/aws/compute/host-group";
 import { LISTENER_PORT, PUBLIC_PORT } from "../src/aws/compute/load-balancer";

@@ -11,14 +11,8 @@ import { LoadBalancer } from "../src/aws/compute/load-balancer";
 import { managerPanels, workerPanel } from "../src/aws/compute/panels";
 import { Valkey } from "../src/aws/compute/valkey";
 import { publishMirrorLists } from "../src/aws/insight/mirror-lists";
-import {
-  MAILBOX,
-  mirrorsOfWorker,
-  PORTS,
-  renderManager,
-  renderWorker,
-  STATUS_KEY,
-} from "../src/mirror/hosts";
+import { MAILBOX, PORTS, renderManager, renderWorker, STATUS_KEY } from "../src/mirror/hosts";
+import { mirrorsOfWorker } from "../src/mirror/tunasync/assignment";
 import { tunasyncRelease } from "../src/mirror/tunasync/release";
 import type { Stage } from "../src/mirror/site/model";
 import type { NetworkStack } from "./network";

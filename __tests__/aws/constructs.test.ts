@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { App, DataResource } from "cdktf";
 import { Construct } from "constructs";
 import { metricsOf } from "../../src/aws/base/monitoring";
-import { SecurityGroup } from "../../src/aws/base/security-group";
+import { SecurityGroup } from "../../src/aws/compute/security-group";
 import { StageStack } from "../../src/aws/base/stack";
 import { synthesize } from "../../src/aws/base/synthesize";
 import { HostGroup } from "../../src/aws/compute/host-group";

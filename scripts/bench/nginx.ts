@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../src/support/package";
-import { renderNginx } from "../../src/mirror/hosts";
+import { renderNginx } from "../../src/mirror/nginx/config";
 import { linklessMount, type LinklessMount } from "../../src/operations/preview/linkless";
 import { startNginx, type Nginx } from "../../src/operations/preview/nginx";
 import { ADDRESS, freePort } from "../../src/operations/preview/port";
 import { writeFiles } from "../../src/operations/preview/preview";
 import { loadSite } from "../../src/mirror/site/load";
 import type { Stage } from "../../src/mirror/site/model";
-import { selectStage } from "../../src/mirror/site/stages";
+import { selectStage } from "../../src/mirror/site/select-stage";
 import { ensureTools } from "../../src/sandbox/toolchain/tools";
 import { LARGE_SITE, median, type Figure, type Suite } from "./measure";
 

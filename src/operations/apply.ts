@@ -1,6 +1,6 @@
 import { UserError } from "../support/errors";
 import * as engine from "../toolkit/engine";
-import { loadPlan } from "../toolkit/engine/saved-plan";
+import { loadPlan } from "../toolkit/engine/planning/saved-plan";
 import type { StagePlan } from "../toolkit/plan/model";
 import type { VariableOptions } from "../toolkit/terraform/variables";
 import type { PlanOptions } from "./plan";

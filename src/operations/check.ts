@@ -1,8 +1,8 @@
 import { validateStage } from "../mirror/policy";
 import type { Stage } from "../mirror/site/model";
-import { selectStage } from "../mirror/site/stages";
+import { selectStage } from "../mirror/site/select-stage";
 import { withScratch } from "../support/scratch";
-import { constructWarnings } from "../toolkit/engine/annotations";
+import { constructWarnings } from "../toolkit/engine/stacks/annotations";
 import { selectTarget } from "../toolkit/engine/target";
 import { refuses } from "../toolkit/plan/model";
 import { fromFolder } from "../toolkit/policy/resources";

@@ -10,8 +10,8 @@ const PLAIN = /^\w[\w.-]*$/;
 /** Lists names from the file as it is written, so that a mistake elsewhere in it doesn't matter. No code of the project runs. */
 export async function namesInSite(kind: NameKind, file = defaultSiteFile()): Promise<string[]> {
   const { readDraft } = await import("../mirror/site/layer");
-  const { inheritOffline } = await import("../mirror/site/offline");
-  const { entries, find } = await import("../mirror/site/tree");
+  const { inheritOffline } = await import("../mirror/site/blueprint/offline");
+  const { entries, find } = await import("../mirror/site/yaml/tree");
   try {
     const draft = readDraft(file.replace(/^~(?=\/)/, homedir));
     const { root } = inheritOffline(draft) ?? draft;

@@ -1,5 +1,5 @@
 import { estimateStage } from "../mirror/cost/estimate";
-import { selectStage } from "../mirror/site/stages";
+import { selectStage } from "../mirror/site/select-stage";
 import { fromFolder } from "../toolkit/policy/resources";
 import type { Estimate } from "../toolkit/pricing/estimate";
 import { openProject, type StageOptions } from "./project";

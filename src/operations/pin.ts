@@ -6,8 +6,8 @@ import { sandboxFolder } from "../sandbox/folder";
 import { pinIfUnpinned, type Pinned, pinTunasync } from "../mirror/tunasync/pin";
 import { loadSite } from "../mirror/site/load";
 import type { Site } from "../mirror/site/model";
-import { TunasyncPins } from "../mirror/site/pins";
-import { selectStage } from "../mirror/site/stages";
+import { TunasyncPins } from "../mirror/tunasync/checksums";
+import { selectStage } from "../mirror/site/select-stage";
 import { type ProjectOptions, siteFileOf } from "./project";
 
 export interface PinOptions extends ProjectOptions {

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { appsAround, hasApp } from "../support/app-folders";
+import { appsAround, hasApp } from "../toolkit/app-folders";
 import { formatProblem, type Problem, UserError } from "../support/errors";
 import { hints } from "../support/hints";
 import { withLock, isLockFile } from "../support/lock";
 import { withScratch } from "../support/scratch";
 import { interrupted } from "../support/signals";
 import type { Site, Stage } from "../mirror/site/model";
-import { sitesReadBy } from "../mirror/site/reads";
+import { sitesReadBy } from "../mirror/site/loaded-files";
 import type { Io } from "../toolkit/plan/events";
 import { copyInPlace } from "../toolkit/terraform/copy";
 

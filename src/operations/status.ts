@@ -1,5 +1,5 @@
 import type { Problem } from "../support/errors";
-import * as inspect from "../toolkit/engine/inspect";
+import { type StacksStatus, stacksStatus } from "../toolkit/engine/inspect/status";
 import { doubtsAbout } from "../toolkit/engine/states/doubts";
 import type { Target } from "../toolkit/engine/target";
 import { accessOf, stageOfSite } from "./mirror/stage";
@@ -8,7 +8,7 @@ import type { Project, StageOptions } from "./project";
 import { withStage } from "./with-stage";
 
 /** A stage's stacks and, if the project has a site file, how fresh its mirrors are. */
-export interface StageStatus extends inspect.StageStatus, Partial<MirrorsStatus> {
+export interface StageStatus extends StacksStatus, Partial<MirrorsStatus> {
   /** Why more may be deployed than `stacks` shows: a state is lost, unpushed or in an earlier backend. */
   readonly doubts?: readonly Problem[];
 }
@@ -23,7 +23,7 @@ export async function statusOf(
   project: Project,
   options: StageOptions,
 ): Promise<StageStatus> {
-  const found = await inspect.status(target, options);
+  const found = await stacksStatus(target, options);
   const doubts = await doubtsAbout(target, found, options);
   const stage = project.site && stageOfSite(project, options.stage);
   return {

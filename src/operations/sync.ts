@@ -1,4 +1,4 @@
-import { commandLine } from "../mirror/tunasync/jobs/words";
+import { commandLine } from "../mirror/tunasync/jobs/shell-quoting";
 import { UserError } from "../support/errors";
 import { type LocalSyncOptions, type LocalSyncResult, syncLocally } from "./mirror/local";
 import { accessOf, mirrorOfSite, stageOfSite } from "./mirror/stage";

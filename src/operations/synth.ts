@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { selectStage } from "../mirror/site/stages";
+import { selectStage } from "../mirror/site/select-stage";
 import { readManifest } from "../toolkit/terraform/manifest";
 import { openProject, type StageOptions, synthesizeProject } from "./project";
 

@@ -1,5 +1,5 @@
 import type { Site, Stage } from "../mirror/site/model";
-import { selectStage } from "../mirror/site/stages";
+import { selectStage } from "../mirror/site/select-stage";
 import type { SandboxOptions } from "./sandbox";
 
 /** What the emulator must pretend to be. It is one account, so a site that spans several needs a stage named. */

@@ -1,6 +1,6 @@
 import { renderReport } from "../../../src";
 import { apply, plan } from "../../../src/toolkit/engine";
-import { narrow } from "../../../src/toolkit/engine/selection";
+import { narrow } from "../../../src/toolkit/engine/stacks/selection";
 import { onlyApps } from "../../../src/operations/target";
 import { approve, appWith, from, resultsOf } from "../../toolkit/engine/support";
 import { folderWith } from "../../helpers/folders";

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { pinTunasync } from "../../../src/mirror/tunasync/pin";
 import { loadSite } from "../../../src/mirror/site/load";
 import { sha256 as checksum } from "../../../src/support/hash";
-import { TunasyncPins } from "../../../src/mirror/site/pins";
+import { TunasyncPins } from "../../../src/mirror/tunasync/checksums";
 import { folderWith } from "../../helpers/folders";
 import { siteFile, synth } from "../../helpers/stacks";
 

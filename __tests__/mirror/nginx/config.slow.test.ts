@@ -5,7 +5,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import fc from "fast-check";
-import { renderNginx, SERVER_HEALTH_PATH } from "../../../src/mirror/hosts";
+import { SERVER_HEALTH_PATH } from "../../../src/mirror/hosts";
+import { renderNginx } from "../../../src/mirror/nginx/config";
 import { freePort } from "../../helpers/ports";
 import { awkwardText, mirror, roles, SEED, stage } from "../hosts/support";
 

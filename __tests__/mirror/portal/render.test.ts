@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { CONTENT_TYPES, PORTAL_PATHS, renderPortal } from "../../../src/mirror/portal";
-import { RESERVED_PATHS } from "../../../src/mirror/site/names";
+import { RESERVED_PATHS } from "../../../src/mirror/site/checks/names";
 import { mirror } from "../hosts/support";
 
 const url = "https://mirror.example.org";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { packagePath } from "../../../src/support/package";
 import { CATALOGUE } from "../../../src/mirror/kinds/catalogue";
 import { loadSite } from "../../../src/mirror/site/load";
-import { selectStage } from "../../../src/mirror/site/stages";
+import { selectStage } from "../../../src/mirror/site/select-stage";
 import { load, siteWith, stageWith } from "./support";
 
 const fixture = (name: string) => packagePath("__tests__/fixtures/sites", `${name}.yaml`);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { loadSite } from "../../../src/mirror/site/load";
 import { mirror } from "../../../src/mirror/site/schema/mirror";
-import { splitWords } from "../../../src/mirror/site/words";
+import { splitWords } from "../../../src/mirror/site/schema/shell-words";
 import { folderWith } from "../../helpers/folders";
 import { mistakes, siteWith, stageWith } from "./support";
 

@@ -1,4 +1,4 @@
-import { mirrorsOfWorker } from "../../../src/mirror/hosts";
+import { mirrorsOfWorker } from "../../../src/mirror/tunasync/assignment";
 import { mirror, stage } from "../hosts/support";
 
 const mirrors = Array.from({ length: 200 }, (_, index) => mirror(`mirror-${index}`));

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { destinationsOf } from "../../../src/toolkit/engine/kept-files";
+import { destinationsOf } from "../../../src/toolkit/engine/workspace/kept-files";
 import { locksOn } from "../../../src/toolkit/engine/states/locks";
-import { writeNotes } from "../../../src/toolkit/engine/receipts";
-import { readState } from "../../../src/toolkit/engine/state";
+import { updateReceipt } from "../../../src/toolkit/engine/states/receipts";
+import { readState } from "../../../src/toolkit/engine/states/read";
 import { initializedBackend, stacksBeside, strayStates } from "../../../src/toolkit/engine/states/former";
 import { withBackend } from "../../../src/toolkit/engine/states/address";
-import { shelterOf } from "../../../src/toolkit/engine/states/rescued";
+import { rescueLocationOf } from "../../../src/toolkit/engine/states/rescued";
 import { selectTarget } from "../../../src/toolkit/engine/target";
 import { configurationForCopy } from "../../../src/toolkit/engine/workspace";
 import { filesIn, folderWith } from "../../helpers/folders";
@@ -46,13 +46,13 @@ test("an isolated stack sees none of the project's states, locks and earlier bac
 test("an isolated stack writes its state, its receipt and its files apart from the real ones", async () => {
   const { project, folder, isolated } = stackWith();
   const before = filesIn(project);
-  await writeNotes(isolated, { deployed: true });
+  await updateReceipt(isolated, { deployed: true });
   expect(filesIn(project)).toEqual(before);
   expect(configurationForCopy(isolated).terraform.backend.local.path).toBe(
     join(folder, "state", project, "shop.tfstate"),
   );
   expect(destinationsOf(isolated).real).toBeUndefined();
-  expect(shelterOf(isolated).folders).toHaveLength(1);
+  expect(rescueLocationOf(isolated).folders).toHaveLength(1);
 });
 
 test("an isolated stack is refused a backend that has no stand-in", () => {

@@ -9,7 +9,7 @@ import {
   readModule,
   readProviderUse,
 } from "../../toolkit/hcl/module";
-import type { App } from "../../mirror/site/apps";
+import type { App } from "../../mirror/site/resolve/apps";
 import { quote } from "../../support/secrets/names";
 import { fetchPinned, remoteAddress, SHIPPED } from "./pins";
 

@@ -10,7 +10,7 @@ import {
 import type { InterfaceChange } from "../../toolkit/hcl/source/changes";
 import { pinnedKeys, type Pins, pinsAt } from "../../toolkit/hcl/source/pins";
 import type { RemoteModule } from "../../toolkit/hcl/source/remote";
-import type { App } from "../../mirror/site/apps";
+import type { App } from "../../mirror/site/resolve/apps";
 import { quote } from "../../support/secrets/names";
 import { cachedTree } from "../../support/sources/tree";
 

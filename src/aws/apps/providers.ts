@@ -1,9 +1,9 @@
 import type { Problem } from "../../support/errors";
 import { suggest } from "../../support/suggest";
 import { ANY, type ModuleProvider, type ProviderUse } from "../../toolkit/hcl/module";
-import type { App } from "../../mirror/site/apps";
+import type { App } from "../../mirror/site/resolve/apps";
 import { quote } from "../../support/secrets/names";
-import { entries, keyPosition } from "../../mirror/site/tree";
+import { entries, keyPosition } from "../../mirror/site/yaml/tree";
 import type { ValueReader } from "./values";
 
 /** The providers of an app's stack. */

@@ -2,7 +2,7 @@ import { cpSync, existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Construct } from "constructs";
 import { UserError } from "../../support/errors";
-import type { App } from "../../mirror/site/apps";
+import type { App } from "../../mirror/site/resolve/apps";
 import type { Stage } from "../../mirror/site/model";
 import { type StackJson, type StackOutput, StageStack } from "../base/stack";
 import type { AppModule } from "./module";

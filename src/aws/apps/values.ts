@@ -12,8 +12,8 @@ import {
   keyPosition,
   OUTPUT,
   type Tree,
-} from "../../mirror/site/tree";
-import { literal } from "../base/text";
+} from "../../mirror/site/yaml/tree";
+import { literal } from "../base/literal";
 
 const NUMBER = /^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?)$/i;
 

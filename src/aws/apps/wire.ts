@@ -1,7 +1,7 @@
 import type { TerraformStack } from "cdktf";
 import { asRefusal, type Problem, UserError } from "../../support/errors";
 import { suggest } from "../../support/suggest";
-import { toShow } from "../../mirror/site/load";
+import { limitProblems } from "../../mirror/site/load";
 import { quote } from "../../support/secrets/names";
 import { type StackOutput, StageStack } from "../base/stack";
 import { type AppModule, loadModule } from "./module";
@@ -39,7 +39,8 @@ export async function wireApps(stacks: readonly AppStack[]): Promise<void> {
     });
     stack.call = { module, inputs, providers: readProviders(app, module.use, values, problems) };
   }
-  if (problems.length > 0) throw new UserError(failures[0]?.code ?? "invalid-module", toShow(problems));
+  if (problems.length > 0)
+    throw new UserError(failures[0]?.code ?? "invalid-module", limitProblems(problems));
 }
 
 /** Returns what resolves an app's references to the other stacks of its stage: the mirror's, an app's, or one from `main.ts`. */

@@ -2,7 +2,7 @@ import type { Construct } from "constructs";
 import { AlertTopic } from "../modules/alert-topic";
 import { awsName } from "./names";
 import { StageStack } from "./stack";
-import { literal } from "./text";
+import { literal } from "./literal";
 
 /** Where a stage's alerts go, as a later stack sees it. */
 export interface Alerts {

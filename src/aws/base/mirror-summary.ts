@@ -4,7 +4,7 @@ import { digest } from "../../mirror/hosts/digest";
 import type { MirrorSummary } from "../../mirror/review/stacks";
 import type { Stage } from "../../mirror/site/model";
 import { presentation } from "../../mirror/site/schema/portal";
-import { literal } from "./text";
+import { literal } from "./literal";
 
 const NOT_OF_THE_JOB = Object.fromEntries(
   ["size", "worker", ...Object.keys(presentation)].map((key) => [key, undefined]),

@@ -23,7 +23,7 @@ import { type Move, withDeletionGuard, withMoves } from "./deletion-guard";
 import type { Panel } from "./monitoring";
 import { logGroupName, stackName, stateBackend } from "./names";
 import { copyOwnModules } from "./own-modules";
-import { literal } from "./text";
+import { literal } from "./literal";
 
 export interface StackOutput {
   readonly name: string;

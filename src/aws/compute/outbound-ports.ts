@@ -1,5 +1,5 @@
 import type { Stage } from "../../mirror/site/model";
-import type { Ports, SecurityGroup } from "../base/security-group";
+import type { Ports, SecurityGroup } from "./security-group";
 
 // Every host needs HTTPS, for dnf and AWS's APIs.
 const AWS = "https://";

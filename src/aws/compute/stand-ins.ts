@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Lazy, Token } from "cdktf";
-import { literal } from "../base/text";
+import { literal } from "../base/literal";
 
 /** No id or host name that AWS assigns to us is longer, so sizes measured with stand-ins are upper bounds. */
 const STAND_IN_LENGTH = 112;

@@ -3,7 +3,7 @@ import { Wafv2WebAcl, type Wafv2WebAclRule } from "@cdktf/provider-aws/lib/wafv2
 import { Construct } from "constructs";
 import { awsName, CLOUDFRONT_REGION } from "../base/names";
 import { StageStack } from "../base/stack";
-import { literal } from "../base/text";
+import { literal } from "../base/literal";
 
 // The provider's bindings leave statements untyped, in Terraform's own spelling.
 type Statement = Record<string, unknown>;

@@ -10,7 +10,7 @@ import { partitionOf } from "../../toolkit/partition";
 import { DAY } from "../../support/units";
 import { ACCESS_LOG_PREFIX, awsName, CLOUDFRONT_REGION } from "../base/names";
 import { StageStack } from "../base/stack";
-import { literal } from "../base/text";
+import { literal } from "../base/literal";
 import { column, FIELDS, LEGACY_FIELDS } from "./log-fields";
 import { logQueries } from "./log-queries";
 

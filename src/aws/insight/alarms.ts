@@ -6,7 +6,7 @@ import { Construct } from "constructs";
 import type { Concern, Condition, Panel } from "../base/monitoring";
 import { awsName } from "../base/names";
 import type { StageStack } from "../base/stack";
-import { literal } from "../base/text";
+import { literal } from "../base/literal";
 import { AlertTopic } from "../modules/alert-topic";
 import { Webhook } from "./webhook";
 

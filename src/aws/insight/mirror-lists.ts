@@ -6,7 +6,7 @@ import { publicUpstream } from "../../mirror/status/mirrorz";
 import { SCHEDULE_KEY, scheduleOf } from "../../mirror/status/schedule";
 import { BucketObject } from "../base/bucket-object";
 import { bucketName } from "../base/names";
-import { literal } from "../base/text";
+import { literal } from "../base/literal";
 
 /** What the portal and the watcher read about the mirrors as they run, so that an edit needn't change their stacks. */
 export function publishMirrorLists(scope: Construct, stage: Stage): void {

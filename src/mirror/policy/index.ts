@@ -2,7 +2,7 @@ import type { Problem } from "../../support/errors";
 import { quote } from "../../support/secrets/names";
 import { suggest } from "../../support/suggest";
 import type { Finding, Resource, StackPlan } from "../../toolkit/plan/model";
-import type * as general from "../../toolkit/policy/model";
+import type { MutatorOf, RuleContextOf, RuleOf } from "../../toolkit/policy/model";
 import { type Enforcement, validate, validatePlan, type Verdict } from "../../toolkit/policy/validate";
 import type { Stage } from "../site/model";
 import { LOCKABLE } from "../site/schema/policy";
@@ -10,9 +10,9 @@ import { MIRROR_RULES } from "./rules";
 
 export type { Resource };
 export type { Draft } from "../../toolkit/policy/model";
-export type Rule = general.Rule<Stage>;
-export type RuleContext = general.RuleContext<Stage>;
-export type Mutator = general.Mutator<Stage>;
+export type Rule = RuleOf<Stage>;
+export type RuleContext = RuleContextOf<Stage>;
+export type Mutator = MutatorOf<Stage>;
 
 function enforcementOf(stage: Stage): Enforcement {
   const checkNames = (rules: readonly string[]): Problem[] => {

@@ -12,7 +12,7 @@ import { Home, Status } from "./pages/mirrors";
 import { Article, News } from "./pages/news";
 import { NotFound } from "./pages/not-found";
 import { fileOf, helpPage, HOME, LANGUAGES, NEWS, STATUS } from "./paths";
-import { WORDS } from "./words";
+import { WORDS } from "./translations";
 
 const shipped = (path: string): string => readFileSync(packagePath(path), "utf8");
 

@@ -1,11 +1,21 @@
 import { type Problem, UserError } from "../../support/errors";
 import { parseTree } from "./yaml/document";
 import { LIMITS } from "./limits";
-import { withMirrorsAsMapping } from "./mirrors";
+import { withMirrorsAsMapping } from "./resolve/mirrors";
 import { readText } from "./read";
 import type { Findings } from "./resolve/stages";
 import { MAX_TAGS } from "./schema/account";
-import { entries, find, isMapping, keyPosition, mapValues, nearest, put, type Tree, without } from "./tree";
+import {
+  entries,
+  find,
+  isMapping,
+  keyPosition,
+  mapValues,
+  nearest,
+  put,
+  type Tree,
+  without,
+} from "./yaml/tree";
 
 /** A site that is parsed but not yet checked, with the problems found so far. */
 export interface Draft extends Findings {

@@ -5,14 +5,14 @@ import { checkCredentials } from "./checks/credentials";
 import { type Draft, readDraft } from "./layer";
 import { LIMITS } from "./limits";
 import type { Site } from "./model";
-import { checkMirrorNames, checkStageNames } from "./names";
+import { checkMirrorNames, checkStageNames } from "./checks/names";
 import { readOtherStages } from "./resolve/other-stages";
-import { TunasyncPins } from "./pins";
-import { noteRead } from "./reads";
+import { TunasyncPins } from "../tunasync/checksums";
+import { noteRead } from "./loaded-files";
 import { resolveStages } from "./resolve/stages";
 import { siteFile, siteName } from "./schema/site";
-import { entries, find, isMapping, type Tree } from "./tree";
-import { checkLayer, missing } from "./validate";
+import { entries, find, isMapping, type Tree } from "./yaml/tree";
+import { checkLayer, missing } from "./schema/validate";
 
 const REQUIRED = {
   name: 'Add one, as in "name: example".',
@@ -35,7 +35,7 @@ export function resolveSite({ file, layers, root, problems, warnings }: Draft): 
   ]);
   // The report is full already, and resolving each stage would find the same mistakes again.
   if (written.length > LIMITS.problemsShown)
-    throw new UserError("invalid-site", toShow(problems.concat(written)));
+    throw new UserError("invalid-site", limitProblems(problems.concat(written)));
 
   const name = siteName.safeParse(find(root, ["name"])?.value).data ?? "";
   const stages = resolveStages(name, root, new TunasyncPins(file), { problems, warnings });
@@ -46,8 +46,8 @@ export function resolveSite({ file, layers, root, problems, warnings }: Draft): 
     checkMirrorNames(entries(find(root, ["mirrors"]))),
     checkStageNames(entries(find(root, ["stages"]))),
   );
-  if (all.length > 0) throw new UserError("invalid-site", toShow(all));
-  return { name, file, stages, otherStages, warnings: toShow(warnings) };
+  if (all.length > 0) throw new UserError("invalid-site", limitProblems(all));
+  return { name, file, stages, otherStages, warnings: limitProblems(warnings) };
 }
 
 function checkRequired(root: Tree): Problem[] {
@@ -59,7 +59,7 @@ function checkRequired(root: Tree): Problem[] {
 }
 
 /** Sorts problems, and keeps as many as a report shows. */
-export function toShow(problems: readonly Problem[]): Problem[] {
+export function limitProblems(problems: readonly Problem[]): Problem[] {
   const sorted = inReadingOrder(problems);
   const hidden = sorted.splice(LIMITS.problemsShown).length;
   return hidden > 0 ? [...sorted, { message: `${hidden} more problems are not shown.` }] : sorted;

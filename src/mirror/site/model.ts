@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { Problem } from "../../support/errors";
-import type { App } from "./apps";
-import type { Policy } from "./policy";
+import type { App } from "./resolve/apps";
+import type { Policy } from "./resolve/policy";
 import type { mirror } from "./schema/mirror";
 import type { settings } from "./schema/stage";
 

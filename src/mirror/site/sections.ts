@@ -10,7 +10,7 @@ import {
   override,
   type Tree,
   without,
-} from "./tree";
+} from "./yaml/tree";
 
 export function stageNames(root: Tree): string[] {
   return [...entries(find(root, ["stages"])).keys()];

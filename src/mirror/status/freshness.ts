@@ -6,7 +6,7 @@ const ORDINARY_SYNC = 2 * HOUR;
 const LONG_SYNC = 24 * HOUR;
 
 /** The verdict on a mirror. Where several apply, the last in this list counts. */
-export type State =
+export type FreshnessState =
   | "fresh"
   /** The last attempt failed, but the last success is recent enough. */
   | "failed"
@@ -24,7 +24,7 @@ export type State =
 
 /** Times are Unix seconds, and spans are seconds. */
 export interface Freshness {
-  readonly state: State;
+  readonly state: FreshnessState;
   /** Whether a sync is under way, as it may be for a mirror that is `stale` or `never`. */
   readonly running: boolean;
   readonly lastSuccess?: number;

@@ -5,7 +5,7 @@ import { hints } from "../../support/hints";
 import { sha256 as checksum } from "../../support/hash";
 import type { Site, Stage } from "../site/model";
 import { partitionOf } from "../../toolkit/partition";
-import { architecturesOf, TunasyncPins } from "../site/pins";
+import { architecturesOf, TunasyncPins } from "./checksums";
 import { download } from "../../support/sources/download";
 import { tunasyncUrl } from "./release";
 

@@ -1,5 +1,5 @@
 import type { Hosts, Stage } from "../site/model";
-import { type Architecture, architectureOf } from "../site/pins";
+import { type Architecture, architectureOf } from "./checksums";
 import { digest } from "../hosts/digest";
 
 export interface Release {

@@ -1,10 +1,10 @@
 import type { Problem } from "../../support/errors";
-import type { Link } from "../../mirror/site/blueprint/chain";
+import type { ChainFile } from "../../mirror/site/blueprint/chain";
 import { effectiveStage, masked, type Setting } from "../../mirror/site/blueprint/effective";
 import { inherit } from "../../mirror/site/blueprint/inherit";
 import { readDraft } from "../../mirror/site/layer";
 import { resolveSite } from "../../mirror/site/load";
-import { selectStage } from "../../mirror/site/stages";
+import { selectStage } from "../../mirror/site/select-stage";
 import { type ProjectOptions, siteFileOf } from "../project";
 
 export type { Setting };
@@ -33,7 +33,7 @@ export function showSite(options: ProjectOptions = {}): EffectiveSite {
   const stages = options.stage === undefined ? site.stages : [selectStage(site, options.stage)];
   return {
     name: site.name,
-    blueprints: draft.blueprints.map(describeLink),
+    blueprints: draft.blueprints.map(describeFile),
     stages: stages.map((stage) => ({
       name: stage.name,
       values: effectiveStage(draft.root, stage.name, stage).map(masked),
@@ -42,6 +42,6 @@ export function showSite(options: ProjectOptions = {}): EffectiveSite {
   };
 }
 
-export function describeLink({ name, repository }: Link): BlueprintFile {
+export function describeFile({ name, repository }: ChainFile): BlueprintFile {
   return { file: name, source: repository?.source, commit: repository?.commit, hash: repository?.hash };
 }

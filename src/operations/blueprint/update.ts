@@ -19,7 +19,7 @@ import { readText } from "../../mirror/site/read";
 import { formatGit } from "../../support/sources/address";
 import { fetchGitSync } from "../../support/sources/git-sync";
 import { changedFiles } from "../../support/sources/tree";
-import { type BlueprintFile, describeLink } from "./show";
+import { type BlueprintFile, describeFile } from "./show";
 import { type ProjectOptions, siteFileOf, type StageOptions, warn } from "../project";
 
 export interface BlueprintUpdateOptions extends Omit<ProjectOptions, "stage"> {
@@ -92,8 +92,8 @@ export function planBlueprintUpdate(options: BlueprintUpdateOptions = {}): Plann
   const editsSite = !edited.equals(bytes);
   return {
     current: !editsSite && isDeepStrictEqual(fresh.map(pinOf), pins.chain.map(pinOf)),
-    before: before.blueprints.map(describeLink),
-    after: after.blueprints.map(describeLink),
+    before: before.blueprints.map(describeFile),
+    after: after.blueprints.map(describeFile),
     changes: changesBetween(before.root, after.root),
     overrides: overridesKept(before, after),
     files: fresh.flatMap((tree, index) =>

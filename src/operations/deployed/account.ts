@@ -6,7 +6,7 @@ import { tryParseJson } from "../../support/lenient";
 import { ask, readObject, s3, writeObject } from "../../toolkit/engine/aws/clients";
 import type { Access, S3Location } from "../../toolkit/engine/aws/settings";
 import { liveStatesIn } from "../../toolkit/engine/guards/removed";
-import { bucketStore } from "../../toolkit/engine/store";
+import { bucketStore } from "../../toolkit/engine/states/store";
 import { type DeployedStage, fullName, type ReachableStage } from "./stage";
 
 /** At the top of the state bucket, so that a role can be let to read it in every stage's and nothing else there. */

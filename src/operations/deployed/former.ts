@@ -7,7 +7,7 @@ import { STACK_FILE, type SynthesizedStack } from "../../toolkit/terraform/manif
 import { withScratch } from "../../support/scratch";
 import { AWS_PROVIDER } from "../../support/versions";
 import type { Access } from "../../toolkit/engine/aws/settings";
-import type { StateFile } from "../../toolkit/engine/state";
+import type { StateFile } from "../../toolkit/engine/states/read";
 import type { Target } from "../../toolkit/engine/target";
 import { child } from "../../toolkit/plan/compare";
 import type { Site } from "../../mirror/site/model";

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { sandboxFolder } from "../../sandbox/folder";
-import { LOCK_FILE, LockFile } from "../../support/sources/lock";
+import { LOCK_FILE, LockFile } from "../../support/sources/lock-file";
 import { isThisOrGone } from "./marks";
 import { type DeployedStage, fullName } from "./stage";
 

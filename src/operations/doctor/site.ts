@@ -3,8 +3,8 @@ import { defaultSiteFile, type ProjectOptions } from "../project";
 import { readDraft } from "../../mirror/site/layer";
 import { resolveSite } from "../../mirror/site/load";
 import type { Stage } from "../../mirror/site/model";
-import { inheritOffline } from "../../mirror/site/offline";
-import { selectStage } from "../../mirror/site/stages";
+import { inheritOffline } from "../../mirror/site/blueprint/offline";
+import { selectStage } from "../../mirror/site/select-stage";
 import { type Check, check, ok, skipped, verdictOf } from "./check";
 
 /** Checks the site file, and returns the stages to check next: none unless it loads. */

@@ -1,7 +1,7 @@
 import { bucketName, lockTableName, stateKey } from "../../aws/base/names";
 import { sts } from "../../toolkit/engine/aws/clients";
 import type { Access } from "../../toolkit/engine/aws/settings";
-import { inspectLocation } from "../../toolkit/engine/backend";
+import { inspectLocation } from "../../toolkit/engine/states/backend";
 import { homeRegion } from "../deployed/account";
 import type { Stage } from "../../mirror/site/model";
 import { roleOf } from "../../mirror/site/role";

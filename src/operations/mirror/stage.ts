@@ -3,7 +3,7 @@ import { suggest } from "../../support/suggest";
 import { type Access, awsProviders } from "../../toolkit/engine/aws/settings";
 import type { Target } from "../../toolkit/engine/target";
 import type { Mirror, Stage } from "../../mirror/site/model";
-import { selectStage } from "../../mirror/site/stages";
+import { selectStage } from "../../mirror/site/select-stage";
 import type { Project } from "../project";
 
 /** The stage of the project's site, for work that makes no sense on any other app. */

@@ -6,7 +6,7 @@ import { hints } from "../../support/hints";
 import { renderNginx } from "../../mirror/nginx/config";
 import { PORTAL_PATHS, renderPortal } from "../../mirror/portal";
 import type { Site, Stage } from "../../mirror/site/model";
-import { selectStage } from "../../mirror/site/stages";
+import { selectStage } from "../../mirror/site/select-stage";
 import { ensureTools } from "../../sandbox/toolchain/tools";
 import { serveComputedFiles } from "./computed";
 import { linklessMount } from "./linkless";

@@ -5,7 +5,7 @@ import { UserError } from "../../support/errors";
 import { type JsonNode, readJson } from "../../support/json";
 import { EXECA } from "../../support/processes";
 import { MANIFEST_FILE } from "../terraform/manifest";
-import { readAnnotations } from "./annotations";
+import { readAnnotations } from "./stacks/annotations";
 
 export interface AppOptions {
   /** The folder that holds `cdktf.json`. */

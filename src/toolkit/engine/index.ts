@@ -11,7 +11,14 @@ import { planStacks } from "./planning/planner";
 import { refuseBlocked, refuseLocked, refuseStale, refuseWhileNeeded } from "./guards/preflight";
 import { refuseRemoved } from "./guards/removed";
 import { terraformRunner } from "./planning/runner";
-import { requirePlanFolder, coveredBy, loadPlan, restorePlan, type SavedPlan, savePlan } from "./saved-plan";
+import {
+  requirePlanFolder,
+  coveredBy,
+  loadPlan,
+  restorePlan,
+  type SavedPlan,
+  savePlan,
+} from "./planning/saved-plan";
 import { Session } from "./session";
 import { refuseMisplaced } from "./states/misplaced";
 import { refuseUnfinished, refuseUnpushed } from "./states/unpushed";

@@ -4,7 +4,7 @@ import { readManifest, type SynthesizedStack } from "../terraform/manifest";
 import type { Finding, StackPlan } from "../plan/model";
 import { suggest } from "../../support/suggest";
 import { NO_VARIABLES, refuseUndeclared, type Variables, variablesFor } from "../terraform/variables";
-import { readConfiguration } from "./configuration";
+import { readConfiguration } from "./stacks/configuration";
 import { inDependencyOrder } from "./stacks/graph";
 
 const STATE = "state-";

@@ -58,7 +58,7 @@ export interface PolicyStage {
   readonly policy: Policy;
 }
 
-export interface RuleContext<Stage = PolicyStage> {
+export interface RuleContextOf<Stage> {
   readonly phase: "synth" | "plan";
   /** Absent for an app with no policy. */
   readonly stage?: Stage;
@@ -69,11 +69,11 @@ export interface RuleContext<Stage = PolicyStage> {
   readonly report: (message: string, fix?: string) => void;
 }
 
-export interface Rule<Stage = PolicyStage> {
+export interface RuleOf<Stage> {
   readonly name: string;
   /** `error` unless given. The policy's `rules` override it. */
   readonly level?: "error" | "warning";
-  readonly check: (resource: Resource, context: RuleContext<Stage>) => void;
+  readonly check: (resource: Resource, context: RuleContextOf<Stage>) => void;
 }
 
 /** A block of the synthesized JSON. Changing `values` changes the stack; `${...}` in them is Terraform's. */
@@ -84,4 +84,8 @@ export interface Draft {
   readonly values: Record<string, unknown>;
 }
 
-export type Mutator<Stage = PolicyStage> = (resource: Draft, stage: Stage) => void;
+export type MutatorOf<Stage> = (resource: Draft, stage: Stage) => void;
+
+export type RuleContext = RuleContextOf<PolicyStage>;
+export type Rule = RuleOf<PolicyStage>;
+export type Mutator = MutatorOf<PolicyStage>;

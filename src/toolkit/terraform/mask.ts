@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { fromBase64 } from "../../support/base64";
+import { fromBase64 } from "../plan/base64";
 import { child, isNested } from "../plan/compare";
 import type { Value } from "../plan/model";
 

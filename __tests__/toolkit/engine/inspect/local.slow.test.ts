@@ -1,5 +1,6 @@
 import { recordRun } from "../../../../src/toolkit/engine/history/write";
-import { drift, status } from "../../../../src/toolkit/engine/inspect";
+import { drift } from "../../../../src/toolkit/engine/inspect";
+import { stacksStatus } from "../../../../src/toolkit/engine/inspect/status";
 import { succeed } from "../../../helpers/run";
 import { stackWith } from "./support";
 
@@ -38,10 +39,10 @@ test("status credits a change only to the run during which the state was written
   jest.replaceProperty(process, "env", { ...process.env, MIRRORFORM_WORK_DIR: stack.folder });
 
   await recordRun(app, { operation: "apply", startedAt: new Date(Date.now() + 60_000), stacks });
-  expect((await status(app)).stacks).toMatchObject([
+  expect((await stacksStatus(app)).stacks).toMatchObject([
     { deployed: true, resources: 1, lastChange: { run: undefined } },
   ]);
   await recordRun(app, { operation: "apply", startedAt, stacks });
-  expect((await status(app)).stacks[0].lastChange?.run?.startedAt).toBe(startedAt.toISOString());
+  expect((await stacksStatus(app)).stacks[0].lastChange?.run?.startedAt).toBe(startedAt.toISOString());
   jest.restoreAllMocks();
 });

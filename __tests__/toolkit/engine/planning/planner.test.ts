@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { UserError } from "../../../../src/support/errors";
 import { planStacks } from "../../../../src/toolkit/engine/planning/planner";
 import { Scope } from "../../../../src/toolkit/engine/scope";
-import { narrow } from "../../../../src/toolkit/engine/selection";
-import { NO_STATE, readState } from "../../../../src/toolkit/engine/state";
+import { narrow } from "../../../../src/toolkit/engine/stacks/selection";
+import { NO_STATE, readState } from "../../../../src/toolkit/engine/states/read";
 import { forgetApplied, rememberApplied } from "../../../../src/toolkit/engine/planning/unchanged";
 import { appWith, from } from "../support";
 

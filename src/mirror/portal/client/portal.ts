@@ -2,7 +2,7 @@
 /// <reference lib="dom.iterable" />
 /// <reference lib="dom.asynciterable" />
 // The pages are complete without this script. It writes only text into them, never markup.
-import { WORDS } from "../words";
+import { WORDS } from "../translations";
 import { enableGuides } from "./parts/guides";
 import { showImages } from "./parts/images";
 import { enableSearch } from "./parts/search";

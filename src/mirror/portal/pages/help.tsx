@@ -4,7 +4,7 @@ import { hasImages } from "../../kinds";
 import type { Mirror } from "../../site/model";
 import { type Guide, guidesFor, RELEASE } from "../help";
 import { helpPage } from "../paths";
-import type { Words } from "../words";
+import type { Words } from "../translations";
 import { Layout, StatusNotice, type View } from "./layout";
 
 const FACTS = ["state", "lastSuccess", "nextRun", "size"] as const;

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Mirror, Portal } from "../../site/model";
 import type { Post } from "../news";
 import { HOME, type Language, linkTo, NEWS, STATUS } from "../paths";
-import { WORDS, type Words } from "../words";
+import { WORDS, type Words } from "../translations";
 
 /** What every page of one language knows. */
 export interface View {

@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { hasImages } from "../../kinds";
 import { helpPage, HOME, linkTo, NEWS, STATUS } from "../paths";
-import type { Field } from "../words";
+import type { Field } from "../translations";
 import { Layout, StatusNotice, type View } from "./layout";
 import { PostList } from "./news";
 

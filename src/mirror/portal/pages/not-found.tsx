@@ -1,7 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { HOME, LANGUAGES, linkTo } from "../paths";
-import { WORDS } from "../words";
+import { WORDS } from "../translations";
 import { Layout, type View } from "./layout";
 
 /** One page answers every missing path, so it is in every language. */

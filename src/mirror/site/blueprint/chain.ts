@@ -9,8 +9,8 @@ import { LIMITS } from "../limits";
 import { readText } from "../read";
 import { blueprint } from "../schema/site";
 import { quote } from "../../../support/secrets/names";
-import { find, isMapping, nearest, type Tree } from "../tree";
-import { checkLayer, resolve } from "../validate";
+import { find, isMapping, nearest, type Tree } from "../yaml/tree";
+import { checkLayer, resolve } from "../schema/validate";
 import type { Fetched } from "./pins";
 
 /** The files that are tried, in order, when `extends` names a folder. */
@@ -29,7 +29,7 @@ export interface Extension {
 }
 
 /** One file of a chain. */
-export interface Link {
+export interface ChainFile {
   /** As messages name it. */
   readonly name: string;
   readonly path: string;
@@ -40,8 +40,8 @@ export interface Link {
 }
 
 /** The site, and then each blueprint that the one before extends. */
-export function readChain({ file, root, problems }: Draft, fetch: Fetch): Link[] {
-  const chain: Link[] = [{ name: file, path: file, tree: root, extension: extensionOf(root) }];
+export function readChain({ file, root, problems }: Draft, fetch: Fetch): ChainFile[] {
+  const chain: ChainFile[] = [{ name: file, path: file, tree: root, extension: extensionOf(root) }];
   for (const link of chain) {
     if (!link.extension) break;
     const { source, at } = link.extension;
@@ -83,7 +83,7 @@ export function gitAddress(source: string): GitAddress | undefined {
   return parseGit(/^\w+:(:|\/\/)/.test(source) ? source.replace(/^(git::)?/, "git::") : source, malformed);
 }
 
-function locate(source: string, from: Link, fetch: Fetch): Omit<Link, "tree"> {
+function locate(source: string, from: ChainFile, fetch: Fetch): Omit<ChainFile, "tree"> {
   const address = gitAddress(source);
   if (!address) {
     const path = source.replaceAll("\\", "/");
@@ -99,7 +99,11 @@ function locate(source: string, from: Link, fetch: Fetch): Omit<Link, "tree"> {
   return fileAt(join(repository.folder, subfolder), subfolder || ".", repository);
 }
 
-function fileAt(start: string, written: string, repository: Link["repository"]): Omit<Link, "tree"> {
+function fileAt(
+  start: string,
+  written: string,
+  repository: ChainFile["repository"],
+): Omit<ChainFile, "tree"> {
   if (repository && !isWithin(repository.folder, start)) throw outsideRepository(written);
   const isFolder = existsSync(start) && statSync(start).isDirectory();
   const path = (isFolder ? FILE_NAMES.map((name) => join(start, name)) : [start]).find(existsSync);

@@ -1,5 +1,5 @@
 import { stageNames } from "../sections";
-import type { Tree } from "../tree";
+import type { Tree } from "../yaml/tree";
 import { effectiveStage, masked, type Setting } from "./effective";
 import type { Inherited } from "./inherit";
 

@@ -1,15 +1,25 @@
 import * as z from "zod";
 import type { Position } from "../../../support/errors";
 import { isCredential } from "../checks/credentials";
-import { withCatalogue } from "../mirrors";
+import { withCatalogue } from "../resolve/mirrors";
 import type { Stage } from "../model";
 import { redactNamed, REMOVED } from "../../../support/secrets/redact";
 import { mirror } from "../schema/mirror";
 import { settings } from "../schema/stage";
 import { isSecretArgument, isSecretVariable, isValueOf } from "../../../support/secrets/names";
-import { entries, find, isList, isMapping, keyPosition, override, toData, type Tree, without } from "../tree";
+import {
+  entries,
+  find,
+  isList,
+  isMapping,
+  keyPosition,
+  override,
+  toData,
+  type Tree,
+  without,
+} from "../yaml/tree";
 import { itemsOf, settingsOf, stagesOfApp } from "../sections";
-import { inputSchema } from "../validate";
+import { inputSchema } from "../schema/validate";
 import { ADDITIVE } from "./merge";
 
 const CATALOGUE: Position = { file: "catalogue" };

@@ -5,15 +5,15 @@ import { resolvesWithin } from "../../../support/files";
 import { checkCounts, type Draft } from "../layer";
 import { quote } from "../../../support/secrets/names";
 import { appCalls, itemsOf, settingsOf, stageNames } from "../sections";
-import { find, type Tree } from "../tree";
-import { type Fetch, isOnDisk, type Link, readChain } from "./chain";
+import { find, type Tree } from "../yaml/tree";
+import { type Fetch, isOnDisk, type ChainFile, readChain } from "./chain";
 import { checkLocks, fileAndLine } from "./locks";
 import { dropFrom, layOver } from "./merge";
 import { BlueprintPins } from "./pins";
 
 export interface Inherited extends Draft {
   /** From the nearest to the furthest. */
-  readonly blueprints: readonly Link[];
+  readonly blueprints: readonly ChainFile[];
   /** What the site's own file is laid over. */
   readonly base?: Tree;
 }
@@ -46,7 +46,7 @@ export function inherit(
 }
 
 /** Reports remote blueprints' code that the site file doesn't trust. Skipping it would weaken the policy unnoticed. */
-function untrustedCode(root: Tree, [site, ...blueprints]: readonly Link[]): Problem[] {
+function untrustedCode(root: Tree, [site, ...blueprints]: readonly ChainFile[]): Problem[] {
   if (site?.extension?.trustCode) return [];
   const remote = new Set(blueprints.filter((link) => link.repository).map(({ name }) => name));
   return stageNames(root).flatMap((stage) =>
@@ -63,7 +63,7 @@ function untrustedCode(root: Tree, [site, ...blueprints]: readonly Link[]): Prob
 }
 
 /** An app's module is copied into the stack, so a blueprint must not name a folder outside its own. */
-function modulesOutsideFolder({ tree, path, repository }: Link): Problem[] {
+function modulesOutsideFolder({ tree, path, repository }: ChainFile): Problem[] {
   return appCalls(tree).flatMap((call) => {
     const { value, at } = find(call, ["source"]) ?? call;
     if (typeof value !== "string") return [];

@@ -2,11 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import type { Position, Problem } from "../../../support/errors";
 import type { Setter } from "../../../toolkit/policy/model";
 import { matches, overlap } from "../../../support/wildcard";
-import { placePolicy, type Policy } from "../policy";
+import { placePolicy, type Policy } from "../resolve/policy";
 import { region } from "../schema/account";
 import { ENFORCED_BY, policy } from "../schema/policy";
 import { quote } from "../../../support/secrets/names";
-import { find, keyPosition, nearest, type Path, toData, type Tree } from "../tree";
+import { find, keyPosition, nearest, type Path, toData, type Tree } from "../yaml/tree";
 import type { Extension } from "./chain";
 import { itemsOf, settingsOf, stageNames } from "../sections";
 

@@ -2,7 +2,7 @@ import type { Problem } from "../../../support/errors";
 import { didYouMean } from "../../../support/suggest";
 import { itemsOf } from "../sections";
 import { quote } from "../../../support/secrets/names";
-import { entries, find, isMapping, mapValues, override, put, type Tree, without } from "../tree";
+import { entries, find, isMapping, mapValues, override, put, type Tree, without } from "../yaml/tree";
 import type { Extension } from "./chain";
 
 /** The lists of `policy` to which each file adds. Any other list is replaced. */

@@ -5,7 +5,7 @@ import { hints } from "../../../support/hints";
 import { formatGit, type GitAddress } from "../../../support/sources/address";
 import { COMMIT_PATTERN } from "../../../support/sources/git";
 import { fetchedHash, fetchGitSync } from "../../../support/sources/git-sync";
-import { LOCK_FILE, LockFile } from "../../../support/sources/lock";
+import { LOCK_FILE, LockFile } from "../../../support/sources/lock-file";
 import { alteredFolder, cachedTree, HASH_PATTERN, type Tree } from "../../../support/sources/tree";
 
 const SECTION = "blueprints";

@@ -2,7 +2,7 @@ import type { Problem } from "../../../support/errors";
 import { KNOWN_TOKEN } from "../../../support/secrets/redact";
 import { holdsPassword, leak } from "../../../support/secrets/names";
 import { appCalls } from "../sections";
-import { entries, find, isList, type Tree } from "../tree";
+import { entries, find, isList, type Tree } from "../yaml/tree";
 
 // A script or a module's input may rightly say `key`, `token = read()` or a checksum, so only clear signs count.
 const CREDENTIAL_NAME =

@@ -1,5 +1,5 @@
 import type { Problem } from "../../../support/errors";
-import { entries, find, keyPosition, type Tree } from "../tree";
+import { entries, find, keyPosition, type Tree } from "../yaml/tree";
 
 // These lists mean "all" when they are left out. An empty one is refused, so that commenting out its last item
 // doesn't select everything.

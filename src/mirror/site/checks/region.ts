@@ -2,9 +2,9 @@
 import type { Problem } from "../../../support/errors";
 import { quote } from "../../../support/secrets/names";
 import { partitionOf } from "../../../toolkit/partition";
-import type { Placed } from "../mirrors";
+import type { MirrorSource } from "../resolve/mirrors";
 import type { Settings } from "../model";
-import { find, nearest, type Tree } from "../tree";
+import { find, nearest, type Tree } from "../yaml/tree";
 
 /** Default types that AWS's price list of August 2026 lacks in a region. AWS adds types, so these only warn. */
 const GAPS = [
@@ -23,7 +23,7 @@ const GAPS = [
 ];
 
 /** Warns of what the stage asks for and its region can't give. */
-export function regionWarnings(settings: Settings, stage: Tree, placed: readonly Placed[]): Problem[] {
+export function regionWarnings(settings: Settings, stage: Tree, placed: readonly MirrorSource[]): Problem[] {
   const { cloudFront, reachesPublicDownloads } = partitionOf(settings);
   const warnings = typesNotOffered(settings, stage);
   if (!cloudFront.firewall && settings.firewall.blockAgents.length > 0) {
@@ -46,7 +46,7 @@ function typesNotOffered({ region, workers, manager }: Settings, stage: Tree): P
   );
 }
 
-function imagesOnDockerHub(placed: readonly Placed[]): Problem[] {
+function imagesOnDockerHub(placed: readonly MirrorSource[]): Problem[] {
   return placed.flatMap(({ mirror, tree }) => {
     if (mirror?.image === undefined) return [];
     // Docker takes the part before the first slash for a registry only if it looks like a host.

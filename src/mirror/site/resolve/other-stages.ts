@@ -2,7 +2,7 @@ import type { Problem } from "../../../support/errors";
 import { otherStages } from "../schema/site";
 import { quote } from "../../../support/secrets/names";
 import { stageNames } from "../sections";
-import { find, isList, toData, type Tree } from "../tree";
+import { find, isList, toData, type Tree } from "../yaml/tree";
 
 /** The names under `otherStages`, each as `site/stage`. */
 export function readOtherStages(site: string, root: Tree, problems: Problem[]): string[] {

@@ -4,8 +4,8 @@ import { type Position, type Problem, UserError } from "../../../support/errors"
 import { LIMITS } from "../limits";
 import type { Portal, Settings } from "../model";
 import { quote } from "../../../support/secrets/names";
-import { fileInside, pathInside, readInside, readNamed } from "../shipped";
-import { nearest, type Tree } from "../tree";
+import { fileInside, pathInside, readInside, readNamed } from "./shipped";
+import { nearest, type Tree } from "../yaml/tree";
 
 const NEWS_FILE = /^(?<date>\d{4}-\d\d-\d\d)-[\w.-]+\.md$/;
 

@@ -1,20 +1,20 @@
 import type { Problem } from "../../../support/errors";
-import { readApps } from "../apps";
+import { readApps } from "./apps";
 import { checkEmptyAllowances } from "../checks/empty-lists";
 import { LIMITS } from "../limits";
-import { type Placed, readMirror, selectMirrors, withCatalogue } from "../mirrors";
+import { type MirrorSource, readMirror, selectMirrors, withCatalogue } from "./mirrors";
 import type { Stage } from "../model";
 import { checkCurrency, regionWarnings } from "../checks/region";
-import { resolveTunasync, type TunasyncPins } from "../pins";
-import { placePolicy } from "../policy";
+import { resolveTunasync, type TunasyncPins } from "../../tunasync/checksums";
+import { placePolicy } from "./policy";
 import { readPortal } from "./portal";
 import { MIRRORS_PER_WORKER, workers } from "../schema/hosts";
 import { domain } from "../schema/network";
 import { settings } from "../schema/stage";
 import { quote } from "../../../support/secrets/names";
 import { settingsOf } from "../sections";
-import { entries, find, keyPosition, nearest, toData, type Tree } from "../tree";
-import { resolve } from "../validate";
+import { entries, find, keyPosition, nearest, toData, type Tree } from "../yaml/tree";
+import { resolve } from "../schema/validate";
 
 export interface Findings {
   readonly problems: Problem[];
@@ -78,7 +78,7 @@ function dataAt(stage: Tree, ...path: string[]): unknown {
   return tree && toData(tree);
 }
 
-function countWorkers(stage: Tree, placed: readonly Placed[], problems: Problem[]): number {
+function countWorkers(stage: Tree, placed: readonly MirrorSource[], problems: Problem[]): number {
   const count = workers.in.shape.count.safeParse(dataAt(stage, "workers", "count")).data;
   const pins = placed.map(({ mirror }) => mirror?.worker ?? 1);
   if (count === undefined) return Math.max(Math.ceil(placed.length / MIRRORS_PER_WORKER), ...pins);
@@ -93,7 +93,7 @@ function countWorkers(stage: Tree, placed: readonly Placed[], problems: Problem[
   return count;
 }
 
-function checkS3Limit(placed: readonly Placed[]): Problem[] {
+function checkS3Limit(placed: readonly MirrorSource[]): Problem[] {
   const extra = placed.filter(({ mirror }) => mirror?.store === "s3")[LIMITS.mirrorsInS3];
   if (!extra) return [];
   const message = `A stage can keep at most ${LIMITS.mirrorsInS3} mirrors in S3.`;

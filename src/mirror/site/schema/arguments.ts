@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { isSecretArgument, leak, quote } from "../../../support/secrets/names";
-import { unquote, writtenWords } from "../words";
+import { unquote, writtenWords } from "./shell-words";
 import { scalar, sequence } from "./values";
 
 const OPTION = /^--?[a-z\d]/i;

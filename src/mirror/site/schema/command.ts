@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { holdsSecret, leak, quote } from "../../../support/secrets/names";
 import { hasSecondCommand, shellSyntax, unquotedPart } from "./shell";
-import { writtenWords } from "../words";
+import { writtenWords } from "./shell-words";
 import { scalar, sequence } from "./values";
 
 const SECRET_IN_COMMAND = leak(

@@ -1,5 +1,5 @@
 import { SHELL_SCRIPT } from "../../../support/secrets/redact";
-import { joinLines, QUOTED, writtenWords } from "../words";
+import { joinLines, QUOTED, writtenWords } from "./shell-words";
 
 const OPERATOR = /&&|\|\|?|;|&$|^\d?[<>]+|[<>]+(?!=)|^#$|^\(|^~(?=\/|$)/;
 /** Within `--match=a|b`, or the `&` and `;` of a URL, the character is meant for the program. */

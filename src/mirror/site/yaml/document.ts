@@ -4,7 +4,7 @@ import { didYouMean } from "../../../support/suggest";
 import { LIMITS } from "../limits";
 import { PASSWORD_IN_URL, passwordSpans, quote } from "../../../support/secrets/names";
 import { parseSyntax, type Syntax, TOO_DEEP } from "./syntax";
-import { entries, inBlueprint, isList, isMapping, keyPosition, type Tree } from "../tree";
+import { entries, inBlueprint, isList, isMapping, keyPosition, type Tree } from "./tree";
 
 /** YAML text as a tree, with aliases and `<<` expanded. Mistakes that leave it readable go to `problems`. */
 export function parseTree(text: string, file: string, problems: Problem[], blueprintFolder?: string): Tree {

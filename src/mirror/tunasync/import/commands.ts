@@ -1,7 +1,7 @@
 import { redact } from "../../../support/secrets/redact";
 import { holdsSecret } from "../../../support/secrets/names";
 import { shellSyntax } from "../../site/schema/shell";
-import { splitWords } from "../../site/words";
+import { splitWords } from "../../site/schema/shell-words";
 import { checkPaths, WORKING_DIRECTORY } from "./arguments";
 import type { MirrorDraft } from "./draft";
 import { label } from "./label";

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { inReadingOrder, type Problem, UserError } from "../../../support/errors";
 import { LIMITS } from "../../site/limits";
-import { MIRROR_NAME_RULE } from "../../site/names";
+import { MIRROR_NAME_RULE } from "../../site/checks/names";
 import { convert } from "./convert";
 import { MirrorDraft, type Entry, type NeededSecret } from "./draft";
 import { dropRefused } from "./refused";

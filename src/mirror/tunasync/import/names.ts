@@ -1,5 +1,5 @@
 import { redact } from "../../../support/secrets/redact";
-import { checkMirrorNames } from "../../site/names";
+import { checkMirrorNames } from "../../site/checks/names";
 
 function isAllowed(name: string): boolean {
   return checkMirrorNames(new Map([[name, { value: null, at: { file: "" } }]])).length === 0;

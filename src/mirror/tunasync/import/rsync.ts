@@ -1,6 +1,6 @@
 import { redact } from "../../../support/secrets/redact";
 import { holdsSecret } from "../../../support/secrets/names";
-import { splitWords } from "../../site/words";
+import { splitWords } from "../../site/schema/shell-words";
 import { checkPaths, take, valuesOf, withoutSecrets, WORKING_DIRECTORY } from "./arguments";
 import type { MirrorDraft, Entry } from "./draft";
 import { duration } from "./units";

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Mirror, Secret, Stage } from "../../site/model";
 import { acceptCommand } from "../../status/loss";
 import { rsyncArguments } from "./rsync-arguments";
-import { commandLine, commandWords } from "./words";
+import { commandLine, commandWords } from "./shell-quoting";
 
 export type JobPaths = Readonly<Record<"config" | "mirrors" | "tools", string>>;
 export type Table = Record<string, unknown>;

@@ -6,7 +6,7 @@ import { EXECA, startError, whenClosed } from "../../../support/processes";
 import { rsyncArguments } from "../../../mirror/tunasync/jobs/rsync-arguments";
 import type { Table } from "../../../mirror/tunasync/jobs/job";
 import type { Mirror } from "../../../mirror/site/model";
-import { splitWords } from "../../../mirror/site/words";
+import { splitWords } from "../../../mirror/site/schema/shell-words";
 import type { Programs } from "./needs";
 
 /** The keys of a job's table that say how to start it. */

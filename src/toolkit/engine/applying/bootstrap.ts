@@ -4,7 +4,7 @@ import type { SynthesizedStack } from "../../terraform/manifest";
 import { plan, type PlanJson } from "../../terraform/plan";
 import type { RunOptions } from "../../terraform/run";
 import type { Variables } from "../../terraform/variables";
-import { type Backend, forgetChecksum } from "../backend";
+import { type Backend, forgetChecksum } from "../states/backend";
 import { bootstrapStateOf } from "../states/rescued";
 import { writeState } from "../supervisor";
 import { configurationForCopy, type Workspace, writeConfiguration, writeFile } from "../workspace";

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { UserError } from "../../../support/errors";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import type { Change } from "../../plan/model";
-import { backendOf, readConfiguration } from "../configuration";
+import { backendOf, readConfiguration } from "../stacks/configuration";
 
 type Blocks<T> = T | readonly T[];
 

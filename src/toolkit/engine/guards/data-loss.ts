@@ -12,7 +12,7 @@ import {
 import { refusals } from "../../plan/findings";
 import { series } from "../../../support/wording";
 import { withoutKeys } from "../../terraform/references";
-import { readConfiguration } from "../configuration";
+import { readConfiguration } from "../stacks/configuration";
 import { DATA_TYPES } from "./data-types";
 import { discards } from "./retention";
 

@@ -7,11 +7,11 @@ import { hints } from "../../../support/hints";
 import { plural, series } from "../../../support/wording";
 import { withoutKeys } from "../../terraform/references";
 import { terraformProgram } from "../../terraform/run";
-import { awaitsBucket } from "../backend";
+import { awaitsBucket } from "../states/backend";
 import { DATA_TYPES } from "./data-types";
 import { inDependencyOrder } from "../stacks/graph";
 import type { Draft, Scope } from "../scope";
-import { readState } from "../state";
+import { readState } from "../states/read";
 import { wholeStage } from "../target";
 import { link, type LinkedStack } from "../stacks/upstream";
 

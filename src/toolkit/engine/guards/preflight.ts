@@ -2,7 +2,7 @@ import { UserError } from "../../../support/errors";
 import { hints } from "../../../support/hints";
 import { hasChanges, type StagePlan } from "../../plan/model";
 import { series } from "../../../support/wording";
-import { awaitsBucket, inspectBackend } from "../backend";
+import { awaitsBucket, inspectBackend } from "../states/backend";
 import { deployedInputsOf } from "../planning/deployed-inputs";
 import { settleAll } from "../stacks/graph";
 import { locksOn } from "../states/locks";

@@ -2,8 +2,8 @@ import { UserError } from "../../../support/errors";
 import { hints } from "../../../support/hints";
 import { stateLocation } from "../aws/settings";
 import type { Scope } from "../scope";
-import { parseState } from "../state";
-import { bucketStore, type Store } from "../store";
+import { parseState } from "../states/read";
+import { bucketStore, type Store } from "../states/store";
 
 const SUFFIX = ".tfstate";
 

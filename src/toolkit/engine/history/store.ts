@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { workFolder } from "../../../support/work-folder";
 import { stateLocation } from "../aws/settings";
-import { bucketStore, diskStore, type Store } from "../store";
+import { bucketStore, diskStore, type Store } from "../states/store";
 import { type Target, wholeStage } from "../target";
 
 /** Returns the folder of a stage's records, one a run, whose names sort by time. */

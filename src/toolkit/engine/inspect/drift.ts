@@ -10,7 +10,7 @@ import { requireTerraform } from "../../terraform/version";
 import { stacksOf, type Target, variablesOf } from "../target";
 import { withWorkspace } from "../workspace";
 import { outsideChanges, type ResourceDrift } from "./outside";
-import type { Instance } from "../state";
+import type { Instance } from "../states/read";
 import { requireState } from "../states/lost";
 
 export interface StackDrift {

@@ -12,5 +12,5 @@ export {
 } from "./inventory";
 export { type Lock, locks } from "../states/locks";
 export type { ResourceDrift } from "./outside";
-export { type StackStatus, type StageStatus, status } from "./status";
+export type { StackStatus } from "./status";
 export { unlock, type UnlockOptions, type UnlockResult } from "./unlock";

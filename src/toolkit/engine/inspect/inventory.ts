@@ -4,7 +4,7 @@ import type { Io } from "../../plan/events";
 import type { Value, Values } from "../../plan/model";
 import { mask } from "../../terraform/mask";
 import { stacksOf, type Target } from "../target";
-import { secretsInState, type State } from "../state";
+import { secretsInState, type State } from "../states/read";
 import { requireState } from "../states/lost";
 
 /** A resource must pass every filter that is given. */

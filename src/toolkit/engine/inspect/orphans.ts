@@ -5,7 +5,7 @@ import type { SynthesizedStack } from "../../terraform/manifest";
 import { ask, tagging } from "../aws/clients";
 import { awsProviders, blocks, isExpression, type Provider } from "../aws/settings";
 import { stacksOf, type Target } from "../target";
-import { type Instance, readState } from "../state";
+import { type Instance, readState } from "../states/read";
 
 export interface Orphans {
   /** Resources that carry a stack's default tags and are in no state of the stage. */

@@ -5,7 +5,7 @@ import type { PlanJson } from "../../terraform/plan";
 import { type ConfiguredModule, withoutKeys } from "../../terraform/references";
 import { type AttributeDrift, differences, inside, type Side } from "./differences";
 import { type Echo, ECHOES, GAUGES, type Member } from "./echoes";
-import type { Instance } from "../state";
+import type { Instance } from "../states/read";
 
 export interface ResourceDrift {
   readonly address: string;

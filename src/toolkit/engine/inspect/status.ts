@@ -4,7 +4,7 @@ import type { RunRecord } from "../history/record";
 import { stacksOf, type Target } from "../target";
 import { history } from "../history/read";
 import { type Lock, locksOn } from "../states/locks";
-import { CLOCK_SLACK, readState } from "../state";
+import { CLOCK_SLACK, readState } from "../states/read";
 import { lossOf } from "../states/lost";
 
 export interface StackStatus {
@@ -18,14 +18,14 @@ export interface StackStatus {
   readonly locks: readonly Lock[];
 }
 
-export interface StageStatus {
+export interface StacksStatus {
   readonly stage: string;
   readonly stacks: readonly StackStatus[];
 }
 
 const RUNS_SEARCHED = 100;
 
-export async function status(target: Target, io: Io = {}): Promise<StageStatus> {
+export async function stacksStatus(target: Target, io: Io = {}): Promise<StacksStatus> {
   const { runs } = await history(target, { limit: RUNS_SEARCHED });
   const describe = async (stack: SynthesizedStack): Promise<StackStatus> => {
     const [state, held] = await Promise.all([readState(stack, io), locksOn(stack)]);

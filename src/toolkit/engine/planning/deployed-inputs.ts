@@ -1,7 +1,7 @@
 import { sha256 } from "../../../support/hash";
 import { series } from "../../../support/wording";
 import { secretsIn } from "../../terraform/mask";
-import { readState, secretsInState } from "../state";
+import { readState, secretsInState } from "../states/read";
 import { isCrossStack } from "./secrets";
 import type { DeployedInputs, Scope } from "../scope";
 import type { LinkedStack } from "../stacks/upstream";

@@ -5,7 +5,7 @@ import { type Problem, UserError } from "../../../support/errors";
 import { sha256 } from "../../../support/hash";
 import { isNested } from "../../plan/compare";
 import { type PlanJson, priorResources } from "../../terraform/plan";
-import { MODULES } from "../file-changes";
+import { MODULES } from "../workspace/file-changes";
 import { settleAll } from "../stacks/graph";
 import type { Draft } from "../scope";
 import type { Session } from "../session";

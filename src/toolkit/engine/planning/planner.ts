@@ -7,7 +7,7 @@ import type { PlanJson } from "../../terraform/plan";
 import { deployedInputsOf } from "./deployed-inputs";
 import { walk } from "../stacks/graph";
 import { type DeployedInputs, type Draft, reasonOf, type Scope } from "../scope";
-import { NO_STATE, type State } from "../state";
+import { NO_STATE, type State } from "../states/read";
 import { fingerprint, UNCHANGED, unchangedStacks } from "./unchanged";
 import type { LinkedStack, RemoteStateRef } from "../stacks/upstream";
 

@@ -1,7 +1,7 @@
 import { isNested } from "../../plan/compare";
 import { hasMark } from "../../terraform/mask";
 import type { PlanJson } from "../../terraform/plan";
-import type { Configuration } from "../configuration";
+import type { Configuration } from "../stacks/configuration";
 import { type Workspace, writeConfiguration, writeFile } from "../workspace";
 
 const PENDING = "mirrorform_pending";

@@ -5,9 +5,9 @@ import { hints } from "../../../support/hints";
 import { orWarn } from "../../plan/events";
 import { type PlanJson, priorResources } from "../../terraform/plan";
 import { LOCK_FILE } from "../../terraform/schema";
-import { readNotes, writeNotes } from "../receipts";
+import { readReceipt, updateReceipt } from "../states/receipts";
 import type { Draft, Scope } from "../scope";
-import { readState, type State } from "../state";
+import { readState, type State } from "../states/read";
 import { declaredBy, variablesOf } from "../target";
 import type { LinkedStack, RemoteStateRef } from "../stacks/upstream";
 
@@ -31,7 +31,7 @@ export async function unchangedStacks(scope: Scope): Promise<Set<string>> {
   };
 
   const isUnchanged = async (stack: LinkedStack): Promise<boolean> => {
-    const receipt = scope.isDetached(stack) ? undefined : await readNotes(stack);
+    const receipt = scope.isDetached(stack) ? undefined : await readReceipt(stack);
     if (!receipt?.state || receipt.configuration !== fingerprint(scope, stack)) return false;
     const state = await stateOf(stack.name);
     if (!state?.deployed || receipt.state !== state.digest) return false;
@@ -72,7 +72,7 @@ export function fingerprint(scope: Scope, stack: LinkedStack): string | undefine
 export function forgetApplied(scope: Scope, stack: LinkedStack): Promise<void> {
   // A write takes no permission to delete.
   const voided = { configuration: undefined, inputs: undefined, state: undefined };
-  return noting(scope, stack, () => writeNotes(stack, voided));
+  return noting(scope, stack, () => updateReceipt(stack, voided));
 }
 
 /** Notes that the stack is as its exact plan said. `wasApplied` is false when that plan had no changes. */
@@ -87,7 +87,7 @@ export function rememberApplied(
     if (scope.mode === "destroy" || configuration === undefined || inputs === undefined) return;
     const { version, digest } = await readState(stack, {});
     if (digest && (wasApplied || version === planned))
-      await writeNotes(stack, { configuration, inputs, state: digest });
+      await updateReceipt(stack, { configuration, inputs, state: digest });
   });
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { appsAround } from "../../../support/app-folders";
+import { appsAround } from "../../app-folders";
 import { askGit, firstCommit } from "../../../support/git";
 import { sha256 } from "../../../support/hash";
 import { readJson } from "../../../support/json";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { referencesIn } from "../../hcl/syntax/references";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { backendOf, readConfiguration, type RemoteState, type Settings } from "../configuration";
+import { backendOf, readConfiguration, type RemoteState, type Settings } from "./configuration";
 import { localStatePath } from "../workspace";
 
 /** A `terraform_remote_state` data source, and what it takes from which stack. */

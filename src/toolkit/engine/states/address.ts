@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { sha256 } from "../../../support/hash";
 import { STACK_FILE, type SynthesizedStack } from "../../terraform/manifest";
 import { withScratch } from "../../../support/scratch";
-import { backendOf, readConfiguration } from "../configuration";
+import { backendOf, readConfiguration } from "../stacks/configuration";
 import { stateIdentity } from "../stacks/upstream";
 import { localStatePath } from "../workspace";
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { readConfiguration } from "../configuration";
-import type { Instance, State } from "../state";
+import { readConfiguration } from "../stacks/configuration";
+import type { Instance, State } from "./read";
 
 const identityOf = ({ address, attributes }: Instance): string => JSON.stringify([address, attributes.id]);
 

@@ -1,6 +1,6 @@
 import { asRefusal, type Problem } from "../../../support/errors";
 import type { Io } from "../../plan/events";
-import type { StageStatus } from "../inspect/status";
+import type { StacksStatus } from "../inspect/status";
 import { Session } from "../session";
 import type { Target } from "../target";
 import { refuseMisplaced } from "./misplaced";
@@ -10,7 +10,7 @@ import { refuseUnpushed } from "./unpushed";
 /** Returns why a status may show less than is deployed: a state is lost, unpushed or in a former backend. */
 export async function doubtsAbout(
   target: Target,
-  { stacks }: StageStatus,
+  { stacks }: StacksStatus,
   io: Io,
 ): Promise<readonly Problem[]> {
   const hasRescued = target.stacks.some((stack) => findRescued(stack, []).length > 0);

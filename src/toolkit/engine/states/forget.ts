@@ -1,6 +1,6 @@
 import { UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
-import { writeNotes } from "../receipts";
+import { updateReceipt } from "./receipts";
 import { Session } from "../session";
 import { stacksOf, type Target } from "../target";
 import { findMisplaced, type Misplaced } from "./misplaced";
@@ -58,7 +58,7 @@ export function forgetStates(
 
     for (const each of misplaced) await forget(session, each);
     for (const each of rescued) retire(each, "forgotten");
-    for (const stack of unfinished) await writeNotes(stack, { applying: undefined });
+    for (const stack of unfinished) await updateReceipt(stack, { applying: undefined });
     return states;
   });
 }
@@ -66,7 +66,7 @@ export function forgetStates(
 async function forget(session: Session, { stack, state, former }: Misplaced): Promise<void> {
   if (!state.deployed && !session.isDetached(stack)) {
     await dropStaleChecksum(stack);
-    await writeNotes(stack, { deployed: false, lineage: undefined, movedTo: undefined });
+    await updateReceipt(stack, { deployed: false, lineage: undefined, movedTo: undefined });
   }
   const records = readRecords(stack);
   const others = [

@@ -6,9 +6,9 @@ import { tryListFolder, tryParseJson } from "../../../support/lenient";
 import { MANIFEST_FILE, readManifest, type SynthesizedStack } from "../../terraform/manifest";
 import { ask, s3 } from "../aws/clients";
 import { stateLocation } from "../aws/settings";
-import type { Settings } from "../configuration";
+import type { Settings } from "../stacks/configuration";
 import { projectFolderOf, projectIdentity, realFolderOf, workFolderOf } from "../stacks/project-folder";
-import { readNotes, RECEIPT_SUFFIX } from "../receipts";
+import { readReceipt, RECEIPT_SUFFIX } from "./receipts";
 import { localStatePath } from "../workspace";
 import { type BackendBlock, backendBlockOf, terraformWorkspace, withBackend } from "./address";
 import { readRecords, recordedStacks } from "./records";
@@ -82,7 +82,7 @@ async function ownNeighbours(stack: SynthesizedStack): Promise<Candidate[]> {
   const project = await projectIdentity(stack);
   const own: Candidate[] = [];
   for (const candidate of project ? await neighbours(stack) : []) {
-    const notes = await withBackend(stack, candidate.backend, readNotes).catch(() => undefined);
+    const notes = await withBackend(stack, candidate.backend, readReceipt).catch(() => undefined);
     if (notes?.deployed && notes.project === project) own.push(candidate);
   }
   return own;

@@ -2,7 +2,7 @@ import { tryParseJson } from "../../../support/lenient";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { ask, dynamodb } from "../aws/clients";
 import type { S3Location } from "../aws/settings";
-import { stateFileOf, type Store } from "../store";
+import { stateFileOf, type Store } from "./store";
 import { stacksOf, type Target } from "../target";
 
 export interface Lock {

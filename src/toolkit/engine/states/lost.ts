@@ -2,8 +2,8 @@
 import { type Problem, UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
-import { readNotes, type Receipt } from "../receipts";
-import { NO_STATE, readState, type State } from "../state";
+import { readReceipt, type Receipt } from "./receipts";
+import { NO_STATE, readState, type State } from "./read";
 import { commandFor, type Target } from "../target";
 import { stateAddress } from "./address";
 
@@ -14,7 +14,7 @@ export function isLost(state: State, { deployed = false, lineage = state.lineage
 
 /** Returns the receipt of a stack whose state is lost, and nothing for any other. */
 export async function lossOf(stack: SynthesizedStack, state: State): Promise<Receipt | undefined> {
-  const notes = state.deployed ? undefined : await readNotes(stack).catch(() => undefined);
+  const notes = state.deployed ? undefined : await readReceipt(stack).catch(() => undefined);
   return isLost(state, notes) ? notes : undefined;
 }
 

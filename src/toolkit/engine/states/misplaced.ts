@@ -4,9 +4,9 @@ import type { SynthesizedStack } from "../../terraform/manifest";
 import { plural } from "../../../support/wording";
 import { stateLocation } from "../aws/settings";
 import { settleAll } from "../stacks/graph";
-import { readNotes } from "../receipts";
+import { readReceipt } from "./receipts";
 import type { Session } from "../session";
-import { NO_STATE, readState, type State } from "../state";
+import { NO_STATE, readState, type State } from "./read";
 import { commandFor, type Target } from "../target";
 import type { LinkedStack } from "../stacks/upstream";
 import { continues, declaresMostOf } from "./compare";
@@ -49,7 +49,7 @@ async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[
   const isDetached = session.isDetached(stack);
   const [state, notes] = isDetached
     ? [NO_STATE]
-    : await Promise.all([currentState(session, stack), readNotes(stack).catch(() => undefined)]);
+    : await Promise.all([currentState(session, stack), readReceipt(stack).catch(() => undefined)]);
   // Planning says why it can't be read.
   if (!state) return [];
 

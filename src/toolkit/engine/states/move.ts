@@ -2,9 +2,9 @@ import { UserError } from "../../../support/errors";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { locksOn } from "./locks";
-import { readNotes, writeNotes } from "../receipts";
+import { readReceipt, updateReceipt } from "./receipts";
 import { Session } from "../session";
-import { readStateText } from "../state";
+import { readStateText } from "./read";
 import { commandFor, type Target } from "../target";
 import type { LinkedStack } from "../stacks/upstream";
 import { findMisplaced, type FormerState, type Misplaced, problemsOf } from "./misplaced";
@@ -93,7 +93,7 @@ async function moveState(
   source: SynthesizedStack,
   stack: LinkedStack,
 ): Promise<string | undefined> {
-  const isInUse = (await locksOn(source)).length > 0 || (await readNotes(source))?.applying !== undefined;
+  const isInUse = (await locksOn(source)).length > 0 || (await readReceipt(source))?.applying !== undefined;
   if (isInUse || findRescued(source, session.stranded).length > 0)
     throw new UserError("locked", {
       message: `${stateAddress(source)} is locked, or lacks what its last apply did, so it wasn't moved.`,
@@ -103,6 +103,6 @@ async function moveState(
   await storeState(session, stack, text);
   const kept = await setAside(source, "moved", text);
   // Whoever still has the old backend is refused, and told of the new one.
-  await writeNotes(source, { deployed: true, movedTo: stateAddress(stack) });
+  await updateReceipt(source, { deployed: true, movedTo: stateAddress(stack) });
   return kept;
 }

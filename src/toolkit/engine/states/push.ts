@@ -6,7 +6,7 @@ import type { Io } from "../../plan/events";
 import { stateLocation } from "../aws/settings";
 import { locksOn } from "./locks";
 import { Session } from "../session";
-import { CLOCK_SLACK, NO_STATE, parseState, readStateText, readState, type State } from "../state";
+import { CLOCK_SLACK, NO_STATE, parseState, readStateText, readState, type State } from "./read";
 import { waitForApplies } from "../supervisor/recovery";
 import { commandFor, type Target } from "../target";
 import type { LinkedStack } from "../stacks/upstream";

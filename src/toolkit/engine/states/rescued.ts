@@ -20,7 +20,7 @@ export interface Rescued {
 }
 
 /** Where a stack's rescued state goes, and what it is called there. */
-export interface Shelter {
+export interface RescueLocation {
   /** The work folder, and then one that is likely to be on another disk. */
   readonly folders: readonly string[];
   readonly stack: string;
@@ -30,7 +30,7 @@ export interface Shelter {
 
 const tagOf = (address: string): string => sha256(address).slice(0, 8);
 
-export function shelterOf(stack: SynthesizedStack): Shelter {
+export function rescueLocationOf(stack: SynthesizedStack): RescueLocation {
   const { XDG_STATE_HOME: xdg } = process.env;
   const own = join(xdg && isAbsolute(xdg) ? xdg : join(homedir(), ".local", "state"), "mirrorform");
   return {
@@ -42,10 +42,10 @@ export function shelterOf(stack: SynthesizedStack): Shelter {
 
 /** Returns where the state of a first bootstrap waits until it has moved into its bucket. */
 export function bootstrapStateOf(stack: SynthesizedStack): string {
-  return join(workFolderOf(stack), `${stack.name}-${shelterOf(stack).tag}-bootstrap.tfstate`);
+  return join(workFolderOf(stack), `${stack.name}-${rescueLocationOf(stack).tag}-bootstrap.tfstate`);
 }
 
-export function rescuedName({ stack, tag }: Shelter, at: number): string {
+export function rescuedName({ stack, tag }: RescueLocation, at: number): string {
   return `${stack}-${at}-${tag}-errored.tfstate`;
 }
 
@@ -77,7 +77,7 @@ export function rescuedAmong(
   files: readonly string[],
   former: readonly string[] = [],
 ): Rescued[] {
-  const { folders, tag } = shelterOf(stack);
+  const { folders, tag } = rescueLocationOf(stack);
   const tags = [tag, ...former.map(tagOf)];
   // A local state's address changes when the project is moved.
   const isLocal = stateLocation(stack).type === "local";
@@ -99,7 +99,7 @@ export function findRescued(
   workspaces: readonly string[],
   former?: readonly string[],
 ): Rescued[] {
-  const files = [...shelterOf(stack).folders, ...workspaces].flatMap((folder) =>
+  const files = [...rescueLocationOf(stack).folders, ...workspaces].flatMap((folder) =>
     tryListFolder(folder).map(({ name }) => join(folder, name)),
   );
   return rescuedAmong(stack, files, former);

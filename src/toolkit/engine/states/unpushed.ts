@@ -3,9 +3,9 @@ import { readFileSync } from "node:fs";
 import { UserError } from "../../../support/errors";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { settleAll } from "../stacks/graph";
-import { readNotes, writeNotes } from "../receipts";
+import { readReceipt, updateReceipt } from "./receipts";
 import type { Session } from "../session";
-import { parseState, readState, type State } from "../state";
+import { parseState, readState, type State } from "./read";
 import { commandFor } from "../target";
 import type { LinkedStack } from "../stacks/upstream";
 import { holdsTheSame, onlyIn } from "./compare";
@@ -17,7 +17,7 @@ import { unseal } from "./sealed";
 /** Returns a rescued state's text, decrypted if it is sealed. */
 export async function textOf(stack: SynthesizedStack, { file }: Rescued): Promise<string> {
   const content = readFileSync(file);
-  return file.endsWith(SEALED) ? unseal(file, content, (await readNotes(stack))?.key) : content.toString();
+  return file.endsWith(SEALED) ? unseal(file, content, (await readReceipt(stack))?.key) : content.toString();
 }
 
 /** Whether the stored state is the rescued one, or a later one that has all its resources. */
@@ -45,8 +45,8 @@ export async function unpushedOf(session: Session, stack: LinkedStack): Promise<
 }
 
 export async function notePushed(stack: SynthesizedStack, rescued: Rescued): Promise<void> {
-  const { applying } = (await readNotes(stack)) ?? {};
-  if (applying && Date.parse(applying) <= rescued.at) await writeNotes(stack, { applying: undefined });
+  const { applying } = (await readReceipt(stack)) ?? {};
+  if (applying && Date.parse(applying) <= rescued.at) await updateReceipt(stack, { applying: undefined });
   retire(rescued, "pushed");
 }
 
@@ -65,7 +65,7 @@ export async function refuseUnpushed(session: Session): Promise<void> {
 
 /** Returns when an apply of the stack began that has yet to store its state, if one did. */
 export async function unfinishedSince(session: Session, stack: LinkedStack): Promise<string | undefined> {
-  return session.isDetached(stack) ? undefined : (await readNotes(stack).catch(() => undefined))?.applying;
+  return session.isDetached(stack) ? undefined : (await readReceipt(stack).catch(() => undefined))?.applying;
 }
 
 /** Throws if a receipt tells of an apply that never stored its state, as on another machine. */

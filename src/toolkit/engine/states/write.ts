@@ -3,11 +3,11 @@ import { UserError } from "../../../support/errors";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { readObject } from "../aws/clients";
 import { stateLocation } from "../aws/settings";
-import { forgetChecksum } from "../backend";
-import { writeNotes } from "../receipts";
+import { forgetChecksum } from "./backend";
+import { updateReceipt } from "./receipts";
 import type { Session } from "../session";
-import { readState } from "../state";
-import { stateFileOf } from "../store";
+import { readState } from "./read";
+import { stateFileOf } from "./store";
 import { writeState } from "../supervisor";
 import type { LinkedStack } from "../stacks/upstream";
 import { withWorkspace, writeFile } from "../workspace";
@@ -28,7 +28,7 @@ export async function storeState(
     return writeState(stack, workspace, ["state", "push", "-no-color", ...(force ? ["-force"] : []), PUSHED]);
   });
   const { deployed, lineage } = await readState(stack, {});
-  await writeNotes(stack, { deployed, lineage, movedTo: undefined });
+  await updateReceipt(stack, { deployed, lineage, movedTo: undefined });
   recordBackend(session, stack, deployed);
 }
 

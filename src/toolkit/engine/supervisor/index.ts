@@ -8,9 +8,9 @@ import { whenClosed } from "../../../support/processes";
 import { interrupted } from "../../../support/signals";
 import { APPLY, progressReader } from "../../terraform/apply";
 import { outputOf, type RunOptions } from "../../terraform/run";
-import { takeSnapshot } from "../file-changes";
-import { destinationsOf } from "../kept-files";
-import { bootstrapStateOf, shelterOf } from "../states/rescued";
+import { takeSnapshot } from "../workspace/file-changes";
+import { destinationsOf } from "../workspace/kept-files";
+import { bootstrapStateOf, rescueLocationOf } from "../states/rescued";
 import type { Workspace } from "../workspace";
 import type { Ending, Order, Report } from "./child";
 import type { Job } from "./job";
@@ -47,7 +47,7 @@ export async function writeState(
 }
 
 function jobIn({ root, cwd }: Workspace, stack: SynthesizedStack): Job {
-  return { root, cwd, shelter: shelterOf(stack), startedAt: new Date().toISOString() };
+  return { root, cwd, shelter: rescueLocationOf(stack), startedAt: new Date().toISOString() };
 }
 
 async function supervise(

@@ -3,9 +3,9 @@ import { readFileSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readIfExists, writeAtomic } from "../../../support/files";
 import { isRunning } from "../../../support/scratch";
-import type { Snapshot } from "../file-changes";
-import { type Destinations, keepWrittenFiles } from "../kept-files";
-import { rescuedName, SEALED, type Shelter, writeToFirst } from "../states/rescued";
+import type { Snapshot } from "../workspace/file-changes";
+import { type Destinations, keepWrittenFiles } from "../workspace/kept-files";
+import { rescuedName, SEALED, type RescueLocation, writeToFirst } from "../states/rescued";
 import { seal } from "../states/sealed";
 import { JOB_FILE } from "../workspace";
 import { announcePresence, isPresent } from "./presence";
@@ -15,7 +15,7 @@ const FORMAT = 1;
 export interface Job {
   readonly root: string;
   readonly cwd: string;
-  readonly shelter: Shelter;
+  readonly shelter: RescueLocation;
   /** ISO 8601. It names the job in the stack's receipt. */
   readonly startedAt: string;
   /** The workspace before the apply, and where what that writes belongs. */

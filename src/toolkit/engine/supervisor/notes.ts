@@ -2,8 +2,8 @@
 import { causeOf } from "../../../support/errors";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { stateLocation } from "../aws/settings";
-import { readNotes, writeNotes } from "../receipts";
-import { readState } from "../state";
+import { readReceipt, updateReceipt } from "../states/receipts";
+import { readState } from "../states/read";
 import { newKey } from "../states/sealed";
 
 type Warn = (text: string) => void;
@@ -16,8 +16,8 @@ export async function noteApplying(
 ): Promise<string | undefined> {
   if (stateLocation(stack).type !== "s3") return undefined;
   return orWarn(warn, async () => {
-    const key = (await readNotes(stack))?.key ?? newKey();
-    await writeNotes(stack, { applying, key });
+    const key = (await readReceipt(stack))?.key ?? newKey();
+    await updateReceipt(stack, { applying, key });
     return key;
   });
 }
@@ -25,7 +25,7 @@ export async function noteApplying(
 /** Notes that the apply which began at `startedAt` was killed, and has left no state to push. */
 export async function noteKilled(stack: SynthesizedStack, startedAt: string, warn: Warn): Promise<void> {
   await orWarn(warn, async () => {
-    if ((await readNotes(stack))?.applying === startedAt) await noteStored(stack, warn);
+    if ((await readReceipt(stack))?.applying === startedAt) await noteStored(stack, warn);
   });
 }
 
@@ -34,7 +34,7 @@ export async function noteStored(stack: SynthesizedStack, warn: Warn): Promise<v
   if (stateLocation(stack).type === "elsewhere") return;
   await orWarn(warn, async () => {
     const { deployed, lineage } = await readState(stack, {});
-    await writeNotes(stack, { applying: undefined, movedTo: undefined, deployed, lineage });
+    await updateReceipt(stack, { applying: undefined, movedTo: undefined, deployed, lineage });
   });
 }
 

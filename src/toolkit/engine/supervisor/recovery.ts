@@ -8,7 +8,7 @@ import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { isRunning, listScratch, type Scratch } from "../../../support/scratch";
 import { interrupted } from "../../../support/signals";
-import { findRescued, shelterOf, writeToFirst } from "../states/rescued";
+import { findRescued, rescueLocationOf, writeToFirst } from "../states/rescued";
 import { JOB_FILE, workspacesFolder } from "../workspace";
 import { endJob, erroredState, isSupervised, keepResults, readJob, rescue, type StoredJob } from "./job";
 import { noteKilled } from "./notes";
@@ -52,7 +52,7 @@ function jobsOf(
 ): { scratch: Scratch; job: StoredJob; stack: SynthesizedStack }[] {
   return allScratch(stacks.map(workspacesFolder)).flatMap((scratch) => {
     const job = readJob(scratch.folder);
-    const stack = job && stacks.find((each) => shelterOf(each).tag === job.shelter.tag);
+    const stack = job && stacks.find((each) => rescueLocationOf(each).tag === job.shelter.tag);
     return job && stack ? { scratch, job, stack } : [];
   });
 }

@@ -4,7 +4,7 @@ import { UserError } from "../../../support/errors";
 import { STACK_FILE } from "../../terraform/manifest";
 import type { Certainty } from "../../plan/model";
 import { LOCK_FILE } from "../../terraform/schema";
-import { isSource } from "../configuration";
+import { isSource } from "../stacks/configuration";
 import {
   changedPaths,
   type Entry,
@@ -13,7 +13,7 @@ import {
   type Snapshot,
   takeSnapshot,
   writeEntry,
-} from "../file-changes";
+} from "./file-changes";
 
 /** Contents in base64, by path from where Terraform runs. */
 export type Files = Readonly<Record<string, string>>;

@@ -14,7 +14,7 @@ import { takeLock } from "../../../support/lock";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { moduleFolders } from "../../terraform/modules";
 import type { RunOptions } from "../../terraform/run";
-import { isTerraformFile } from "../configuration";
+import { isTerraformFile } from "../stacks/configuration";
 import { realFolderOf } from "../stacks/project-folder";
 
 const ASKS_FOR_PATH = /\bpath\.cwd\b|\babspath\s*\(/;

@@ -1,4 +1,4 @@
-import { appsAround, hasApp } from "../../../support/app-folders";
+import { appsAround, hasApp } from "../../app-folders";
 import { JsonNode } from "../../../support/json";
 import { readVariables, type VariableOptions, type Variables } from "../../terraform/variables";
 import { blocksOf } from "../json-blocks";

@@ -89,7 +89,7 @@ function readVariable({ name, attributes, at }: Declaration): ModuleVariable {
     required: fallback === undefined,
     default: fallback && defaultOf(fallback),
     nullable,
-    ...readNotes(attributes),
+    ...readReceipt(attributes),
     at,
   };
 }
@@ -97,10 +97,14 @@ function readVariable({ name, attributes, at }: Declaration): ModuleVariable {
 function readOutput(output: Declaration, inference: Inference): ModuleOutput {
   const [value, declared] = [valueOf(output), output.attributes.get("type")];
   const type = declared ? readDeclaredType(declared) : inference.typeOf(value);
-  return { name: output.name, type: type.kind === "any" ? undefined : type, ...readNotes(output.attributes) };
+  return {
+    name: output.name,
+    type: type.kind === "any" ? undefined : type,
+    ...readReceipt(output.attributes),
+  };
 }
 
-function readNotes(
+function readReceipt(
   attributes: Declaration["attributes"],
 ): Pick<ModuleOutput, "sensitive" | "description" | "deprecated"> {
   return {

@@ -6,7 +6,7 @@ import { UserError } from "../../../support/errors";
 import { writeAtomic } from "../../../support/files";
 import { hints } from "../../../support/hints";
 import { readJson } from "../../../support/json";
-import { LOCK_FILE } from "../../../support/sources/lock";
+import { LOCK_FILE } from "../../../support/sources/lock-file";
 import { GENERATED, generateBinding } from "../bind";
 import { readModule } from "../module";
 import { physical, wayTo } from "../paths";

@@ -2,7 +2,7 @@ import { dirname, relative, sep } from "node:path";
 import type { UserError } from "../../../support/errors";
 import { hints } from "../../../support/hints";
 import { isObject } from "../../../support/objects";
-import { LockFile } from "../../../support/sources/lock";
+import { LockFile } from "../../../support/sources/lock-file";
 import { HASH_PATTERN } from "../../../support/sources/tree";
 import type { InterfaceOutline } from "./changes";
 

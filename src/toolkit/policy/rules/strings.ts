@@ -1,4 +1,4 @@
-import { fromGzip } from "../../../support/base64";
+import { fromGzip } from "../../plan/base64";
 import { TOKENS } from "../../../support/secrets/redact";
 import { IN_SCRIPTS } from "../../../support/secrets/scripts";
 import { isSensitive, type Value } from "../../plan/model";

@@ -1,4 +1,4 @@
-import { type Decoded, fromBase64, MAX_DECODED_BYTES } from "../../../support/base64";
+import { type Decoded, fromBase64, MAX_DECODED_BYTES } from "../../plan/base64";
 import { isObject } from "../../../support/objects";
 
 const MAX_JSON_DEPTH = 32;

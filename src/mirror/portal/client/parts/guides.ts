@@ -1,4 +1,4 @@
-import type { Words } from "../../words";
+import type { Words } from "../../translations";
 import { all } from "./dom";
 
 const FEEDBACK_MILLISECONDS = 2500;

@@ -1,4 +1,4 @@
-import type { Words } from "../../words";
+import type { Words } from "../../translations";
 import { all } from "./dom";
 
 /** Keeps the rows that hold every word typed, in their name, description or kinds. */

@@ -1,7 +1,7 @@
 import { STATUS_KEY } from "../../../hosts/layout";
-import { freshness, intervalIn, type MirrorStates, SCHEDULE_KEY, type State } from "../../../status";
+import { freshness, intervalIn, type MirrorStates, SCHEDULE_KEY, type FreshnessState } from "../../../status";
 import { MAX_STATUS_AGE, parseTunasyncStatus } from "../../../tunasync/status";
-import type { Field, Words } from "../../words";
+import type { Field, Words } from "../../translations";
 import { all, element, fetchJson } from "./dom";
 import { type TimeWords, timeWords } from "./time";
 
@@ -49,7 +49,7 @@ function fill(
   schedule: unknown,
   words: Words,
   time: TimeWords,
-): State {
+): FreshnessState {
   const name = holder.dataset.mirror ?? "";
   const every = intervalIn(schedule, name);
   // Without its schedule, nothing says whether a mirror is late.

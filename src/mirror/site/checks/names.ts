@@ -1,7 +1,7 @@
-import type { Problem } from "../../support/errors";
-import { NAME, NAME_RULE } from "./schema/site";
-import { quote } from "../../support/secrets/names";
-import { type Entries, keyPosition } from "./tree";
+import type { Problem } from "../../../support/errors";
+import { NAME, NAME_RULE } from "../schema/site";
+import { quote } from "../../../support/secrets/names";
+import { type Entries, keyPosition } from "../yaml/tree";
 
 /** Top-level paths of the portal. The health check's starts with `_`, which no mirror's name can. */
 // prettier-ignore

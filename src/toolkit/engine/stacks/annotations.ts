@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { readJson } from "../../support/json";
-import { MANIFEST_FILE } from "../terraform/manifest";
-import type { Finding } from "../plan/model";
+import { readJson } from "../../../support/json";
+import { MANIFEST_FILE } from "../../terraform/manifest";
+import type { Finding } from "../../plan/model";
 
 /** What a construct said of itself while it was synthesized, through cdktf's `Annotations`. */
 export interface Annotation {

@@ -2,9 +2,9 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Problem } from "../../support/errors";
 import { sha256 as checksum } from "../../support/hash";
-import { LOCK_FILE, LockFile } from "../../support/sources/lock";
+import { LOCK_FILE, LockFile } from "../../support/sources/lock-file";
 import { partitionOf } from "../../toolkit/partition";
-import type { Hosts, Settings, Stage } from "./model";
+import type { Hosts, Settings, Stage } from "../site/model";
 
 const ARCHITECTURES = ["amd64", "arm64"] as const;
 export type Architecture = (typeof ARCHITECTURES)[number];

@@ -1,9 +1,9 @@
-import { formatGit } from "../../support/sources/address";
-import { fetchedHash } from "../../support/sources/git-sync";
-import { cachedTree } from "../../support/sources/tree";
-import { inherit } from "./blueprint/inherit";
-import { BlueprintPins } from "./blueprint/pins";
-import type { Draft } from "./layer";
+import { formatGit } from "../../../support/sources/address";
+import { fetchedHash } from "../../../support/sources/git-sync";
+import { cachedTree } from "../../../support/sources/tree";
+import { inherit } from "./inherit";
+import { BlueprintPins } from "./pins";
+import type { Draft } from "../layer";
 
 class NotCached extends Error {}
 

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { stringify } from "smol-toml";
-import { commandLine } from "../../../../src/mirror/tunasync/jobs/words";
+import { commandLine } from "../../../../src/mirror/tunasync/jobs/shell-quoting";
 import { awkwardText, SEED } from "../../hosts/support";
 
 test("any word survives TOML and splitting, as read by independent parsers", () => {

@@ -1,8 +1,8 @@
 // A receipt lies beside its stack's state, so that whoever shares the one shares the other.
-import { sha256 } from "../../support/hash";
-import { tryParseJson } from "../../support/lenient";
-import type { SynthesizedStack } from "../terraform/manifest";
-import { projectIdentity } from "./stacks/project-folder";
+import { sha256 } from "../../../support/hash";
+import { tryParseJson } from "../../../support/lenient";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import { projectIdentity } from "../stacks/project-folder";
 import { stateFileOf } from "./store";
 
 const FORMAT = 1;
@@ -26,7 +26,7 @@ export interface Receipt {
 }
 
 /** Returns a stack's receipt. Nothing when there is none, or it is damaged or in another format. */
-export async function readNotes(stack: SynthesizedStack): Promise<Receipt | undefined> {
+export async function readReceipt(stack: SynthesizedStack): Promise<Receipt | undefined> {
   const file = stateFileOf(stack);
   const text = (await file?.store.read(file.name + RECEIPT_SUFFIX))?.text;
   const { format, ...stored } = (tryParseJson(text) ?? {}) as Receipt & { format?: number };
@@ -36,10 +36,10 @@ export async function readNotes(stack: SynthesizedStack): Promise<Receipt | unde
 }
 
 /** Changes the fields that are given. */
-export async function writeNotes(stack: SynthesizedStack, changes: Receipt): Promise<void> {
+export async function updateReceipt(stack: SynthesizedStack, changes: Receipt): Promise<void> {
   const file = stateFileOf(stack);
   if (!file) return;
-  const earlier = await readNotes(stack);
+  const earlier = await readReceipt(stack);
   const project = earlier?.project ?? (await projectIdentity(stack));
   const stored = { format: FORMAT, ...earlier, project, ...changes };
   await file.store.write(file.name + RECEIPT_SUFFIX, `${JSON.stringify(stored, null, 2)}\n`);

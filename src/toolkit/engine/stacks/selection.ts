@@ -1,5 +1,5 @@
-import { type Target, wholeStage } from "./target";
-import { link } from "./stacks/upstream";
+import { type Target, wholeStage } from "../target";
+import { link } from "./upstream";
 
 /**
  * Returns the target with only some of its stacks. `whyNot` gives the reason to leave a stack out, as a sentence for the

@@ -1,6 +1,6 @@
-import type { SynthesizedStack } from "../terraform/manifest";
-import { ask, dynamodb, s3 } from "./aws/clients";
-import { type S3Location, stateLocation } from "./aws/settings";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import { ask, dynamodb, s3 } from "../aws/clients";
+import { type S3Location, stateLocation } from "../aws/settings";
 
 /** A state stack's own backend, and which parts of it exist. */
 export interface Backend {

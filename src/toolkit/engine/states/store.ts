@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { writeAtomic } from "../../support/files";
-import type { SynthesizedStack } from "../terraform/manifest";
-import { ask, readObject, s3, writeObject } from "./aws/clients";
-import { listObjects } from "./aws/list";
-import { type S3Location, stateLocation } from "./aws/settings";
-import { localStatePath } from "./workspace";
+import { writeAtomic } from "../../../support/files";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import { ask, readObject, s3, writeObject } from "../aws/clients";
+import { listObjects } from "../aws/list";
+import { type S3Location, stateLocation } from "../aws/settings";
+import { localStatePath } from "../workspace";
 
 type Awaitable<T> = T | Promise<T>;
 

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { sha256 } from "../../support/hash";
-import { STACK_FILE, type SynthesizedStack } from "../terraform/manifest";
-import { LOCK_FILE } from "../terraform/schema";
+import { sha256 } from "../../../support/hash";
+import { STACK_FILE, type SynthesizedStack } from "../../terraform/manifest";
+import { LOCK_FILE } from "../../terraform/schema";
 
 export type Settings = Record<string, unknown>;
 

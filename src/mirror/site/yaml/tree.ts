@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Position } from "../../support/errors";
+import type { Position } from "../../../support/errors";
 
 /** A YAML value that remembers where it was written. Scalars stay text, so `012345678901` keeps its zero. */
 export interface Tree {

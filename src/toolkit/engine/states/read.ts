@@ -1,12 +1,12 @@
-import { UserError } from "../../support/errors";
-import { sha256 } from "../../support/hash";
-import { tryParseJson } from "../../support/lenient";
-import type { Io } from "../plan/events";
-import type { SynthesizedStack } from "../terraform/manifest";
-import { secretsIn } from "../terraform/mask";
-import { terraform } from "../terraform/run";
+import { UserError } from "../../../support/errors";
+import { sha256 } from "../../../support/hash";
+import { tryParseJson } from "../../../support/lenient";
+import type { Io } from "../../plan/events";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import { secretsIn } from "../../terraform/mask";
+import { terraform } from "../../terraform/run";
 import { stateFileOf } from "./store";
-import { withWorkspace } from "./workspace";
+import { withWorkspace } from "../workspace";
 
 type Path = readonly { readonly type: string; readonly value: unknown }[];
 

@@ -1,11 +1,11 @@
-import type { Position, Problem } from "../../support/errors";
-import { didYouMean, suggest } from "../../support/suggest";
-import { CATALOGUE } from "../kinds/catalogue";
-import { LIMITS } from "./limits";
-import type { Mirror } from "./model";
-import { mirror } from "./schema/mirror";
-import { splitList } from "./schema/values";
-import { quote } from "../../support/secrets/names";
+import type { Position, Problem } from "../../../support/errors";
+import { didYouMean, suggest } from "../../../support/suggest";
+import { CATALOGUE } from "../../kinds/catalogue";
+import { LIMITS } from "../limits";
+import type { Mirror } from "../model";
+import { mirror } from "../schema/mirror";
+import { splitList } from "../schema/values";
+import { quote } from "../../../support/secrets/names";
 import { checkUnshipped, readShipped } from "./shipped";
 import {
   entries,
@@ -17,11 +17,11 @@ import {
   keyPosition,
   override,
   type Tree,
-} from "./tree";
-import { missing, resolve } from "./validate";
+} from "../yaml/tree";
+import { missing, resolve } from "../schema/validate";
 
 /** A mirror with the tree that it was read from, for later checks to point into. */
-export interface Placed {
+export interface MirrorSource {
   readonly name: string;
   readonly mirror: Mirror | undefined;
   readonly tree: Tree;
@@ -59,7 +59,11 @@ export function withCatalogue(mirrors: Entries, at?: Position): Entries {
 }
 
 /** The mirrors of one stage, sorted by name, so that their order in the file changes nothing. */
-export function selectMirrors(defined: Entries, selection: Tree | undefined, problems: Problem[]): Placed[] {
+export function selectMirrors(
+  defined: Entries,
+  selection: Tree | undefined,
+  problems: Problem[],
+): MirrorSource[] {
   const chosen = isMapping(selection) ? selection.value : defined;
   if (isMapping(selection) && chosen.size === 0) {
     const fix = "List at least one, or remove the key to get them all.";

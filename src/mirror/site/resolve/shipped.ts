@@ -1,14 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { asRefusal, type Position, type Problem, UserError } from "../../support/errors";
-import { resolvesWithin } from "../../support/files";
-import { lineWithCredential } from "./checks/credentials";
-import { LIMITS } from "./limits";
-import type { Mirror } from "./model";
-import { readText } from "./read";
-import { quote } from "../../support/secrets/names";
-import { folderOf, isInBlueprint, nearest, type Path, type Tree } from "./tree";
-import { splitWords } from "./words";
+import { asRefusal, type Position, type Problem, UserError } from "../../../support/errors";
+import { resolvesWithin } from "../../../support/files";
+import { lineWithCredential } from "../checks/credentials";
+import { LIMITS } from "../limits";
+import type { Mirror } from "../model";
+import { readText } from "../read";
+import { quote } from "../../../support/secrets/names";
+import { folderOf, isInBlueprint, nearest, type Path, type Tree } from "../yaml/tree";
+import { splitWords } from "../schema/shell-words";
 
 const SAFE_PATH = /^[\w.+@-]+(\/[\w.+@-]+)*$/;
 

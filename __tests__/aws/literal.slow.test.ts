@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { TerraformLocal, TerraformOutput, TerraformStack } from "cdktf";
 import fc from "fast-check";
 import { synthesize } from "../../src";
-import { literal } from "../../src/aws/base/text";
+import { literal } from "../../src/aws/base/literal";
 import { StandIns } from "../../src/aws/compute/stand-ins";
 import { folderWith } from "../helpers/folders";
 import { succeed } from "../helpers/run";

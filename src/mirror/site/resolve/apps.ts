@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import type { Position, Problem } from "../../support/errors";
-import { suggest } from "../../support/suggest";
-import { checkAppNames } from "./names";
-import { quote } from "../../support/secrets/names";
-import { appCalls, stageNames, stagesOfApp } from "./sections";
-import { entries, find, folderOf, isList, keyPosition, override, type Tree, without } from "./tree";
+import type { Position, Problem } from "../../../support/errors";
+import { suggest } from "../../../support/suggest";
+import { checkAppNames } from "../checks/names";
+import { quote } from "../../../support/secrets/names";
+import { appCalls, stageNames, stagesOfApp } from "../sections";
+import { entries, find, folderOf, isList, keyPosition, override, type Tree, without } from "../yaml/tree";
 
 /** An app in one stage. Its values stay trees, since only its module can say what they mean. */
 export interface App {

@@ -1,8 +1,18 @@
 import * as z from "zod";
-import type { Problem } from "../../support/errors";
-import { didYouMean, suggest } from "../../support/suggest";
-import { NOT_A_SECRET, quote } from "../../support/secrets/names";
-import { entries, find, isList, isMapping, keyPosition, nearest, type Path, toData, type Tree } from "./tree";
+import type { Problem } from "../../../support/errors";
+import { didYouMean, suggest } from "../../../support/suggest";
+import { NOT_A_SECRET, quote } from "../../../support/secrets/names";
+import {
+  entries,
+  find,
+  isList,
+  isMapping,
+  keyPosition,
+  nearest,
+  type Path,
+  toData,
+  type Tree,
+} from "../yaml/tree";
 
 type Issue = z.core.$ZodIssue;
 

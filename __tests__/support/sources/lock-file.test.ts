@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { LockFile } from "../../../src/support/sources/lock";
+import { LockFile } from "../../../src/support/sources/lock-file";
 import { folderWith } from "../../helpers/folders";
 
 const lockWith = (text: string) => new LockFile(join(folderWith({ "lock.json": text }), "lock.json"));

@@ -1,19 +1,25 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
-import { UserError } from "../../support/errors";
-import type { Io } from "../plan/events";
-import { STACK_FILE, type SynthesizedStack } from "../terraform/manifest";
-import { makeScratch } from "../../support/scratch";
-import { copyInPlace } from "../terraform/copy";
-import { INIT, initWithCache } from "../terraform/init";
-import { OWN_DATA_FOLDER, type RunOptions, terraform } from "../terraform/run";
-import { LOCK_FILE } from "../terraform/schema";
-import { backendOf, type Configuration, isSource, readConfiguration, type Settings } from "./configuration";
+import { UserError } from "../../../support/errors";
+import type { Io } from "../../plan/events";
+import { STACK_FILE, type SynthesizedStack } from "../../terraform/manifest";
+import { makeScratch } from "../../../support/scratch";
+import { copyInPlace } from "../../terraform/copy";
+import { INIT, initWithCache } from "../../terraform/init";
+import { OWN_DATA_FOLDER, type RunOptions, terraform } from "../../terraform/run";
+import { LOCK_FILE } from "../../terraform/schema";
+import {
+  backendOf,
+  type Configuration,
+  isSource,
+  readConfiguration,
+  type Settings,
+} from "../stacks/configuration";
 import { takeSnapshot } from "./file-changes";
 import { restoreKeptFiles } from "./kept-files";
-import { type Copy, type Files, unpackLeftovers } from "./workspace/leftovers";
-import { claimStablePath, type StablePath } from "./workspace/stable-path";
+import { type Copy, type Files, unpackLeftovers } from "./leftovers";
+import { claimStablePath, type StablePath } from "./stable-path";
 
 /** Marks a workspace that must not be removed, since it may hold the only copy of a state or a written file. */
 export const JOB_FILE = ".mirrorform-job.json";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Mirror } from "../../site/model";
-import { splitWords } from "../../site/words";
+import { splitWords } from "../../site/schema/shell-words";
 
 /** tunasync drops empty words, so this stands for one until the wrapper puts it back. */
 const EMPTY_WORD = "@mirrorform-empty@";

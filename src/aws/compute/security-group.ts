@@ -6,8 +6,8 @@ import {
 } from "@cdktf/provider-aws/lib/vpc-security-group-egress-rule";
 import { VpcSecurityGroupIngressRule } from "@cdktf/provider-aws/lib/vpc-security-group-ingress-rule";
 import { Construct } from "constructs";
-import { awsName } from "./names";
-import { StageStack } from "./stack";
+import { awsName } from "../base/names";
+import { StageStack } from "../base/stack";
 
 export type SecurityGroupProps =
   | { readonly vpcId: string; readonly description: string }

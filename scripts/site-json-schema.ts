@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { siteFile } from "./schema/site";
+import { siteFile } from "../src/mirror/site/schema/site";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 

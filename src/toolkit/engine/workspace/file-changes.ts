@@ -9,7 +9,7 @@ import {
   symlinkSync,
 } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
-import { writeAtomic } from "../../support/files";
+import { writeAtomic } from "../../../support/files";
 
 export const MODULES = join(".terraform", "modules");
 

@@ -1,14 +1,14 @@
 // Keeps the files that an apply writes in its private copy of a stack, such as a generated key.
 import { cpSync, existsSync, realpathSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
-import { isWithin } from "../../support/files";
-import { sha256 } from "../../support/hash";
-import type { SynthesizedStack } from "../terraform/manifest";
-import { moduleFolders } from "../terraform/modules";
-import { stateLocation } from "./aws/settings";
-import { isSource } from "./configuration";
+import { isWithin } from "../../../support/files";
+import { sha256 } from "../../../support/hash";
+import type { SynthesizedStack } from "../../terraform/manifest";
+import { moduleFolders } from "../../terraform/modules";
+import { stateLocation } from "../aws/settings";
+import { isSource } from "../stacks/configuration";
 import { changedPaths, MODULES, readEntry, type Snapshot, takeSnapshot, writeEntry } from "./file-changes";
-import { appKey, makePrivateFolder, realFolderOf, workFolderOf } from "./stacks/project-folder";
+import { appKey, makePrivateFolder, realFolderOf, workFolderOf } from "../stacks/project-folder";
 
 /** Where a stack's written files go. Each path is absolute. */
 export interface Destinations {

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import type * as z from "zod";
-import type { Position } from "../../support/errors";
-import type { PolicyFile, Policy as ToolkitPolicy } from "../../toolkit/policy/model";
-import type { policy } from "./schema/policy";
-import { splitList } from "./schema/values";
-import { folderOf, keyPosition, nearest, type Path, type Tree } from "./tree";
+import type { Position } from "../../../support/errors";
+import type { PolicyFile, Policy as ToolkitPolicy } from "../../../toolkit/policy/model";
+import type { policy } from "../schema/policy";
+import { splitList } from "../schema/values";
+import { folderOf, keyPosition, nearest, type Path, type Tree } from "../yaml/tree";
 
 /** A stage's policy, with what a blueprint locks. */
 export interface Policy extends ToolkitPolicy {
