@@ -7,10 +7,11 @@ import {
   rmSync,
   symlinkSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { cachePath } from "../../../support/cache";
 import { sha256 } from "../../../support/hash";
 import { takeLock } from "../../../support/lock";
+import { isRunning, listScratch } from "../../../support/scratch";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { moduleFolders } from "../../terraform/modules";
 import type { RunOptions } from "../../terraform/run";
@@ -45,20 +46,33 @@ export async function claimStablePath(
 
   // The link stands for the root, so that a path with `..` in it stays right when it is shortened.
   const link = join(folder, "root");
+  const leadsTo = (): string => (existsSync(link) ? realpathSync(link) : "/");
+  // A suspended run loses the lock, and goes on using the link when it wakes.
+  if (isInUse(leadsTo())) {
+    lock.release();
+    return undefined;
+  }
+  const workspace = cwd.slice(0, -real.length);
   const pointAt = (target: string): void => {
     rmSync(`${link}.new`, { force: true });
     symlinkSync(target, `${link}.new`);
     renameSync(`${link}.new`, link);
   };
-  pointAt(cwd.slice(0, -real.length));
+  pointAt(workspace);
   return {
     path: join(link, real),
     root: link,
     release() {
-      if (lock.isHeld()) pointAt("/");
+      if (leadsTo() === workspace) pointAt("/");
       lock.release();
     },
   };
+}
+
+function isInUse(workspace: string): boolean {
+  return listScratch(dirname(workspace)).some(
+    ({ folder, pid }) => folder === workspace && pid !== undefined && isRunning(pid),
+  );
 }
 
 function asksForPath(cwd: string): boolean {
