@@ -6,7 +6,7 @@ import { readJson } from "../../support/json";
 import { loadSite } from "../../mirror/site/load";
 import { type Answers, type Ask, gatherAnswers, renderSite, siteOf } from "./answers";
 import { originOfPackage } from "./origin";
-import { completedPackageFile, newPackageFile, versionIn } from "./package-file";
+import { appCommand, completedPackageFile, newPackageFile, versionIn } from "./package-file";
 import { pipelineFiles, releaseOrder } from "./pipeline";
 import { repositoryOf } from "./repository";
 import { render } from "./template";
@@ -57,7 +57,8 @@ export async function initProject(directory: string, options: InitOptions): Prom
   if (answers) add("site.yaml", renderSite(answers));
   // A cdktf.json of the user's names an app of the user's.
   const app = isTaken(join(folder, "cdktf.json")) ? [] : ["main.ts", "cdktf.json", "tsconfig.json"];
-  for (const name of app) add(name, render(`project/${name}`, { name: site.name }));
+  const command = appCommand(completed === undefined ? undefined : readJson(packageFile));
+  for (const name of app) add(name, render(`project/${name}`, { name: site.name, command }));
   if (completed === undefined) add("package.json", newPackageFile(site.name, origin));
   add(".gitignore", render("project/gitignore"));
 

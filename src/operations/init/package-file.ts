@@ -16,6 +16,13 @@ export function versionIn(manifest: JsonNode, name: string): string | undefined 
   );
 }
 
+/** The command that runs `main.ts`. What loads before tsx escapes its hooks, which slow every `require`. */
+export function appCommand(manifest?: JsonNode): string {
+  return manifest?.get("type")?.string === "module"
+    ? "node --import tsx main.ts"
+    : "node --require mirrorform --require tsx/cjs main.ts";
+}
+
 function needs(origin: string): Record<string, Record<string, string | undefined>> {
   const ours = readJson(packagePath("package.json"));
   const versions = (names: string[]): Record<string, string | undefined> =>
