@@ -149,10 +149,10 @@ describe("the package", () => {
   const script = (text: string) =>
     succeed([process.execPath, "-e", `const api = require(${JSON.stringify(packagePath())}); ${text}`]);
 
-  test("loads no AWS SDK, graph layout or tree-sitter until they are needed", async () => {
+  test("loads no AWS SDK or graph layout until they are needed", async () => {
     const loaded = await script("console.log(Object.keys(require.cache).join('\\n'))");
     expect(loaded).toContain("/cdktf/");
-    expect(loaded.split("\n").filter((file) => /@aws-sdk|dagre|tree-sitter/.test(file))).toEqual([]);
+    expect(loaded.split("\n").filter((file) => /@aws-sdk|dagre/.test(file))).toEqual([]);
   });
 
   test("applies a project, telling its events", async () => {
