@@ -31,8 +31,11 @@ export default defineConfig(
     files: ["main.ts", "{src,stacks,scripts}/**/*.{ts,tsx}"],
     extends: [ts.configs.recommendedTypeCheckedOnly],
     languageOptions: { parserOptions: { projectService: true } },
+    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+  },
+  {
+    files: ["{src,stacks}/**/*.{ts,tsx}"],
     rules: {
-      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "no-restricted-syntax": [
         "error",
         {

@@ -66,7 +66,7 @@ function extract(scratch: string): string {
       });
     },
   });
-  if (problems.length > 0) throw new UserError("check-failed", problems);
+  if (problems.length > 0) throw new UserError(problems);
   // Without these notes, a new comment is no change to the API.
   return readFileSync(join(scratch, REPORT), "utf8").replace(/^ *\/\/ (@public.*|\(undocumented\))\n/gm, "");
 }
@@ -78,7 +78,7 @@ reportErrors(async () => {
   const committed = existsSync(file) ? readFileSync(file, "utf8") : "";
   if (text === committed) return;
   if (process.argv.includes("--check")) {
-    throw new UserError("check-failed", {
+    throw new UserError({
       message: `The package's exports have changed:\n${createPatch(REPORT, committed, text)}`,
       fix: "If that is meant, and breaks no user's code, run npm run generate.",
       at: { file: REPORT },

@@ -26,7 +26,7 @@ export function keepCurrent(files: ReadonlyMap<string, string>, root = packagePa
   });
   if (process.argv.includes("--check") && stale.length > 0) {
     const message = `Stale: ${stale.map(([name]) => name).join(", ")}.`;
-    throw new UserError("out-of-date", { message, fix: "Run npm run generate." });
+    throw new UserError({ message, fix: "Run npm run generate." });
   }
   for (const [name, fresh] of stale) writeAtomic(join(root, name), fresh);
 }

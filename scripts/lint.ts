@@ -67,7 +67,7 @@ async function main(): Promise<void> {
   };
   const failed = checks(findProgram("python", tools.PATH) ?? "python").filter((check) => !passes(check, env));
   if (failed.length > 0)
-    throw new UserError("check-failed", { message: `Failed: ${failed.map(([name]) => name).join(", ")}.` });
+    throw new UserError({ message: `Failed: ${failed.map(([name]) => name).join(", ")}.` });
 }
 
 reportErrors(main);

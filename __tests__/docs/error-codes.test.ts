@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { globSync } from "tinyglobby";
 import { ERROR_CODES } from "../../src/support/error-codes";
 import { packagePath } from "../../src/support/package";
 
@@ -10,4 +11,11 @@ test("commands.md lists every error code with its meaning, and no other", () => 
     meaning,
   ]);
   expect(rows).toEqual(Object.entries(ERROR_CODES));
+});
+
+test("no code is promised that nothing gives", () => {
+  const source = globSync("{src,stacks}/**/*.ts", { cwd: packagePath(), ignore: "**/error-codes.ts" })
+    .map((file) => readFileSync(packagePath(file), "utf8"))
+    .join("\n");
+  expect(Object.keys(ERROR_CODES).filter((code) => !source.includes(`"${code}"`))).toEqual([]);
 });

@@ -47,7 +47,7 @@ function writeProject(cwd: string): void {
 function runningSandbox(): NodeJS.ProcessEnv {
   const { MIRRORFORM_SANDBOX, AWS_ENDPOINT_URL = "" } = process.env;
   if (MIRRORFORM_SANDBOX && AWS_ENDPOINT_URL.startsWith("http://127.0.0.1:")) return process.env;
-  throw new UserError("check-failed", {
+  throw new UserError({
     message: "MIRRORFORM_BENCH_DEPLOYED is set outside a sandbox.",
     fix: "Export the environment that mirrorform sandbox prints.",
   });

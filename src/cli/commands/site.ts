@@ -70,7 +70,11 @@ export function addSynth(program: Command): void {
     .option("--out <dir>", "the output folder (default: the output of cdktf.json, or cdktf.out)")
     .action(async (flags: CommonFlags) => {
       const { out, stacks } = await (await import("../../operations/synth")).synth(optionsOf(flags));
-      printResult(flags, { out, stacks }, `Wrote ${stacks.length} stacks to ${out}: ${stacks.join(", ")}`);
+      printResult(
+        flags,
+        { out, stacks },
+        `Wrote ${plural(stacks.length, "stack")} to ${out}: ${stacks.join(", ")}`,
+      );
     });
 }
 

@@ -100,7 +100,7 @@ function readableFolder(path: string): string {
     const { code } = error as NodeJS.ErrnoException;
     const fault =
       code === "ENOENT" ? "does not exist" : code === "ENOTDIR" ? "is not a folder" : "cannot be read";
-    throw new UserError("invalid-argument", {
+    throw new UserError("invalid-file", {
       message: `The root ${JSON.stringify(path)} ${fault}.`,
       fix: `Give ${hints().option("root")} a folder that holds a folder for each mirror.`,
     });

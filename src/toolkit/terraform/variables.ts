@@ -26,7 +26,7 @@ export function readVariables(folder: string | undefined, options: VariableOptio
   const { variables = {}, varFiles = [] } = options;
   const stray = varFiles.find((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory() !== false);
   if (stray !== undefined)
-    throw new UserError("invalid-variable", {
+    throw new UserError("invalid-file", {
       at: { file: stray },
       message: "There is no such file.",
       fix: `Check ${hints().option("varFiles")}.`,

@@ -89,6 +89,13 @@ async function configure(access: Access, service: string): Promise<Config> {
 
 const ABSENT = ["NotFound", "NoSuchKey", "NoSuchBucket", "ResourceNotFoundException"];
 
+/** The SDK found none, or AWS does not know them. Each service has its own names for that. */
+const BAD_CREDENTIALS = [
+  ...["CredentialsProviderError", "TokenProviderError", "ExpiredToken", "ExpiredTokenException"],
+  ...["InvalidAccessKeyId", "InvalidClientTokenId", "InvalidToken", "UnrecognizedClientException"],
+  ...["SignatureDoesNotMatch"],
+];
+
 /** Runs calls to AWS. Gives nothing when their subject doesn't exist, and says `Can't <what>` for any other failure. */
 export async function ask<T>(what: string, calls: () => Promise<T>): Promise<T | undefined> {
   try {
@@ -98,7 +105,7 @@ export async function ask<T>(what: string, calls: () => Promise<T>): Promise<T |
     const { name, message, code } = error as NodeJS.ErrnoException;
     if (ABSENT.includes(name)) return undefined;
     if (name === "AbortError") throw interrupted();
-    throw new UserError("aws-failed", {
+    throw new UserError(BAD_CREDENTIALS.includes(name) ? "no-credentials" : "aws-failed", {
       message: `Can't ${what} (${name}: ${message || code}).`,
       fix: `Run ${hints().command("doctor")} to check your AWS credentials. If it finds nothing, they may not allow this.`,
     });

@@ -41,7 +41,7 @@ export async function pushStates(
     const known = session.stacks.flatMap((stack) => rescuedAmong(stack, given)).map(({ file }) => file);
     const stray = given.find((file) => !existsSync(file) || !known.includes(file));
     if (stray !== undefined)
-      throw new UserError("invalid-argument", {
+      throw new UserError("invalid-file", {
         message: existsSync(stray)
           ? "This is not a rescued state of any of these stacks."
           : "There is no such file.",

@@ -53,7 +53,7 @@ function findStacks({ from, out }: ExportOptions): Job[] {
   if (existsSync(join(from, MANIFEST_FILE)))
     return readManifest(from).map(({ name, folder }) => ({ name, source: folder, folder: join(out, name) }));
   const stats = statSync(from, { throwIfNoEntry: false });
-  throw new UserError("not-found", {
+  throw new UserError("invalid-file", {
     at: { file: from },
     message: stats?.isDirectory()
       ? `This folder has no ${STACK_FILE} or ${MANIFEST_FILE}.`
