@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "shell-quote";
 import { packagePath } from "../../../src/support/package";
@@ -31,6 +31,15 @@ test.each([
   linkDependencies(cwd);
   await succeed(["node_modules/.bin/cdktf", "synth"], { cwd });
   expect(existsSync(join(cwd, "cdktf.out/stacks/prod-delivery/cdk.tf.json"))).toBe(true);
+});
+
+test("a syntax error in main.ts is the first thing said", async () => {
+  const cwd = folderWith();
+  await init(cwd, "--name", "example");
+  linkDependencies(cwd);
+  writeFileSync(join(cwd, "main.ts"), "const x = ;\n");
+  const { stderr } = await mirrorform(["synth"], { cwd });
+  expect(stderr).toMatch(/failed:\nError: Transform failed.*\n.*main\.ts:1:10: ERROR: Unexpected ";"/);
 });
 
 test("each flag reaches the site, even where YAML would read it as something else", async () => {

@@ -1,4 +1,4 @@
-import type Execa from "execa";
+import execa from "execa";
 import { cachePath } from "../cache";
 import { UserError } from "../errors";
 import { readIfExists, writeAtomic } from "../files";
@@ -9,8 +9,6 @@ import type { Commit } from "./git";
 
 /** `fetchGit` for a caller that cannot wait for a promise. A child process does the waiting. */
 export function fetchGitSync(url: string, ref?: string): Commit {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports -- Most runs fetch nothing, and import() is asynchronous.
-  const execa = require("execa") as typeof Execa;
   const child = packagePath("dist/src/support/sources/git-child.js");
   const input = JSON.stringify({ url, ref });
   const { failed, stdout } = execa.sync(process.execPath, [child], {

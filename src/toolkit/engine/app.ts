@@ -16,6 +16,9 @@ export interface AppOptions {
   readonly env?: Readonly<Record<string, string>>;
 }
 
+/** Node quotes the line that threw. For a syntax error in TypeScript, that is a line of the minified loader. */
+const MINIFIED_EXCERPT = /^.+:\d+\n.{500,}\n[ \t^]*\n/m;
+
 /** Synthesizes a CDKTF app as `cdktf synth` does. What the app and its constructs say goes to standard error. */
 export async function runApp({ cwd, outdir, env }: AppOptions): Promise<void> {
   const file = join(cwd, "cdktf.json");
@@ -42,8 +45,10 @@ export async function runApp({ cwd, outdir, env }: AppOptions): Promise<void> {
     env: { ...environmentOf(settings, cwd), ...env, CDKTF_OUTDIR: out },
     extendEnv: false,
   });
-  if (failed)
-    throw new UserError("synth-failed", { message: `The app (${command}) failed:\n${printed.trim()}` });
+  if (failed) {
+    const said = printed.replace(MINIFIED_EXCERPT, "").trim();
+    throw new UserError("synth-failed", { message: `The app (${command}) failed:\n${said}` });
+  }
   process.stderr.write(printed);
   if (!existsSync(manifest)) {
     throw new UserError("synth-failed", {
