@@ -70,7 +70,7 @@ export async function apply(options: ApplyOptions): Promise<RunResult> {
 }
 
 export async function destroy(options: ChangeOptions): Promise<RunResult> {
-  return (await import("./operations/destroy")).destroy(options);
+  return (await import("./operations/apply")).destroy(options);
 }
 
 export async function drift(options: AppOptions & VariableOptions = {}): Promise<StageDrift> {
@@ -82,19 +82,19 @@ export async function status(options: StageOptions = {}): Promise<StageStatus> {
 }
 
 export async function resources(options: AppOptions & ResourceFilters = {}): Promise<StageResources> {
-  return (await import("./operations/resources")).resources(options);
+  return (await import("./operations/inventory")).resources(options);
 }
 
 export async function outputs(options: AppOptions = {}): Promise<StageOutputs> {
-  return (await import("./operations/outputs")).outputs(options);
+  return (await import("./operations/inventory")).outputs(options);
 }
 
 export async function history(options: StageOptions & { readonly limit?: number } = {}): Promise<History> {
-  return (await import("./operations/history")).history(options);
+  return (await import("./operations/inventory")).history(options);
 }
 
 export async function unlock(options: StageOptions & UnlockOptions): Promise<UnlockResult> {
-  return (await import("./operations/unlock")).unlock(options);
+  return (await import("./operations/states")).unlock(options);
 }
 
 export async function cost(options: StageOptions = {}): Promise<Estimate> {

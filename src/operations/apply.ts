@@ -32,3 +32,8 @@ export async function apply(options: ApplyOptions): Promise<engine.RunResult> {
   const steps = plan?.mode === "destroy" ? DESTROYING : DEPLOYING;
   return onStage(project, options, steps, noting(engine.apply, { ...options, plan }));
 }
+
+/** Removes a stage's stacks in reverse order, all but its state stack. */
+export async function destroy(options: ChangeOptions): Promise<engine.RunResult> {
+  return onStage(await openProject(options), options, DESTROYING, noting(engine.destroy, options));
+}

@@ -47,11 +47,8 @@ async function change(order: Order, options: AppOptions, tell: Tell): Promise<Ou
     // A failure is heard below, and must not end the process under Terraform.
     told.catch(() => undefined);
   };
-  const operate =
-    order.operation === "apply"
-      ? (await import("../operations/apply")).apply
-      : (await import("../operations/destroy")).destroy;
-  const result = await operate({
+  const { apply, destroy } = await import("../operations/apply");
+  const result = await (order.operation === "apply" ? apply : destroy)({
     ...options,
     plan: order.plan,
     allowDataLoss: order.allowDataLoss,

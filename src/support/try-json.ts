@@ -1,5 +1,5 @@
-/** Returns the value of a JSON text, or `undefined` if it isn't JSON. It uses no API of Node. */
-export function tryParseJson(text: string): unknown {
+/** Returns the value of a JSON text, or nothing if it has none. A parser's message could quote a secret. */
+export function tryParseJson(text = ""): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -50,10 +50,7 @@ interface ChangeFlags extends CommonFlags {
 /** What `apply` and `destroy` share: show the plan, ask, follow the run and sum it up. */
 async function change(flags: ChangeFlags, operation: "apply" | "destroy"): Promise<void> {
   requireTerminal(flags);
-  const operate =
-    operation === "apply"
-      ? (await import("../../operations/apply")).apply
-      : (await import("../../operations/destroy")).destroy;
+  const operate = (await import("../../operations/apply"))[operation];
   let planned: StagePlan | undefined;
   let shown = false;
   const show = async (plan: StagePlan): Promise<void> => {

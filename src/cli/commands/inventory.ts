@@ -28,7 +28,7 @@ export function addResources(program: Command): void {
     .option("--type <type>", "only this type, such as 'aws_s3_*'; repeatable", repeated)
     .option("--tag <key[=value]>", "only with this tag; repeat to require several", repeated)
     .action(async (address: string | undefined, flags: ResourceFlags) => {
-      const { resources } = await import("../../operations/resources");
+      const { resources } = await import("../../operations/inventory");
       const filters = { address, stacks: flags.stack, types: flags.type, tags: flags.tag };
       const found = await withProgress({ ...flags, ...filters }, resources);
       printResult(flags, found, renderResources(found));
@@ -48,7 +48,7 @@ export function addOutputs(program: Command): void {
   stageCommand(program, "outputs", "show every stack's outputs, with sensitive ones masked")
     .addOption(appOption())
     .action(async (flags: CommonFlags) => {
-      const found = await withProgress(flags, (await import("../../operations/outputs")).outputs);
+      const found = await withProgress(flags, (await import("../../operations/inventory")).outputs);
       printResult(flags, found, renderOutputs(found));
     });
 }
@@ -65,7 +65,7 @@ export function addHistory(program: Command): void {
   stageCommand(program, "history", "show who ran what, when, and how it ended")
     .option("--limit <number>", "how many runs to show (default: 20)", parseLimit)
     .action(async (flags: CommonFlags) => {
-      const found = await withProgress(flags, (await import("../../operations/history")).history);
+      const found = await withProgress(flags, (await import("../../operations/inventory")).history);
       printResult(flags, found, renderHistory(found));
     });
 }

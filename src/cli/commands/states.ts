@@ -22,7 +22,7 @@ export function addUnlock(program: Command): void {
 }
 
 async function runUnlock(flags: CommonFlags & { readonly stack?: string[] }): Promise<void> {
-  const { unlock } = await import("../../operations/unlock");
+  const { unlock } = await import("../../operations/states");
   const question = "Releasing the lock of a run that is still alive can corrupt its state. Release?";
   const result = await withProgress(flags, (options) =>
     unlock({
@@ -74,7 +74,7 @@ export function addStates(program: Command): void {
 }
 
 async function move(flags: CommonFlags): Promise<void> {
-  const { moveState } = await import("../../operations/move-state");
+  const { moveState } = await import("../../operations/states");
   const result = await withProgress(flags, (options) =>
     moveState({ ...options, approve: (moves) => confirmRows(moves.map(transfer), "Move?", options) }),
   );
@@ -85,7 +85,7 @@ async function move(flags: CommonFlags): Promise<void> {
 }
 
 async function push(files: string[], flags: CommonFlags): Promise<void> {
-  const { pushState } = await import("../../operations/push-state");
+  const { pushState } = await import("../../operations/states");
   const result = await withProgress(flags, (options) =>
     pushState({
       ...options,
@@ -114,7 +114,7 @@ const FORGOTTEN_KINDS = {
 };
 
 async function forget(flags: CommonFlags & { readonly stack?: string[] }): Promise<void> {
-  const { forgetState } = await import("../../operations/forget-state");
+  const { forgetState } = await import("../../operations/states");
   const question =
     "What only these states record keeps running, and the next apply makes it again. Forget them?";
   const { forgotten } = await withProgress(flags, (options) =>

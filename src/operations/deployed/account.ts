@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { bucketName } from "../../aws/base/names";
 import { orElse } from "../../support/errors";
-import { tryParseJson } from "../../support/lenient";
+import { tryParseJson } from "../../support/try-json";
 import { ask, readObject, s3, writeObject } from "../../toolkit/engine/aws/clients";
 import type { Access, S3Location } from "../../toolkit/engine/aws/settings";
 import { liveStatesIn } from "../../toolkit/engine/guards/removed";

@@ -1,7 +1,7 @@
 // Compares the values of plans and states, in which providers have several ways to write the same thing.
 import { isDeepStrictEqual } from "node:util";
 import { isObject } from "../../support/objects";
-import { tryParseJson } from "../../support/lenient";
+import { tryParseJson } from "../../support/try-json";
 import { isUnknown, type Value } from "./model";
 
 /** Whether a value is a list or an object. */

@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { tryListFolder } from "../../support/lenient";
+import { tryListFolder } from "../../support/files";
 
 /** What `init` installed can be gigabytes, and a copy gets its own. */
 const isOwn = (path: string): boolean => basename(path) !== ".terraform";

@@ -1,5 +1,5 @@
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import { tryParseJson } from "../../support/lenient";
+import { tryParseJson } from "../../support/try-json";
 import type { Outcome } from "./run";
 
 interface Diagnostic {

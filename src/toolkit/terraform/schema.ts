@@ -4,7 +4,7 @@ import { cachePath } from "../../support/cache";
 import { UserError } from "../../support/errors";
 import { readIfExists, writeAtomic } from "../../support/files";
 import { withScratch } from "../../support/scratch";
-import { tryParseJson } from "../../support/lenient";
+import { tryParseJson } from "../../support/try-json";
 import { outlineProvider, type ProviderOutline, type ProviderSchema } from "./outline";
 import { OWN_DATA_FOLDER, terraform } from "./run";
 

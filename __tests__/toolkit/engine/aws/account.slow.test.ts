@@ -3,15 +3,8 @@ import type { StackPlan, StagePlan } from "../../../../src/toolkit/plan/model";
 import { emptyDataHolders } from "../../../../src/toolkit/engine/aws/data-holders";
 import { recordRun } from "../../../../src/toolkit/engine/history/write";
 import { dynamodb, s3, sts } from "../../../../src/toolkit/engine/aws/clients";
-import {
-  drift,
-  history,
-  locks,
-  outputs,
-  resources,
-  status,
-  unlock,
-} from "../../../../src/toolkit/engine/inspect";
+import { drift, history, locks, outputs, resources, unlock } from "../../../../src/toolkit/engine/inspect";
+import { stacksStatus } from "../../../../src/toolkit/engine/inspect/status";
 import { stackWith, useSandbox } from "../inspect/support";
 
 useSandbox();
@@ -90,7 +83,7 @@ test("a role is assumed, and settings that only Terraform can evaluate are refus
 
 test("a stage that was never deployed gets plain answers", async () => {
   const target = stage("never-made");
-  expect((await status(target)).stacks).toMatchObject([{ deployed: false, resources: 0, locks: [] }]);
+  expect((await stacksStatus(target)).stacks).toMatchObject([{ deployed: false, resources: 0, locks: [] }]);
   expect((await drift(target)).stacks).toMatchObject([{ result: "not-deployed" }]);
   expect(await resources(target)).toMatchObject({ resources: [], notDeployed: ["dev-app"] });
   expect((await outputs(target)).notDeployed).toEqual(["dev-app"]);

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { tryParseJson } from "../../../support/lenient";
+import { tryParseJson } from "../../../support/try-json";
 import { historyStore } from "./store";
 import { type RunRecord, runRecordSchema } from "./record";
 import type { Target } from "../target";

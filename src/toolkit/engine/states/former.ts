@@ -1,8 +1,8 @@
 // Where a stack's state may have been before its backend or its name changed.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readIfExists } from "../../../support/files";
-import { tryListFolder, tryParseJson } from "../../../support/lenient";
+import { readIfExists, tryListFolder } from "../../../support/files";
+import { tryParseJson } from "../../../support/try-json";
 import { MANIFEST_FILE, readManifest, type SynthesizedStack } from "../../terraform/manifest";
 import { ask, s3 } from "../aws/clients";
 import { stateLocation } from "../aws/settings";

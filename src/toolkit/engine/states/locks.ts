@@ -1,4 +1,4 @@
-import { tryParseJson } from "../../../support/lenient";
+import { tryParseJson } from "../../../support/try-json";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { ask, dynamodb } from "../aws/clients";
 import type { S3Location } from "../aws/settings";

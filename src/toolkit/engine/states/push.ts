@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { asRefusal, UserError } from "../../../support/errors";
-import { tryParseJson } from "../../../support/lenient";
+import { tryParseJson } from "../../../support/try-json";
 import type { Io } from "../../plan/events";
 import { stateLocation } from "../aws/settings";
 import { locksOn } from "./locks";

@@ -1,6 +1,6 @@
 import { UserError } from "../../../support/errors";
 import { sha256 } from "../../../support/hash";
-import { tryParseJson } from "../../../support/lenient";
+import { tryParseJson } from "../../../support/try-json";
 import type { Io } from "../../plan/events";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { secretsIn } from "../../terraform/mask";

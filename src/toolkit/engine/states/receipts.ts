@@ -1,6 +1,6 @@
 // A receipt lies beside its stack's state, so that whoever shares the one shares the other.
 import { sha256 } from "../../../support/hash";
-import { tryParseJson } from "../../../support/lenient";
+import { tryParseJson } from "../../../support/try-json";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { projectIdentity } from "../stacks/project-folder";
 import { stateFileOf } from "./store";

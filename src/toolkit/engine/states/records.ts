@@ -2,8 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { UserError } from "../../../support/errors";
-import { writeAtomic } from "../../../support/files";
-import { tryListFolder } from "../../../support/lenient";
+import { tryListFolder, writeAtomic } from "../../../support/files";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { appKey, makePrivateFolder, workFolderOf } from "../stacks/project-folder";
 import { type BackendBlock, terraformWorkspace } from "./address";

@@ -2,9 +2,8 @@
 import { closeSync, existsSync, fsyncSync, openSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join } from "node:path";
-import { writeAtomic } from "../../../support/files";
+import { tryListFolder, writeAtomic } from "../../../support/files";
 import { sha256 } from "../../../support/hash";
-import { tryListFolder } from "../../../support/lenient";
 import type { SynthesizedStack } from "../../terraform/manifest";
 import { stateLocation } from "../aws/settings";
 import { makePrivateFolder, workFolderOf } from "../stacks/project-folder";

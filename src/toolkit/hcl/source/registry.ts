@@ -5,6 +5,7 @@ import { fetchArchive } from "../../../support/sources/archive";
 import { type Download, download } from "../../../support/sources/download";
 import { fetchGit } from "../../../support/sources/git";
 import type { Tree } from "../../../support/sources/tree";
+import { tryParseJson } from "../../../support/try-json";
 import { type RegistryAddress, unsupported } from "./address";
 import { versionPicker } from "./versions";
 
@@ -103,13 +104,7 @@ function tokenFor(host: string): string | undefined {
   return Object.entries(process.env).find(([name]) => hostOf(name) === host)?.[1];
 }
 
-function jsonOf({ body }: Download): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
-}
+const jsonOf = ({ body }: Download): unknown => tryParseJson(body.toString());
 
 function field(value: unknown, name: string): unknown {
   return isObject(value) ? value[name] : undefined;
