@@ -23,7 +23,7 @@ const GAPS = [
 ];
 
 /** Warns of what the stage asks for and its region can't give. */
-export function regionWarnings(settings: Settings, stage: Tree, placed: readonly MirrorSource[]): Problem[] {
+export function regionWarnings(settings: Settings, stage: Tree, sources: readonly MirrorSource[]): Problem[] {
   const { cloudFront, reachesPublicDownloads } = partitionOf(settings);
   const warnings = typesNotOffered(settings, stage);
   if (!cloudFront.firewall && settings.firewall.blockAgents.length > 0) {
@@ -31,7 +31,7 @@ export function regionWarnings(settings: Settings, stage: Tree, placed: readonly
     const { at } = nearest(stage, ["firewall", "blockAgents"]);
     warnings.push({ message, fix: "Block addresses instead.", at });
   }
-  return reachesPublicDownloads ? warnings : [...warnings, ...imagesOnDockerHub(placed)];
+  return reachesPublicDownloads ? warnings : [...warnings, ...imagesOnDockerHub(sources)];
 }
 
 /** Warns of types that the region lacks. A plan doesn't notice them, and AWS refuses them halfway through the apply. */
@@ -46,8 +46,8 @@ function typesNotOffered({ region, workers, manager }: Settings, stage: Tree): P
   );
 }
 
-function imagesOnDockerHub(placed: readonly MirrorSource[]): Problem[] {
-  return placed.flatMap(({ mirror, tree }) => {
+function imagesOnDockerHub(sources: readonly MirrorSource[]): Problem[] {
+  return sources.flatMap(({ mirror, tree }) => {
     if (mirror?.image === undefined) return [];
     // Docker takes the part before the first slash for a registry only if it looks like a host.
     const registry = /^(localhost|[^/]*[.:][^/]*)\//.exec(mirror.image)?.[1] ?? "docker.io";

@@ -36,21 +36,21 @@ export function resolveStages(
   const stages = [...entries(find(root, ["stages"]))].flatMap(([name, own]) => {
     const tree = settingsOf(root, name);
     const values = resolve(settings, tree, `The stage ${quote(name)}`, problems);
-    const placed = selectMirrors(defined, find(own, ["mirrors"]), problems);
-    for (const mirror of placed) unused.delete(mirror.name);
-    const count = countWorkers(tree, placed, problems);
+    const sources = selectMirrors(defined, find(own, ["mirrors"]), problems);
+    for (const mirror of sources) unused.delete(mirror.name);
+    const count = countWorkers(tree, sources, problems);
     problems.push(
       ...claimDomain(domains, name, tree),
-      ...checkS3Limit(placed),
+      ...checkS3Limit(sources),
       ...checkEmptyAllowances(tree),
     );
     warnings.push(...unusedNetworkKeys(tree));
     if (!values) return [];
     problems.push(...checkCurrency(values, tree));
-    warnings.push(...regionWarnings(values, tree, placed));
+    warnings.push(...regionWarnings(values, tree, sources));
     const { tunasync, warning } = resolveTunasync(values, pins);
     if (warning) warnings.push({ ...warning, at: find(tree, ["tunasync"])?.keyAt ?? root.at });
-    const mirrors = placed.flatMap(({ mirror }) => mirror ?? []);
+    const mirrors = sources.flatMap(({ mirror }) => mirror ?? []);
     return {
       site,
       name,
@@ -78,11 +78,11 @@ function dataAt(stage: Tree, ...path: string[]): unknown {
   return tree && toData(tree);
 }
 
-function countWorkers(stage: Tree, placed: readonly MirrorSource[], problems: Problem[]): number {
+function countWorkers(stage: Tree, sources: readonly MirrorSource[], problems: Problem[]): number {
   const count = workers.in.shape.count.safeParse(dataAt(stage, "workers", "count")).data;
-  const pins = placed.map(({ mirror }) => mirror?.worker ?? 1);
-  if (count === undefined) return Math.max(Math.ceil(placed.length / MIRRORS_PER_WORKER), ...pins);
-  for (const { mirror, tree } of placed) {
+  const pins = sources.map(({ mirror }) => mirror?.worker ?? 1);
+  if (count === undefined) return Math.max(Math.ceil(sources.length / MIRRORS_PER_WORKER), ...pins);
+  for (const { mirror, tree } of sources) {
     if (mirror?.worker === undefined || mirror.worker <= count) continue;
     problems.push({
       message: `${quote(mirror.name)} is pinned to worker ${mirror.worker}, but workers.count is ${count}.`,
@@ -93,8 +93,8 @@ function countWorkers(stage: Tree, placed: readonly MirrorSource[], problems: Pr
   return count;
 }
 
-function checkS3Limit(placed: readonly MirrorSource[]): Problem[] {
-  const extra = placed.filter(({ mirror }) => mirror?.store === "s3")[LIMITS.mirrorsInS3];
+function checkS3Limit(sources: readonly MirrorSource[]): Problem[] {
+  const extra = sources.filter(({ mirror }) => mirror?.store === "s3")[LIMITS.mirrorsInS3];
   if (!extra) return [];
   const message = `A stage can keep at most ${LIMITS.mirrorsInS3} mirrors in S3.`;
   return [{ message, fix: "Keep the others on EFS.", at: nearest(extra.tree, ["store"]).at }];

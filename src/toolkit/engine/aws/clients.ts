@@ -91,9 +91,15 @@ const ABSENT = ["NotFound", "NoSuchKey", "NoSuchBucket", "ResourceNotFoundExcept
 
 /** The SDK found none, or AWS does not know them. Each service has its own names for that. */
 const BAD_CREDENTIALS = [
-  ...["CredentialsProviderError", "TokenProviderError", "ExpiredToken", "ExpiredTokenException"],
-  ...["InvalidAccessKeyId", "InvalidClientTokenId", "InvalidToken", "UnrecognizedClientException"],
-  ...["SignatureDoesNotMatch"],
+  "CredentialsProviderError",
+  "TokenProviderError",
+  "ExpiredToken",
+  "ExpiredTokenException",
+  "InvalidAccessKeyId",
+  "InvalidClientTokenId",
+  "InvalidToken",
+  "UnrecognizedClientException",
+  "SignatureDoesNotMatch",
 ];
 
 /** Runs calls to AWS. Gives nothing when their subject doesn't exist, and says `Can't <what>` for any other failure. */

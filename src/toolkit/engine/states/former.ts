@@ -82,8 +82,8 @@ async function ownNeighbours(stack: SynthesizedStack): Promise<Candidate[]> {
   const project = await projectIdentity(stack);
   const own: Candidate[] = [];
   for (const candidate of project ? await neighbours(stack) : []) {
-    const notes = await withBackend(stack, candidate.backend, readReceipt).catch(() => undefined);
-    if (notes?.deployed && notes.project === project) own.push(candidate);
+    const receipt = await withBackend(stack, candidate.backend, readReceipt).catch(() => undefined);
+    if (receipt?.deployed && receipt.project === project) own.push(candidate);
   }
   return own;
 }

@@ -14,8 +14,8 @@ export function isLost(state: State, { deployed = false, lineage = state.lineage
 
 /** Returns the receipt of a stack whose state is lost, and nothing for any other. */
 export async function lossOf(stack: SynthesizedStack, state: State): Promise<Receipt | undefined> {
-  const notes = state.deployed ? undefined : await readReceipt(stack).catch(() => undefined);
-  return isLost(state, notes) ? notes : undefined;
+  const receipt = state.deployed ? undefined : await readReceipt(stack).catch(() => undefined);
+  return isLost(state, receipt) ? receipt : undefined;
 }
 
 /** Returns a stack's state. It throws if that is lost. */

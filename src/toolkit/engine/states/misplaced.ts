@@ -47,7 +47,7 @@ export async function findMisplaced(session: Session): Promise<Misplaced[]> {
 
 async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[]> {
   const isDetached = session.isDetached(stack);
-  const [state, notes] = isDetached
+  const [state, receipt] = isDetached
     ? [NO_STATE]
     : await Promise.all([currentState(session, stack), readReceipt(stack).catch(() => undefined)]);
   // Planning says why it can't be read.
@@ -67,7 +67,7 @@ async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[
   let former = await readCandidates(session, stack, candidates, (old) => !continues(state, old));
 
   const isBlank = state.version === NO_STATE.version;
-  if (former.length === 0 && isBlank && !own?.separate && !notes?.movedTo) {
+  if (former.length === 0 && isBlank && !own?.separate && !receipt?.movedTo) {
     const strays = await strayStates(stack, !isDetached && !isAnotherStage(session, stack, "s3"));
     const claimed = strays.length > 0 ? stacksBeside(stack).map(stateAddress) : [];
     const unclaimed = strays.filter(({ backend }) => !claimed.includes(addressOf(stack, backend)));
@@ -75,9 +75,9 @@ async function inspect(session: Session, stack: LinkedStack): Promise<Misplaced[
     former = found.filter((each) => each.recordOf ?? !(each.state instanceof UserError));
   }
 
-  const deployed = notes?.deployed ?? [own, ...others].some((record) => record?.deployed);
-  if (former.length > 0 || (!isDetached && isLost(state, { ...notes, deployed })))
-    return [{ stack, state, former, movedTo: notes?.movedTo }];
+  const deployed = receipt?.deployed ?? [own, ...others].some((record) => record?.deployed);
+  if (former.length > 0 || (!isDetached && isLost(state, { ...receipt, deployed })))
+    return [{ stack, state, former, movedTo: receipt?.movedTo }];
   if (state.deployed || (own && !isDetached)) recordBackend(session, stack, state.deployed);
   return [];
 }

@@ -89,7 +89,7 @@ function readVariable({ name, attributes, at }: Declaration): ModuleVariable {
     required: fallback === undefined,
     default: fallback && defaultOf(fallback),
     nullable,
-    ...readReceipt(attributes),
+    ...readNotes(attributes),
     at,
   };
 }
@@ -97,14 +97,10 @@ function readVariable({ name, attributes, at }: Declaration): ModuleVariable {
 function readOutput(output: Declaration, inference: Inference): ModuleOutput {
   const [value, declared] = [valueOf(output), output.attributes.get("type")];
   const type = declared ? readDeclaredType(declared) : inference.typeOf(value);
-  return {
-    name: output.name,
-    type: type.kind === "any" ? undefined : type,
-    ...readReceipt(output.attributes),
-  };
+  return { name: output.name, type: type.kind === "any" ? undefined : type, ...readNotes(output.attributes) };
 }
 
-function readReceipt(
+function readNotes(
   attributes: Declaration["attributes"],
 ): Pick<ModuleOutput, "sensitive" | "description" | "deprecated"> {
   return {
