@@ -46,7 +46,8 @@ export async function initProject(directory: string, options: InitOptions): Prom
     });
   const [siteFile, packageFile] = [join(folder, "site.yaml"), join(folder, "package.json")];
   const origin = originOfPackage(folder);
-  const completed = isTaken(packageFile) ? completedPackageFile(shown(packageFile), origin) : undefined;
+  const manifest = isTaken(packageFile) ? readJson(shown(packageFile)) : undefined;
+  const completed = manifest && completedPackageFile(manifest, origin);
 
   const answers = isTaken(siteFile) ? undefined : await gatherAnswers(folder, options.answers, options.ask);
   const site = answers ? await siteOf(answers) : loadSite(shown(siteFile));
@@ -57,7 +58,7 @@ export async function initProject(directory: string, options: InitOptions): Prom
   if (answers) add("site.yaml", renderSite(answers));
   // A cdktf.json of the user's names an app of the user's.
   const app = isTaken(join(folder, "cdktf.json")) ? [] : ["main.ts", "cdktf.json", "tsconfig.json"];
-  const command = appCommand(completed === undefined ? undefined : readJson(packageFile));
+  const command = appCommand(manifest);
   for (const name of app) add(name, render(`project/${name}`, { name: site.name, command }));
   if (completed === undefined) add("package.json", newPackageFile(site.name, origin));
   add(".gitignore", render("project/gitignore"));
@@ -73,7 +74,7 @@ export async function initProject(directory: string, options: InitOptions): Prom
     const found = repositoryOf(folder);
     const repository = { ...found, branch: options.branch ?? found.branch };
     for (const [file, text] of pipelineFiles(site, folder, repository)) files.set(file, text);
-    const declared = completed === undefined ? undefined : versionIn(readJson(packageFile), "mirrorform");
+    const declared = manifest && versionIn(manifest, "mirrorform");
     warnings.push(...outOfReach(declared ?? origin, folder, repository.root));
   }
 

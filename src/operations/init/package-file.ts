@@ -40,12 +40,11 @@ export function newPackageFile(name: string, origin: string): string {
 }
 
 /** The text of an existing package.json with the dependencies that it lacks, and its own layout. */
-export function completedPackageFile(file: string, origin: string): string {
-  const manifest = readJson(file);
+export function completedPackageFile(manifest: JsonNode, origin: string): string {
   for (const node of [manifest, ...SECTIONS.map((section) => manifest.get(section))])
     if (node && node.type !== "object") throw node.error("This is not an object.", "Write it as { ... }.");
 
-  const [, mark = "", original = ""] = /^(\uFEFF?)([^]*)$/.exec(readFileSync(file, "utf8")) ?? [];
+  const [, mark = "", original = ""] = /^(\uFEFF?)([^]*)$/.exec(readFileSync(manifest.at.file, "utf8")) ?? [];
   const indent = /^[ \t]+(?=")/m.exec(original)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: !indent.startsWith("\t"), tabSize: indent.length };
   let text = original;
