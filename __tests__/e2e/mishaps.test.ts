@@ -98,6 +98,8 @@ describe("Terraform saves its state and unlocks", () => {
       "the next run",
     );
     process.kill(terraform, "SIGCONT");
+    // With the gate open, Terraform could finish the whole apply before the interrupt reaches it.
+    await until(() => !existsSync(`/proc/${terraform}`), "the end of the interrupted Terraform");
     shop.open();
     expect(await next.done).toMatchObject({
       stdout: expect.stringContaining(result),
