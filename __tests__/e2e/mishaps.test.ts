@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { quote } from "shell-quote";
+import { isRunning } from "../../src/support/scratch";
 import { counted, local, projectOf, stackOf, startBackend, timesMade } from "../toolkit/engine/project";
 import { running } from "../toolkit/engine/support";
 import { folderWith } from "../helpers/folders";
@@ -99,7 +100,7 @@ describe("Terraform saves its state and unlocks", () => {
     );
     process.kill(terraform, "SIGCONT");
     // With the gate open, Terraform could finish the whole apply before the interrupt reaches it.
-    await until(() => !existsSync(`/proc/${terraform}`), "the end of the interrupted Terraform");
+    await until(() => !isRunning(terraform), "the end of the interrupted Terraform");
     shop.open();
     expect(await next.done).toMatchObject({
       stdout: expect.stringContaining(result),
