@@ -36,7 +36,7 @@ test("ES modules and CommonJS get the same named exports, and load no SDK or HCL
     expect.arrayContaining(["loadSite", "addStage", "PrivateBucket", "plan", "exportHcl"]),
   );
   expect(imported).toEqual(expect.arrayContaining(names));
-  expect(loaded.filter((file) => /@aws-sdk/.test(file))).toEqual([]);
+  expect(loaded.filter((file) => /@aws-sdk|hcl2json/.test(file))).toEqual([]);
 });
 
 test("the API page's stack is built from the package's constructs, and gets its module", async () => {
