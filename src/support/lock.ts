@@ -110,6 +110,18 @@ export async function withLock<T>(folder: string, work: () => Promise<T>, signal
   }
 }
 
+/** Runs `work`, which must take only moments, while no other process does for this file. */
+export async function withFileLock<T>(file: string, work: () => Promise<T>): Promise<T> {
+  const { lock } = await (library ??= loadLibrary());
+  const retries = { retries: (2 * TIMING.stale) / POLL_MS, minTimeout: 2, maxTimeout: POLL_MS };
+  const unlock = await lock(file, { ...TIMING, retries, realpath: false, onCompromised: () => undefined });
+  try {
+    return await work();
+  } finally {
+    await unlock();
+  }
+}
+
 /**
  * Loading the library adds signal handlers, which release its locks and end the process if no other handler is left.
  * They must come first: after a caller's `process.once("SIGINT")`, they would end it without waiting for Terraform.

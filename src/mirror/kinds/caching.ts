@@ -38,8 +38,18 @@ export function lifetimeOf(kinds: readonly Kind[], path: string): Lifetime {
   const decoded = path
     .replace(/[?#].*/s, "")
     .replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-  const uri = posix.normalize(decoded.replace(/\/\.\.?$/, "$&/"));
-  return cachingRules(kinds).find(({ pattern }) => toRegExp(pattern).test(uri))?.lifetime ?? "mutable";
+  return lifetimeOfPath(kinds, posix.normalize(decoded.replace(/\/\.\.?$/, "$&/")));
+}
+
+const compiled = new Map<string, readonly (readonly [RegExp, Lifetime])[]>();
+
+/** The same for a path that is decoded and normalized. */
+export function lifetimeOfPath(kinds: readonly Kind[], path: string): Lifetime {
+  const rules =
+    compiled.get(kinds.join()) ??
+    cachingRules(kinds).map(({ pattern, lifetime }) => [toRegExp(pattern), lifetime] as const);
+  compiled.set(kinds.join(), rules);
+  return rules.find(([pattern]) => pattern.test(path))?.[1] ?? "mutable";
 }
 
 /** Translates the two things that JavaScript lacks: `\z`, and `(?i:...)` around plain words. */

@@ -12,10 +12,16 @@ export interface CatalogueEntry {
   readonly size?: string;
 }
 
-/** An entry with what describes it to people. */
-export interface CatalogueListing extends Omit<CatalogueEntry, "description"> {
+/** The same for `method: on-demand`. Without an upstream, the site file must give one. */
+export type OnDemandEntry = Pick<CatalogueEntry, "description" | "kind"> & { readonly upstream?: string };
+
+/** An entry with what describes it to people. One that can only be on demand has no schedule. */
+export interface CatalogueListing extends Omit<CatalogueEntry, "description" | "every"> {
   readonly name: string;
   readonly title: string;
+  readonly every?: string;
+  /** Its upstream with `method: on-demand`, if one is known. */
+  readonly onDemand?: string;
   /** Where the upstream's address is published. */
   readonly source: string;
 }
@@ -134,21 +140,80 @@ const ROWS: readonly Row[] = [
   ["videolan-ftp", "VLC and other VideoLAN releases", "rsync://rsync.videolan.org/videolan-ftp/", SOURCES.ocfJobs, "12h", { files: {} }],
 ];
 
-/** Well-known mirrors: naming one in a site file brings these settings. */
-export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
-  listCatalogue().map(({ name, title, kind, upstream, every, size }) => [
+// Too large to copy, and so on demand by name alone.
+// prettier-ignore
+const REGISTRIES: readonly (readonly [name: string, title: string, upstream: string, source: string, Kind])[] = [
+  ["conda-forge", "conda-forge packages", "https://prefix.dev/conda-forge/", "github.com/prefix-dev/pixi, docs/", "conda"],
+  ["crates", "Rust crates", "https://index.crates.io/", "doc.rust-lang.org/cargo/reference/registry-index.html", "cargo"],
+  ["go", "Go modules", "https://proxy.golang.org/", "go.dev/ref/mod", "go"],
+  ["maven", "Maven Central", "https://repo.maven.apache.org/maven2/", "github.com/apache/maven, the super POM", "maven"],
+  ["nodejs", "Node.js releases", "https://nodejs.org/dist/", "github.com/nvm-sh/nvm, nvm.sh", "node"],
+  ["npm", "JavaScript packages", "https://registry.npmmirror.com/", "github.com/cnpm/cnpm, README.md", "npm"],
+  ["pypi", "Python packages", "https://pypi.org/", "github.com/pypi/warehouse, docs/user/api/", "pypi"],
+  ["rubygems", "Ruby gems", "https://rubygems.org/", "guides.rubygems.org/rubygems-org-compact-index-api/", "rubygems"],
+  ["rustup", "Rust toolchains", "https://static.rust-lang.org/", "github.com/rust-lang/rustup, doc/user-guide/", "rustup"],
+];
+
+// The folder of each name that the Open Computing Facility serves over HTTPS, from SOURCES.ocf.
+const OVER_HTTPS = "https://mirrors.ocf.berkeley.edu/";
+const FOLDERS = new Map<string, string>([
+  ...`almalinux alpine apache archlinux archlinuxarm archlinuxcn blackarch blender centos-stream debian debian-cd
+    debian-security gimp gnu kali kali-images kde manjaro nongnu openbsd openeuler opensuse openwrt parrot qt raspbian
+    rocky rpmfusion slackware tails termux ubuntu ubuntu-ports ubuntu-releases videolan-ftp`
+    .split(/\s+/)
+    .map((name) => [name, name] as const),
+  ["CRAN", "cran"],
+  ["epel", "fedora/epel"],
+  ["gentoo", "gentoo-distfiles"],
+  ["libreoffice", "tdf"],
+  ["linuxmint", "linuxmint-packages"],
+  ["linuxmint-cd", "linux-mint"],
+]);
+
+const LISTINGS: readonly CatalogueListing[] = [
+  ...ROWS.map(([name, title, upstream, source, every, layouts, size]) => {
+    const [kind, folder] = [Object.keys(layouts) as Kind[], FOLDERS.get(name)];
+    const onDemand = folder && `${OVER_HTTPS}${folder}/`;
+    return {
+      name,
+      title,
+      kind,
+      upstream,
+      every,
+      ...(size && { size }),
+      ...(onDemand && { onDemand }),
+      source,
+    };
+  }),
+  ...REGISTRIES.map(([name, title, upstream, source, kind]) => ({
     name,
-    { description: title, kind, upstream, every, ...(size && { size }) },
+    title,
+    kind: [kind],
+    upstream,
+    onDemand: upstream,
+    source,
+  })),
+].sort((a, b) => (a.name < b.name ? -1 : 1));
+
+/** Well-known full mirrors: naming one in a site file brings these settings. */
+export const CATALOGUE: ReadonlyMap<string, CatalogueEntry> = new Map(
+  LISTINGS.flatMap(({ name, title, kind, upstream, every, size }) =>
+    every ? [[name, { description: title, kind, upstream, every, ...(size && { size }) }] as const] : [],
+  ),
+);
+
+/** Every well-known name, with what it brings to an on-demand mirror. */
+export const ON_DEMAND_CATALOGUE: ReadonlyMap<string, OnDemandEntry> = new Map(
+  LISTINGS.map(({ name, title, kind, onDemand }) => [
+    name,
+    { description: title, kind, ...(onDemand && { upstream: onDemand }) },
   ]),
 );
 
 /** The entries whose name or title contains `filter`, or that are of that kind, in any case. */
 export function listCatalogue(filter = ""): CatalogueListing[] {
   const wanted = filter.toLowerCase();
-  return ROWS.map(([name, title, upstream, source, every, layouts, size]) => {
-    const kind = Object.keys(layouts) as Kind[];
-    return { name, title, kind, upstream, every, ...(size && { size }), source };
-  }).filter(
+  return LISTINGS.filter(
     ({ name, title, kind }) =>
       `${name} ${title}`.toLowerCase().includes(wanted) || kind.some((each) => each === wanted),
   );

@@ -1,11 +1,13 @@
 // Every kind of repository, under the name that a site file gives it.
 export { apk } from "./apk";
 export { apt } from "./apt";
+export { cargo } from "./cargo";
 export { conda } from "./conda";
 export { cpan } from "./cpan";
 export { cran } from "./cran";
 export { ctan } from "./ctan";
 export { files } from "./files";
+export { go } from "./go";
 export { iso } from "./iso";
 export { maven } from "./maven";
 export { node } from "./node";

@@ -1,6 +1,7 @@
 import type { KindDefinition, Layout } from "../common/definition";
 import { ANY, FIXED, re } from "../common/patterns";
 import { below, expectEach, field, paragraphs } from "../common/probing";
+import { protocol } from "./on-demand";
 
 export interface ApkLayout extends Layout {
   /** The folders below `path` that hold a repository each. */
@@ -16,6 +17,7 @@ export const apk: KindDefinition<ApkLayout> = {
       re`${FIXED}v\d+\.\d+/releases/[^/]+/alpine-[a-z-]+-\d+\.\d+\.\d+[^/]+`,
     ],
   },
+  protocol,
   probe: {
     marker: /^APKINDEX\.tar\.gz$/,
     usual: ["main/x86_64/", "latest-stable/main/x86_64/"],

@@ -2,6 +2,7 @@ import type { KindDefinition } from "../common/definition";
 import { ANY, ARCHIVE, DATE, DIGEST, FIXED, LOOSE, PROOF, re, VERSION } from "../common/patterns";
 import { type AptLayout, help } from "./help";
 import { probe } from "./probe";
+import { protocol } from "./on-demand";
 
 const DEB = re`[^/_]+_${VERSION}\.[ud]?deb`;
 const DEB_SOURCE = re`[^/_]+_${VERSION}(?:\.dsc|\.diff\.gz|${ARCHIVE})${PROOF}`;
@@ -37,6 +38,7 @@ export const apt: KindDefinition<AptLayout> = {
     names: ["debian-ports", "debian-multimedia"],
     programs: ["ftpsync", "debmirror", "apt-mirror", "apt-sync.py"],
   },
+  protocol,
   probe,
   help,
 };

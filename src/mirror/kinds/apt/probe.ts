@@ -15,6 +15,7 @@ import {
   rankFolders,
   Unknown,
 } from "../common/probing";
+import type { AptLayout } from "./help";
 
 const RELEASE_FILES = ["InRelease", "Release"];
 const MAX_SUITES = 4;
@@ -84,7 +85,8 @@ async function checkSuite({ client, folder }: Candidate, suite: URL): Promise<bo
   );
 }
 
-export const probe: KindProbe = {
+export const probe: KindProbe<AptLayout> = {
+  placeIn: ({ suites: [suffix = ""] = [] }, release) => ({ release: release + suffix }),
   marker: /^(dists\/|InRelease|Release)$/,
   skipped: ["dists/", "pool/", "by-hash/"],
   async check(candidate) {

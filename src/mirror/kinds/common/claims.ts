@@ -5,9 +5,19 @@ const MAX_HASHED_INDEX = 32 * MIB;
 const MAX_HASHED_PACKAGE = 4 * MIB;
 const SAMPLES = 3;
 const TRIES = 8;
-const ALGORITHMS: Partial<Record<number, string>> = { 32: "md5", 40: "sha1", 64: "sha256", 128: "sha512" };
+const ALGORITHMS: Partial<Record<number, string>> = {
+  32: "md5",
+  40: "sha1",
+  56: "sha224",
+  64: "sha256",
+  96: "sha384",
+  128: "sha512",
+};
 /** What mirrors often leave out on purpose. */
 const OPTIONAL = /-(dbg|dbgsym|debug|debuginfo|debugsource)[-_][^/]*$|\.src\.rpm$/;
+
+/** The algorithm of a hexadecimal digest, by its length. */
+export const algorithmOf = (digest = ""): string | undefined => ALGORITHMS[digest.length];
 
 /** What an index says of a file. */
 export interface Claim {
@@ -50,7 +60,7 @@ export async function fetchClaimed(
   index: URL,
   limit = MAX_HASHED_INDEX,
 ): Promise<Download | undefined> {
-  const algorithm = ALGORITHMS[claim.digest?.length ?? 0];
+  const algorithm = algorithmOf(claim.digest);
   const file = await client.get(claim.url, { limit, algorithm });
   if (!file) return undefined;
   if (file.size === undefined)
@@ -78,7 +88,9 @@ async function isServed(client: Client, claim: Claim, index: URL): Promise<boole
 }
 
 function candidates(client: Client, claims: readonly Claim[], index: URL): [Claim, ...Claim[]] {
-  const [first, ...others] = claims.filter(({ url }) => client.isOnSite(url) && !OPTIONAL.test(url.pathname));
+  const usable = claims.filter(({ url }) => client.isOnSite(url) && !OPTIONAL.test(url.pathname));
+  if (client.isOnDemand) usable.sort((a, b) => Number(a.size ?? 0) - Number(b.size ?? 0));
+  const [first, ...others] = usable;
   if (!first) throw new Unknown(`${index.pathname} starts with no package on this site to check.`);
   return [first, ...others];
 }

@@ -28,6 +28,8 @@ export interface Download {
 export interface Client {
   /** The top of the mirror. */
   readonly root: URL;
+  /** Then asking for a file makes the mirror fetch all of it. */
+  readonly isOnDemand: boolean;
   isOnSite(url: URL): boolean;
   /** Whether the mirror may lack this file on purpose. */
   mayLeaveOut(url: URL): boolean;

@@ -1,5 +1,6 @@
 import type { Client } from "./client";
 import type { Listing } from "./listing";
+import type { Protocol } from "./protocol";
 
 /** Everything that is known of one kind of repository. `Own` is what the catalogue may say of a mirror of it. */
 export interface KindDefinition<Own extends Layout = Layout> {
@@ -8,7 +9,9 @@ export interface KindDefinition<Own extends Layout = Layout> {
   readonly firstStage?: (profile: RsyncProfile) => readonly string[];
   /** How `import` tells the kind: by a job's name in lower case, or by a program that writes no other kind. */
   readonly recognizedBy?: { readonly names?: readonly string[]; readonly programs?: readonly string[] };
-  readonly probe: KindProbe;
+  /** Without it, an on-demand mirror goes by `caching` alone. */
+  readonly protocol?: Protocol;
+  readonly probe: KindProbe<Own>;
   /** The current installation images below the first of `starts` that has any, for the portal to list. */
   readonly findImages?: (client: Client, starts: readonly URL[], release?: string) => Promise<Image[]>;
   readonly help: Recipe<Own>;
@@ -33,11 +36,13 @@ export interface CachingRules {
   readonly versioned?: readonly string[];
 }
 
-export interface KindProbe {
+export interface KindProbe<Own extends Layout = Layout> {
   /** A name in a listing that makes the folder worth checking. */
   readonly marker: RegExp;
   /** Where repositories usually are, for trees that cannot be listed. */
   readonly usual?: readonly string[];
+  /** Where the catalogue puts a repository and what it calls the release, for a mirror with no listings. */
+  placeIn?(layout: Own, release: string): { readonly path?: string; readonly release?: string };
   /** Folders that no kind's search enters, since they hold no repository and may be huge. */
   readonly skipped?: readonly string[];
   /** True if the repository is sound, false if there is none here. Faults are thrown. */
@@ -50,6 +55,8 @@ export interface Candidate {
   readonly folder: URL;
   readonly listing: Listing | undefined;
   readonly release: string | undefined;
+  /** A package to check, in a registry that lists none. */
+  readonly sample?: string | undefined;
 }
 
 export interface Image {

@@ -27,8 +27,8 @@ export function setting(client: string, command: (base: string) => string): Reci
 }
 
 export const download = (base: string): Step => ({
-  en: "Find the file in the listing, and put its path in the place of FILE. Run again, this resumes a broken download.",
-  zh: "在文件列表中找到所需文件，用其路径替换 FILE。下载中断后再次运行即可续传。",
+  en: "Put the file's path in the place of FILE. Run again, this resumes a broken download.",
+  zh: "用所需文件的路径替换 FILE。下载中断后再次运行即可续传。",
   code: `curl -fLO -C - "${base}/FILE"`,
 });
 

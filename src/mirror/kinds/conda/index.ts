@@ -1,7 +1,8 @@
 import type { KindDefinition } from "../common/definition";
 import { ANY, DIGEST, FIXED, re, VERSION } from "../common/patterns";
 import { below, capture, expectAny, firstMatches } from "../common/probing";
-import { setting } from "../common/steps";
+import { MACHINE } from "../common/steps";
+import { protocol } from "./on-demand";
 
 export const conda: KindDefinition = {
   caching: {
@@ -13,6 +14,7 @@ export const conda: KindDefinition = {
     ],
   },
   recognizedBy: { programs: ["conda-mirror", "anaconda.py"] },
+  protocol,
   probe: {
     marker: /^repodata\.json(\.zst)?$/,
     usual: ["noarch/", "linux-64/"],
@@ -32,5 +34,20 @@ export const conda: KindDefinition = {
       return packages.length > 0 && expectAny(client, packages, index.url);
     },
   },
-  help: setting("conda", (base) => `conda config --prepend channels "${base}/"`),
+  help: {
+    title: "conda",
+    own: MACHINE,
+    steps: ({ base }) => [
+      {
+        en: "Make conda use this mirror.",
+        zh: "让 conda 使用本镜像。",
+        code: `conda config --prepend channels "${base}/"`,
+      },
+      {
+        en: "Or micromamba.",
+        zh: "或让 micromamba 使用本镜像。",
+        code: `micromamba config prepend channels "${base}/"`,
+      },
+    ],
+  },
 };

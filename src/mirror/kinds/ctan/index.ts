@@ -1,6 +1,7 @@
 import type { KindDefinition } from "../common/definition";
 import { FIXED, PROOF, re } from "../common/patterns";
 import { below, capture, expectEach, fetchSummed, paragraphs } from "../common/probing";
+import { signedPair } from "../common/routing";
 import { setting } from "../common/steps";
 
 export const ctan: KindDefinition = {
@@ -8,6 +9,7 @@ export const ctan: KindDefinition = {
   caching: {
     versioned: [re`${FIXED}[^/]+\.r\d+\.tar\.xz`, re`${FIXED}texlive\d{4}-\d{8}\.iso${PROOF}`],
   },
+  protocol: { route: (path) => signedPair(path, /texlive\.tlpdb$/, [".sha512", ".sha512.asc"]) },
   probe: {
     marker: /^(systems|tlpkg)\/$/,
     async check({ client, folder }) {

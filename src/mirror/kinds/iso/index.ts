@@ -1,6 +1,7 @@
 import type { KindDefinition } from "../common/definition";
 import { DATE, FIXED, NO_ALIAS, PROOF, re, without } from "../common/patterns";
 import { below, Broken, checksumsIn, expectAny } from "../common/probing";
+import { signedPair } from "../common/routing";
 import { download } from "../common/steps";
 import { findImages, IMAGE } from "./images";
 
@@ -16,6 +17,7 @@ export const iso: KindDefinition = {
     ],
   },
   findImages,
+  protocol: { route: (path) => signedPair(path, /(^|\/)SHA\d+SUMS$/, [".gpg", ".sign"]) },
   probe: {
     marker: new RegExp(`${IMAGE.source}|${SUMS.source}`, "i"),
     async check({ client, folder, listing }) {

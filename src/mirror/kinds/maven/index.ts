@@ -1,6 +1,7 @@
 import type { KindDefinition } from "../common/definition";
 import { ANY, re, without } from "../common/patterns";
 import { below, capture, type Claim, type Client, expectEach, fetchClaimed } from "../common/probing";
+import { protocol } from "./on-demand";
 
 /** What the `.sha1` beside a file says of it. Some tools write the file's name before the digest. */
 async function sha1Beside(client: Client, url: URL): Promise<{ claim: Claim; index: URL }> {
@@ -15,10 +16,13 @@ export const maven: KindDefinition = {
     // ARTIFACT/VERSION/ARTIFACT-VERSION...
     versioned: [re`${ANY}([^/]+)/${without("snapshot|latest")}(?=[^/]*\d)([^/]+)/\1-\2[-.][^/]+`],
   },
+  protocol,
   probe: {
     marker: /^maven-metadata\.xml$/,
     usual: ["junit/junit/"],
-    async check({ client, folder }) {
+    async check({ client, folder: start, sample }) {
+      const [group = "", name] = sample?.split(":") ?? [];
+      const folder = name === undefined ? start : below(start, `${group.replaceAll(".", "/")}/${name}/`);
       const url = below(folder, "maven-metadata.xml");
       const { claim, index } = await sha1Beside(client, url);
       const metadata = await fetchClaimed(client, claim, index);

@@ -10,6 +10,19 @@ export const node: KindDefinition = {
       re`${FIXED}node-v\d+\.\d+\.\d+[^/]*${ARCHIVE}`,
     ],
   },
+  protocol: {
+    route(path) {
+      const [, folder, file] = /^(.*v\d+\.\d+\.\d+[^/]*\/)((?!SHASUMS).*[^/])$/.exec(path) ?? [];
+      if (folder === undefined) return undefined;
+      return {
+        async claim(lookup) {
+          const lines = (await lookup.text(`${folder}SHASUMS256.txt`))?.split("\n") ?? [];
+          const line = lines.find((each) => each.slice(64).trim() === file);
+          return line === undefined ? undefined : { path, digest: line.slice(0, 64) };
+        },
+      };
+    },
+  },
   probe: {
     marker: /^index\.json$/,
     async check({ client, folder }) {

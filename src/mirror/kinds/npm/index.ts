@@ -1,15 +1,18 @@
 import type { KindDefinition } from "../common/definition";
 import { ANY, re } from "../common/patterns";
 import { below, capture, type Claim, expectAny, firstMatches } from "../common/probing";
-import { setting } from "../common/steps";
+import { exported, MACHINE } from "../common/steps";
+import { protocol } from "./on-demand";
 
 export const npm: KindDefinition = {
   caching: { versioned: [re`${ANY}-/(?:@[^/]+/)?[^/]+-\d+\.\d+\.\d+(?![^/]*SNAPSHOT)[^/]*\.tgz`] },
+  protocol,
   probe: {
     marker: /^(index\.json|-\/)$/,
     usual: ["npm/", "lodash/"],
-    async check({ client, folder }) {
-      const packument = await client.first(folder, ["index.json", ""]);
+    async check({ client, folder: start, sample = "lodash" }) {
+      const folder = client.isOnDemand ? below(start, `${sample}/`) : start;
+      const packument = await client.first(folder, client.isOnDemand ? [""] : ["index.json", ""]);
       if (!packument) return false;
       // A tarball's link may name the upstream, which npm replaces with the registry that it was given.
       const tarballs = firstMatches(
@@ -24,5 +27,20 @@ export const npm: KindDefinition = {
       return tarballs.length > 0 && expectAny(client, tarballs.reverse(), packument.url);
     },
   },
-  help: setting("npm", (base) => `npm config set registry "${base}/"`),
+  help: {
+    title: "npm",
+    own: MACHINE,
+    steps: ({ base }) => [
+      {
+        en: "Make npm, pnpm and Yarn 1 use this mirror.",
+        zh: "让 npm、pnpm 和 Yarn 1 使用本镜像。",
+        code: `npm config set registry "${base}/"`,
+      },
+      exported("With a later Yarn, set a variable instead.", "使用新版 Yarn 时请改设环境变量。", {
+        YARN_NPM_REGISTRY_SERVER: base,
+        // Yarn refuses plain HTTP, which a preview speaks.
+        ...(base.startsWith("http:") && { YARN_UNSAFE_HTTP_WHITELIST: new URL(base).hostname }),
+      }),
+    ],
+  },
 };

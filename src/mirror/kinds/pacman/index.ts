@@ -2,6 +2,7 @@ import type { KindDefinition, Layout } from "../common/definition";
 import { ANY, FIXED, re } from "../common/patterns";
 import { below, capture, expectEach } from "../common/probing";
 import { writeFile } from "../common/steps";
+import { databasesIn, protocol } from "./on-demand";
 
 export interface PacmanLayout extends Layout {
   /** The file that lists the servers, where the system has one for this repository. */
@@ -13,17 +14,14 @@ export const pacman: KindDefinition<PacmanLayout> = {
     signed: [re`${ANY}[^/]+\.(?:db|files|links)(?:\.tar(?:\.\w+)?)?(?:\.old)?(?:\.sig)?`],
     versioned: [re`${FIXED}[^/]+-[^/-]*\d[^/-]*-[\d.]+-\w+\.(?:pkg|src)\.tar(?:\.\w+)?(?:\.sig)?`],
   },
+  protocol,
   probe: {
     marker: /\.db$/,
     usual: ["core/os/x86_64/"],
+    placeIn: ({ path }) => ({ path: path?.replace("$repo", "core") }),
     async check({ client, folder, listing }) {
-      // A database is named after its repository, which is one of the folders above it.
       const listed = listing?.entries.map(({ name }) => name).filter((name) => name.endsWith(".db")) ?? [];
-      const guessed = folder.pathname
-        .split("/")
-        .filter(Boolean)
-        .slice(-3)
-        .map((name) => `${name}.db`);
+      const guessed = databasesIn(folder.pathname);
       const database = await client.first(folder, listed.length > 0 ? listed.slice(0, 3) : guessed);
       if (!database) return false;
       const packages = (await client.unpack(database))

@@ -2,6 +2,7 @@ import type { KindDefinition } from "../common/definition";
 import { ANY, FIXED, re } from "../common/patterns";
 import { below, expectAny, firstMatches } from "../common/probing";
 import { MACHINE } from "../common/steps";
+import { protocol } from "./on-demand";
 
 const COMPACT_GEM = /^([\w.-]+) (?:\S*,)?(\d[\w.-]*) [\da-f]{32}\n/gm;
 /** In Ruby's Marshal format: a string, then a Gem::Version that holds another. */
@@ -15,6 +16,7 @@ export const rubygems: KindDefinition = {
       re`${FIXED}quick/Marshal\.[\d.]+/[^/]+-\d[^/]*\.gemspec\.rz`,
     ],
   },
+  protocol,
   probe: {
     marker: /^(versions|(latest_)?specs\.4\.8\.gz)$/,
     async check({ client, folder }) {

@@ -1,6 +1,7 @@
 import type { KindDefinition } from "../common/definition";
 import { ARCHIVE, DATE, FIXED, PROOF, re } from "../common/patterns";
 import { below, capture, expectAny, fetchSummed } from "../common/probing";
+import { claimBeside, signedPair } from "../common/routing";
 import { exported, MACHINE } from "../common/steps";
 
 export const rustup: KindDefinition = {
@@ -12,6 +13,14 @@ export const rustup: KindDefinition = {
     ],
   },
   recognizedBy: { programs: ["rustup-mirror", "rustup.sh"] },
+  protocol: {
+    route(path, context) {
+      if (context.mayChange(path)) return signedPair(path, /\.toml$/, [".sha256", ".asc"]);
+      return /\.(sha256|asc)$/.test(path)
+        ? undefined
+        : { claim: (lookup) => claimBeside(lookup, path, ".sha256") };
+    },
+  },
   probe: {
     marker: /^dist\/$/,
     async check({ client, folder }) {

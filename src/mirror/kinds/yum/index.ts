@@ -1,33 +1,15 @@
 import type { KindDefinition, Layout } from "../common/definition";
 import { ANY, DIGEST, FIXED, LOOSE, re } from "../common/patterns";
-import {
-  below,
-  Broken,
-  capture,
-  type Claim,
-  expectEach,
-  fetchClaimed,
-  missing,
-  Unknown,
-} from "../common/probing";
+import { below, Broken, type Claim, expectEach, fetchClaimed, missing, Unknown } from "../common/probing";
 import { COMPARE_KEY, publishersKey, writeFile } from "../common/steps";
+import { entryIn, PACKAGE_SIZE, REPOMD_SIZE } from "./entry";
+import { protocol } from "./on-demand";
 
 const RPM = re`[^/]+-(?![^/]*SNAPSHOT)[^/-]*\d[^/-]*-[^/-]*\d[^/-]*\.\w+\.d?rpm`;
-const ENTITIES: Partial<Record<string, string>> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
-/** Reads an element of repomd or primary. Patterns, since a parser would refuse XML that was cut short. */
 function yumClaim(xml: string, folder: URL, size: RegExp): Claim | undefined {
-  const location = capture(xml, /<location\s([^>]{1,2000})>/) ?? "";
-  const href = capture(location, /href=["']([^"']+)/)?.replace(
-    /&(\w+);/g,
-    (all, name: string) => ENTITIES[name] ?? all,
-  );
-  if (href === undefined || location.includes("xml:base") || /^\w+:\/\//.test(href)) return undefined;
-  return {
-    url: below(folder, href),
-    size: capture(xml, size),
-    digest: capture(xml, /<checksum[^>]{0,200}>(\w+)</),
-  };
+  const entry = entryIn(xml, size);
+  return entry && { ...entry, url: below(folder, entry.href) };
 }
 
 export interface YumLayout extends Layout {
@@ -43,8 +25,12 @@ export const yum: KindDefinition<YumLayout> = {
     hashed: [`${ANY}repodata/${DIGEST}-[^/]+`],
     versioned: [`${FIXED}(?:Packages|drpms|pool)/${ANY}${RPM}`, `${FIXED}${LOOSE}${RPM}`],
   },
+  protocol,
   probe: {
     marker: /^repodata\/$/,
+    placeIn: ({ path = "", folders = {} }) => ({
+      path: [path, ...Object.values(folders).slice(0, 1)].join("/").replace("$basearch", "{arch}"),
+    }),
     skipped: ["Packages/", "repodata/"],
     async check({ client, folder, listing }) {
       const url = below(folder, "repodata/repomd.xml");
@@ -59,7 +45,7 @@ export const yum: KindDefinition<YumLayout> = {
         .toString()
         .split("<data ")
         .find((each) => /^type=["']primary["']/.test(each));
-      const claim = yumClaim(data ?? "", folder, /<size>(\d+)</);
+      const claim = yumClaim(data ?? "", folder, REPOMD_SIZE);
       if (!claim) throw new Unknown(`${url.pathname} names no primary index on this site.`);
       const primary = await fetchClaimed(client, claim, url);
       if (!primary) throw missing(claim.url, url);
@@ -68,7 +54,7 @@ export const yum: KindDefinition<YumLayout> = {
       if (/\spackages="0"/.test(xml)) return true;
       const packages = xml
         .split("<package ", 200)
-        .flatMap((each) => yumClaim(each, folder, /<size [^>]{0,200}package="(\d+)"/) ?? []);
+        .flatMap((each) => yumClaim(each, folder, PACKAGE_SIZE) ?? []);
       return expectEach(client, packages, primary.url);
     },
   },
