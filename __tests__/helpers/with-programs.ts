@@ -18,7 +18,7 @@ async function deadEnd() {
 export default async function setUp() {
   build();
   // The one slow test or benchmark that needs each of these installs it.
-  const rare = ["node", "awscli", "checkov", "kubernetes", "wrk"];
+  const rare = ["node", "awscli", "checkov", "kubernetes", "wrk", "package-managers"];
   const tools = await ensureTools(Object.keys(GROUPS).filter((name) => !rare.includes(name)) as GroupName[]);
   const environment = {
     ...withoutRealAws(process.env),

@@ -7,7 +7,7 @@ import { strToU8, zipSync } from "fflate";
 import { folderWith } from "../folders";
 import { succeed } from "../run";
 
-/** Versions by package name. */
+/** Versions by package name. Each package holds one file, with the `data` that its publisher is given. */
 export type Packages = Record<string, string>;
 
 export const SUITE = "stable";
@@ -17,7 +17,7 @@ export const ARCHITECTURE = "amd64";
 const BUILT = new Date("2020-01-01T00:00:00Z");
 const reproducibly = { env: { ...process.env, SOURCE_DATE_EPOCH: String(BUILT.getTime() / 1000) } };
 
-function write(path: string, content: string | Uint8Array) {
+export function write(path: string, content: string | Uint8Array) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
 }
@@ -28,12 +28,13 @@ function empty(folder: string) {
 }
 
 /** Unsigned. With `byHash`, earlier indexes stay under their hashes, as in Debian. Gives each package's path. */
-export async function publishApt(root: string, packages: Packages, { byHash = false } = {}) {
+export async function publishApt(root: string, packages: Packages, { byHash = false, data = "" } = {}) {
   const paths: Record<string, string> = {};
   empty(join(root, "pool/main"));
   for (const [name, version] of Object.entries(packages)) {
     const source = folderWith({
       "package/DEBIAN/control": `Package: ${name}\nVersion: ${version}\nArchitecture: all\nMaintainer: Example <mirror@example.org>\nDescription: A sample\n`,
+      [`package/opt/${name}`]: data,
     });
     paths[name] = `pool/main/${name}_${version}_all.deb`;
     await succeed(
@@ -60,12 +61,13 @@ export async function publishApt(root: string, packages: Packages, { byHash = fa
 }
 
 /** Unsigned, with checksums in the names of its indexes. Gives each package's path. */
-export async function publishYum(root: string, packages: Packages) {
+export async function publishYum(root: string, packages: Packages, { data = "" } = {}) {
   const paths: Record<string, string> = {};
   empty(join(root, "Packages"));
   for (const [name, version] of Object.entries(packages)) {
     const top = folderWith({
-      "sample.spec": `Name: ${name}\nVersion: ${version}\nRelease: 1\nSummary: A sample\nLicense: MIT\nBuildArch: noarch\n%description\nA sample\n%files\n`,
+      "sample.spec": `Name: ${name}\nVersion: ${version}\nRelease: 1\nSummary: A sample\nLicense: MIT\nBuildArch: noarch\n%description\nA sample\n%install\ninstall -D -m 644 %{_topdir}/data %{buildroot}/opt/${name}\n%files\n/opt/${name}\n`,
+      data,
     });
     const macros = ["_topdir", "_tmppath", "_dbpath"].flatMap((macro) => ["--define", `${macro} ${top}`]);
     await succeed(
@@ -88,7 +90,7 @@ export async function publishYum(root: string, packages: Packages) {
 }
 
 /** In bandersnatch's layout, so the index is at `web/simple/`. Gives each package's path. */
-export function publishPypi(root: string, packages: Packages) {
+export function publishPypi(root: string, packages: Packages, { data = "" } = {}) {
   const paths: Record<string, string> = {};
   const page = (links: string[]) => `<!DOCTYPE html>\n<html><body>\n${links.join("\n")}\n</body></html>\n`;
   empty(join(root, "web"));
@@ -96,6 +98,7 @@ export function publishPypi(root: string, packages: Packages) {
     const stem = `${name.replaceAll("-", "_")}-${version}`;
     const wheel = zipSync(
       {
+        [`${name}.txt`]: strToU8(data),
         [`${stem}.dist-info`]: {
           METADATA: strToU8(`Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n`),
           WHEEL: strToU8("Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"),

@@ -6,7 +6,7 @@ import { Header } from "tar";
 export const BODY = "a package";
 export const sum = (algorithm, content = BODY) => createHash(algorithm).update(content).digest("hex");
 
-function tar(files: Record<string, string>) {
+export function tar(files: Record<string, string>) {
   const blocks = Object.entries(files).flatMap(([path, text]) => {
     const header = Buffer.alloc(512);
     new Header({ path, size: text.length, type: "File" }).encode(header);
@@ -157,6 +157,14 @@ export const SAMPLES = {
       `[pkg.cargo]\nxz_url = "https://upstream.invalid/dist/2024-01-01/cargo-1.80.0-x86_64-unknown-linux-gnu.tar.xz"\nxz_hash = "${sum("sha256")}"\n`,
     ),
   ],
+  cargo: [
+    "crates/serde/1.0.0/download",
+    {
+      "config.json": '{"dl":"crates"}',
+      "se/rd/serde": `${JSON.stringify({ name: "serde", vers: "1.0.0", cksum: sum("sha256") })}\n`,
+    },
+  ],
+  go: ["example.org/a/@v/v1.0.0.mod", { "example.org/a/@v/list": "v1.0.0\n" }],
   iso: ["24.04/a-24.04.iso", { "24.04/SHA256SUMS": `${sum("sha256")} *a-24.04.iso\n` }],
 };
 

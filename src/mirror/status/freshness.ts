@@ -20,7 +20,11 @@ export type FreshnessState =
   /** The status doesn't list the mirror. */
   | "missing"
   /** There is no status. */
-  | "unavailable";
+  | "unavailable"
+  /** It fetches what is asked for, and so is never late. */
+  | "on-demand"
+  /** On demand, and the last fetch failed. What is kept is still served. */
+  | "upstream-failing";
 
 /** Times are Unix seconds, and spans are seconds. */
 export interface Freshness {

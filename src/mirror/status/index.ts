@@ -4,3 +4,4 @@ export { acceptCommand, describeLoss, type Loss, showShrinking, showTreeSize, ty
 export { type Images, mirrorz, type MirrorzSite } from "./mirrorz";
 export type { MirrorStates } from "./state";
 export { intervalIn, SCHEDULE_KEY, scheduleOf } from "./schedule";
+export { isOnDemandStatus, ON_DEMAND_STATUS, onDemandFreshness, type OnDemandStatus } from "./on-demand";

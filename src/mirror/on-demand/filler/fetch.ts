@@ -1,0 +1,180 @@
+// One job's work on one mirror: what to fetch for a request, and the record that results.
+import type { FileClaim, Lookup } from "../../kinds/common/protocol";
+import { findHolding, type Holding, holdingIn, isSettled, lastFailure, settle } from "../holding";
+import { SECONDS } from "../limits";
+import { routeOf, type Wanted } from "../route";
+import { type Failure, type Files, isLeased, type Kept, type PathRecord, slot } from "../store/record";
+import { download, type Download } from "./download";
+import { FetchFailure, WrongBytes } from "./failure";
+import { fetchGeneration, type GenerationMeans } from "./generation";
+import type { KeeperOptions } from "./keeper";
+import { withLease } from "./lease";
+
+export interface FetchMeans extends GenerationMeans, KeeperOptions {
+  /** When `signal` aborts, as of `Date.now()`. */
+  readonly deadline: number;
+}
+
+/** Runs before the record is written, so that those who wait for it find their view ready. */
+type Prepare = (file: Kept) => Promise<unknown>;
+
+export class Fetch {
+  private readonly began = Date.now();
+
+  constructor(private readonly means: FetchMeans) {}
+
+  find(wanted: Wanted): Promise<Holding> {
+    return findHolding(this.means.store, this.means.mirror, wanted);
+  }
+
+  /** Asks the upstream under the record's lease. Gives nothing if another process holds that. */
+  async attempt(
+    wanted: Wanted,
+    holding: Holding,
+    seen: string | undefined,
+    prepare?: Prepare,
+  ): Promise<Holding | undefined> {
+    const { store, mirror, keeper } = this.means;
+    if (isSettled(holding, seen)) return holding;
+    if (isLeased(holding.record)) return undefined;
+    const stored = await withLease(store, holding, async (id) => {
+      const record = await this.outcome(wanted, holding, id);
+      const { file } = holdingIn(mirror, { ...holding, record }, wanted);
+      if (file && keeper.isInHand(file)) await prepare?.(file);
+      return record;
+    });
+    if (!stored) return undefined;
+    const inUse = new Set(filesOf(stored.record).map(({ blob }) => blob));
+    for (const { file } of holding.record.replaced ?? [])
+      if (!inUse.has(file.blob)) await keeper.remove(file);
+    return holdingIn(mirror, stored, wanted);
+  }
+
+  private async outcome(wanted: Wanted, holding: Holding, id: string): Promise<PathRecord> {
+    const { record, subject: path, part } = holding;
+    const { report } = this.means;
+    try {
+      const next = await (part ? this.addPart(holding) : this.replace(wanted, holding));
+      await report("success", path, next.isMissing ? "The upstream has no such file." : "Fetched.");
+      return { ...next, attempt: { id, path } };
+    } catch (error) {
+      if (!(error instanceof FetchFailure)) throw error;
+      const { status, message, retryAfter } = error;
+      await report("failure", path, message);
+      if (error instanceof WrongBytes) await report("surprise", path, message);
+      const at = Date.now();
+      const since = lastFailure(holding)?.since ?? at;
+      const failure: Failure = { status, message, since, at, retryAt: retryAfter && at + retryAfter * 1000 };
+      // A part that doesn't match means that the upstream has moved on to another index.
+      const checked = part && error instanceof WrongBytes ? 0 : record.checked;
+      return { ...record, checked, attempt: { id, path, failure } };
+    }
+  }
+
+  private async addPart({ record, part, subject }: Holding): Promise<PathRecord> {
+    const found = await download(this.means, routeOf(this.means.mirror, subject), { claim: part });
+    const files = await this.keep(new Map([[subject, found]]));
+    return { ...record, files: { ...record.files, ...files } };
+  }
+
+  private async replace(wanted: Wanted, holding: Holding): Promise<PathRecord> {
+    const { record, file, subject } = holding;
+    if (file) this.means.upstream.expectAlive();
+    const failingFor = Date.now() - (lastFailure(holding)?.since ?? Date.now());
+    const generation =
+      wanted.group.length > 1
+        ? await fetchGeneration(this.means, wanted, record, failingFor > SECONDS.update * 1000)
+        : await this.fetchOne(wanted, record).then(
+            (one) => one && { downloads: new Map([[subject, one]]), parts: undefined },
+          );
+
+    if (!generation) {
+      if (record.files && !record.isMissing)
+        await this.means.report("surprise", subject, "The upstream has withdrawn this. Its kept files stay.");
+      return { ...record, isMissing: true, checked: Date.now() };
+    }
+    const files = await this.keep(generation.downloads);
+    const next = { ...record, files, parts: generation.parts, isMissing: undefined, checked: Date.now() };
+    return { ...next, replaced: replacedIn(record, files) };
+  }
+
+  /** If the file is not as its index says, the index may be the one that is out of date. */
+  private async fetchOne(wanted: Wanted, { files }: PathRecord): Promise<Download | null> {
+    const kept = files?.[slot(wanted.path)];
+    const claim = await wanted.claim?.(this.lookupFor(wanted.path, false));
+    if (claim === "unlisted") return null;
+    const first = await download(this.means, wanted, { claim, kept }).catch((error: unknown) => {
+      if (error instanceof WrongBytes) return error;
+      throw error;
+    });
+    if (first && !(first instanceof WrongBytes)) return first;
+
+    const newer = claim && (await wanted.claim?.(this.lookupFor(wanted.path, true)));
+    if (newer === "unlisted") return null;
+    if (newer && JSON.stringify(newer) !== JSON.stringify(claim))
+      return download(this.means, wanted, { claim: newer, kept });
+    if (first) throw first;
+    return null;
+  }
+
+  private async keep(downloads: ReadonlyMap<string, Download | null>): Promise<Files> {
+    const found = [...downloads.values()].filter((each) => each !== null);
+    const kept = await this.means.keeper.keep(found);
+    return Object.fromEntries(
+      [...downloads].map(([path, each]) => [slot(path), each && kept[found.indexOf(each)]]),
+    );
+  }
+
+  /** With `isDoubted`, every index that is read is first confirmed by the upstream. */
+  private lookupFor(path: string, isDoubted: boolean): Lookup {
+    const { mirror, claims, keeper } = this.means;
+    return {
+      inKept: () => claims.findAnywhere(mirror.name, path),
+      inIndex: async (indexPath) => {
+        const index = routeOf(mirror, indexPath);
+        const find = async (): Promise<FileClaim | undefined> =>
+          index.claims && claims.find(mirror.name, index.claims, path);
+        const known = isDoubted ? undefined : await find();
+        return known ?? ((await this.obtain(index, true)) ? ((await find()) ?? "unlisted") : "no index");
+      },
+      text: async (other) => {
+        const file = await this.obtain(routeOf(mirror, other), isDoubted);
+        return file ? (await keeper.contentOf(file))?.text() : undefined;
+      },
+    };
+  }
+
+  /** Another file of the mirror, or nothing if the upstream lacks it. With `confirm`, as the upstream has it now. */
+  private async obtain(wanted: Wanted, confirm: boolean): Promise<Kept | undefined> {
+    const judge = (holding: Holding): Holding =>
+      confirm && (holding.record.checked ?? 0) < this.began ? { ...holding, isFresh: false } : holding;
+    let last = judge(await this.find(wanted));
+    const find = async (): Promise<Holding> => (last = judge(await this.find(wanted)));
+    const fetch = (seen: string | undefined): Promise<Holding | undefined> =>
+      this.attempt(wanted, last, seen);
+    const holding = await settle(last, { find, fetch, deadline: this.means.deadline });
+    if (!holding) throw new FetchFailure(503, `The mirror is still fetching ${wanted.path}.`);
+    const failure = holding.isFresh && !confirm ? undefined : lastFailure(holding);
+    if (failure && (confirm || !holding.file)) throw new FetchFailure(failure.status, failure.message);
+    return holding.file ?? undefined;
+  }
+}
+
+function filesOf({ files = {}, replaced = [] }: PathRecord): Kept[] {
+  return [...Object.values(files), ...replaced.map(({ file }) => file)].filter((file): file is Kept =>
+    Boolean(file),
+  );
+}
+
+/** What was replaced within the last hour, once the record has these files. */
+function replacedIn({ files = {}, parts, replaced = [] }: PathRecord, next: Files): PathRecord["replaced"] {
+  const now = Date.now();
+  const current = new Set(Object.values(next).map((file) => file?.blob));
+  const leaving = Object.entries(files).flatMap(([key, file]) => {
+    const part = parts?.find(({ path }) => slot(path) === key);
+    return file ? { paths: part ? [part.hashPath ?? part.path] : [], file, at: now } : [];
+  });
+  return [...replaced, ...leaving].filter(
+    ({ file, at }) => !current.has(file.blob) && now - at < SECONDS.replaced * 1000,
+  );
+}

@@ -1,0 +1,164 @@
+// One request for a file, from the look into the store to the answer.
+import { buffer } from "node:stream/consumers";
+import { withTimeout } from "../../../support/timeout";
+import { LIFETIMES } from "../../kinds/caching";
+import { escapePath } from "../../kinds/common/routing";
+import { findHolding, type Holding, holdingIn, lastFailure, settle } from "../holding";
+import { type Fill, type Job, type JobResult, type Viewer, viewName } from "../job";
+import { BYTES, MAX_WAITS, SECONDS } from "../limits";
+import { anyProtocol, routeOf, type Wanted } from "../route";
+import type { OnDemandMirror } from "../settings";
+import { blobKey } from "../store/keys";
+import type { Kept } from "../store/record";
+import type { OpenBlob, Store } from "../store/store";
+import { type Answer, type Asked, type EdgeRequest, plainAnswer, WAIT } from "./request";
+
+interface ExchangeOptions {
+  readonly mirror: OnDemandMirror;
+  readonly asked: Asked;
+  readonly request: EdgeRequest;
+  readonly store: Store;
+  readonly fill: Fill;
+  readonly onError: (error: unknown) => void;
+}
+
+/** An upstream's page must not run scripts under the portal's name. */
+const INERT = { "content-security-policy": "sandbox", "x-content-type-options": "nosniff" };
+const RETRY_SECONDS = 5;
+
+export const notFound = (text: string): Answer =>
+  plainAnswer(404, text, { "cache-control": `public, max-age=${LIFETIMES.missing}` });
+
+export class Exchange {
+  private readonly wanted: Wanted;
+  private readonly viewer: Viewer;
+  private readonly deadline = Date.now() + SECONDS.wait * 1000;
+  private hasFillerFailed = false;
+
+  constructor(private readonly options: ExchangeOptions) {
+    const { mirror, asked, request } = options;
+    this.wanted = routeOf(mirror, asked.path, asked.form);
+    const takesGzip = /\bgzip\b(?!\s*;\s*q=0(\.0*)?\s*(,|$))/i.test(request.headers["accept-encoding"] ?? "");
+    this.viewer = { base: `${asked.origin}/${mirror.name}`, form: asked.form, takesGzip };
+  }
+
+  async answer(): Promise<Answer> {
+    const { wanted } = this;
+    const { store, mirror, asked } = this.options;
+    if (wanted.refusal) return notFound(wanted.refusal);
+    const find = (): Promise<Holding> => findHolding(store, mirror, wanted);
+    const before = await find();
+    if (before.isFresh) return this.conclude(before, "hit");
+
+    // An index from weeks ago may have expired, so it is worth a longer wait than one from a minute ago.
+    const { checked = 0, lease } = before.record;
+    const mayHurry = before.file && (lastFailure(before) ?? Date.now() - checked < SECONDS.recent * 1000);
+    const began = lease && lease.until > Date.now() ? lease.since : Date.now();
+    const deadline = mayHurry ? began + SECONDS.shortWait * 1000 : this.deadline;
+    const fetch = async (seen: string | undefined): Promise<Holding | undefined> => {
+      const { stored } = (await this.run({ task: "fetch", seen }, deadline)) ?? {};
+      return stored && holdingIn(mirror, stored, wanted);
+    };
+    const after = await settle(before, { find, fetch, deadline }).catch((error: unknown) => {
+      // Lambda refuses the filler when the account runs too many functions at once.
+      this.options.onError(error);
+      this.hasFillerFailed = true;
+    });
+
+    if (after) return this.conclude(after, lastFailure(after) ? "stale" : "fetched");
+    const isLastChance = mayHurry || this.hasFillerFailed || asked.waits === MAX_WAITS;
+    return before.file && isLastChance ? this.conclude(before, "stale") : this.comeBack();
+  }
+
+  private conclude(holding: Holding, outcome: "hit" | "fetched" | "stale"): Answer | Promise<Answer> {
+    const { file, record } = holding;
+    if (file) return this.deliver(file, { "x-mirrorform": outcome, "cache-control": this.caching(holding) });
+    const failure = lastFailure(holding);
+    const wasPublished = record.files !== undefined;
+    if (file === null && (!failure || wasPublished || anyProtocol(this.options.mirror, "remembersMissing")))
+      return notFound(
+        record.isMissing && wasPublished
+          ? "The upstream has withdrawn this."
+          : "The upstream has no such file.",
+      );
+    if (!failure) return plainAnswer(502, "The upstream's signature doesn't belong to its index.");
+    const seconds = Math.max(RETRY_SECONDS, Math.ceil(((failure.retryAt ?? 0) - Date.now()) / 1000));
+    return plainAnswer(failure.status, failure.message, { "retry-after": String(seconds) });
+  }
+
+  private caching({ record, part }: Holding): string {
+    const { changes, group, republished, lifetime, partOf } = this.wanted;
+    const left = this.options.mirror.refresh - (Date.now() - (record.checked ?? 0)) / 1000;
+    const forIndex = Math.max(0, Math.min(LIFETIMES.mutable, Math.floor(left)));
+    const forFile =
+      republished || partOf ? LIFETIMES.mutable : LIFETIMES[lifetime === "hashed" ? lifetime : "versioned"];
+    const isSigned = group.length > 1 || (part !== undefined && changes);
+    return `public, max-age=${isSigned ? LIFETIMES.signed : changes ? forIndex : forFile}`;
+  }
+
+  private async deliver(file: Kept, common: Answer["headers"]): Promise<Answer> {
+    const { store, mirror, request } = this.options;
+    const view = viewName(this.wanted, file, this.viewer);
+    const key = blobKey(mirror.name, file.blob, view);
+    // Bundler takes a plain file's tag for its MD5.
+    const etag = `"${view ? key.slice(-48) : file.md5}"`;
+    const headers = { ...common, etag, ...(view && { vary: "Accept, Accept-Encoding" }) };
+    if (request.headers["if-none-match"]?.includes(etag)) return { status: 304, headers };
+    if (request.method === "HEAD" && this.wanted.answersHead)
+      return { status: 200, headers: { ...headers, ...(!view && { "content-length": String(file.size) }) } };
+    // A function URL drops the length from the answer to HEAD, and has no ranges. S3 has both.
+    const isForS3 = request.method === "HEAD" || request.headers.range !== undefined;
+    if (!view && (isForS3 || file.size > BYTES.inline)) return this.redirect(`/${key}`, common);
+
+    const blob = (await store.openBlob(key)) ?? (await this.restore(key));
+    if (!blob || "status" in blob) return blob ?? this.comeBack();
+    if (isForS3 || blob.size > BYTES.inline) {
+      blob.stream.destroy();
+      return this.redirect(`/${key}`, { ...common, ...(view && { vary: "Accept, Accept-Encoding" }) });
+    }
+    const described = {
+      "content-type": view ? blob.type : file.type,
+      "last-modified": new Date(file.since).toUTCString(),
+      ...(blob.encoding && { "content-encoding": blob.encoding }),
+    };
+    return { status: 200, headers: { ...headers, ...described, ...INERT }, body: await buffer(blob.stream) };
+  }
+
+  /** Has a view made that nobody has asked for yet, or a blob fetched again that has left the store. */
+  private async restore(key: string): Promise<OpenBlob | Answer | undefined> {
+    const result = await this.run({ task: "restore" }, Math.max(this.deadline, Date.now() + 1000));
+    return result?.hasNoView ? notFound("The index has no such entry.") : this.options.store.openBlob(key);
+  }
+
+  /** Gives nothing if the job is still running at the deadline. */
+  private run(job: Pick<Job, "task" | "seen">, deadline: number): Promise<JobResult | undefined> {
+    const { fill, mirror, asked } = this.options;
+    const whole = { ...job, mirror: mirror.name, path: asked.path, viewer: this.viewer };
+    return withTimeout(deadline - Date.now(), (signal) =>
+      fill(whole, signal).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+        return undefined;
+      }),
+    );
+  }
+
+  /** The fetch goes on. Each wait has a path of its own, since apt refuses a redirect to where it is. */
+  private comeBack(): Answer {
+    const { mirror, path, waits } = this.options.asked;
+    if (waits < MAX_WAITS && !this.hasFillerFailed)
+      return this.redirect(`/${mirror}/${WAIT}/${waits + 1}/${escapePath(path)}`, {
+        "cache-control": "no-store",
+      });
+    const text = this.hasFillerFailed
+      ? "The mirror can't fetch just now."
+      : "The mirror is still fetching this.";
+    return plainAnswer(503, `${text} Try again.`, { "retry-after": String(RETRY_SECONDS) });
+  }
+
+  /** Without a host where the client allows it, so that one that speaks only plain HTTP stays with that. */
+  private redirect(path: string, headers: Answer["headers"]): Answer {
+    const { mirror, asked } = this.options;
+    const location = anyProtocol(mirror, "absoluteRedirects") ? asked.origin + path : path;
+    return { status: 302, headers: { ...headers, location } };
+  }
+}

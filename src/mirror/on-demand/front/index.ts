@@ -1,0 +1,45 @@
+// The function behind the CDN. It only reads the store: the filler alone talks to upstreams, and writes.
+import { ON_DEMAND_STATUS, type OnDemandStatus } from "../../status";
+import type { Fill } from "../job";
+import type { OnDemandMirror } from "../settings";
+import { BLOBS } from "../store/keys";
+import { readNotes } from "../store/notes";
+import type { Store } from "../store/store";
+import { Exchange, notFound } from "./exchange";
+import { type Answer, type EdgeRequest, plainAnswer, readRequest, WAIT } from "./request";
+
+export interface FrontOptions {
+  readonly mirrors: readonly OnDemandMirror[];
+  readonly store: Store;
+  readonly fill: Fill;
+  /** Takes each fault of the store or the filler. The client gets a 503. */
+  readonly onError: (error: unknown) => void;
+}
+
+const RESERVED = new RegExp(`^(${BLOBS}|${WAIT})/`);
+
+/** Answers a request from the store, once the filler has fetched what is lacking. Never rejects. */
+export async function answer(options: FrontOptions, request: EdgeRequest): Promise<Answer> {
+  const asked = readRequest(request);
+  if ("status" in asked) return asked;
+  const mirror = options.mirrors.find(({ name }) => name === asked.mirror);
+  if (!mirror || RESERVED.test(asked.path)) return notFound("There is no such file here.");
+  try {
+    if (asked.path === ON_DEMAND_STATUS) return await statusOf(mirror, options.store);
+    return await new Exchange({ ...options, mirror, asked, request }).answer();
+  } catch (error) {
+    options.onError(error);
+    return plainAnswer(503, "The mirror can't use its store just now.", { "retry-after": "5" });
+  }
+}
+
+async function statusOf({ name }: OnDemandMirror, store: Store): Promise<Answer> {
+  const { success, failure } = await readNotes(name, async (key) =>
+    (await store.read(key))?.bytes.toString(),
+  );
+  const status: OnDemandStatus = { version: 1, lastSuccess: success?.at, lastFailure: failure?.at };
+  return plainAnswer(200, JSON.stringify(status), {
+    "content-type": "application/json",
+    "cache-control": "public, max-age=0",
+  });
+}
