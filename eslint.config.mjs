@@ -33,6 +33,7 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
   },
+  { files: ["modules/*/*.js"], languageOptions: { sourceType: "script" } },
   {
     files: ["{src,stacks}/**/*.{ts,tsx}"],
     rules: {

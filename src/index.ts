@@ -55,6 +55,8 @@ export { FileSystem } from "./aws/modules/file-system";
 export type * from "./aws/modules/file-system";
 export { Vpc } from "./aws/modules/network";
 export type * from "./aws/modules/network";
+export { OnDemand } from "./aws/modules/on-demand";
+export type * from "./aws/modules/on-demand";
 export { PrivateBucket } from "./aws/modules/private-bucket";
 export type * from "./aws/modules/private-bucket";
 export { StateBackend } from "./aws/modules/state-backend";
@@ -133,6 +135,7 @@ export type {
   StackStatus,
 } from "./toolkit/engine/inspect";
 export type { Freshness, FreshnessState } from "./mirror/status/freshness";
+export type { Troubles } from "./operations/mirror/status";
 export type { Loss, TreeSize } from "./mirror/status/loss";
 export type { Orphans } from "./toolkit/engine/inspect/orphans";
 export type { Estimate, Section as CostSection } from "./toolkit/pricing/estimate";

@@ -2,6 +2,7 @@ import type { Construct } from "constructs";
 import type { Panel } from "../src/aws/base/monitoring";
 import { StageStack } from "../src/aws/base/stack";
 import { HostGroup } from "../src/aws/compute/host-group";
+import { keepLogsOf } from "../src/aws/compute/kept-logs";
 import { LoadBalancer } from "../src/aws/compute/load-balancer";
 import { serverPanels } from "../src/aws/compute/panels";
 import { bucketOrigin } from "../src/aws/edge/bucket-origin";
@@ -9,12 +10,14 @@ import { Cdn } from "../src/aws/edge/cdn";
 import { CertificateRenewal } from "../src/aws/edge/certificate-renewal";
 import { Domain } from "../src/aws/edge/domain";
 import { loadBalancerOrigin, originExposure } from "../src/aws/edge/load-balancer-origin";
+import { onDemandOrigins } from "../src/aws/edge/on-demand-origins";
 import type { Origin } from "../src/aws/edge/origin";
 import { Portal } from "../src/aws/edge/portal";
 import { loadBalancerTraffic, trafficPanels } from "../src/aws/edge/traffic";
 import { PORTS, renderServer, SERVER_HEALTH_PATH } from "../src/mirror/hosts";
 import { PORTAL_PATHS } from "../src/mirror/portal";
 import type { Stage } from "../src/mirror/site/model";
+import { hasHosts, onDemandMirrors } from "../src/mirror/site/sorts";
 import { partitionOf } from "../src/toolkit/partition";
 import type { Network, NetworkStack } from "./network";
 import type { Storage, StorageStack } from "./storage";
@@ -29,26 +32,29 @@ export interface Delivery {
   readonly originTargetsArnSuffix: string;
 }
 
-/** The stage's one address: CloudFront and its firewall, in front of the bucket and, given a network, of nginx. */
+/** The stage's one address: CloudFront and its firewall, in front of the bucket, nginx and the on-demand function. */
 export class DeliveryStack extends StageStack {
   /** @internal */
   private readonly hasServers: boolean;
 
   constructor(scope: Construct, stage: Stage, needs: { network?: NetworkStack; storage: StorageStack }) {
     super(scope, stage, "delivery");
-    const network = needs.network?.seenFrom(this);
+    const network = hasHosts(stage) ? needs.network?.seenFrom(this) : undefined;
     const storage = needs.storage.seenFrom(this);
     this.hasServers = network !== undefined;
+    if (needs.network && !network) keepLogsOf(this, "server");
 
     const domain = stage.domain && new Domain(this, "domain", stage.domain);
     const bucket = bucketOrigin("bucket", {
       domainName: storage.packageBucketDomain,
       identityPath: storage.packageBucketIdentity,
-      pages: ["/", "/static/*", ...PORTAL_PATHS],
+      // Without nginx it gets all that no mirror claims. The cheaper flat-rate plans allow few behaviours.
+      pages: network ? ["/", "/static/*", ...PORTAL_PATHS] : [],
       packages: stage.mirrors.filter(({ store }) => store === "s3").map(({ name }) => `/${name}/*`),
     });
+    const onDemand = onDemandMirrors(stage).length > 0 ? onDemandOrigins(this, storage.onDemand()) : [];
     const { distribution } = new Cdn(this, "cdn", {
-      origins: network ? [nginx(this, network, storage, domain), bucket] : [bucket],
+      origins: network ? [nginx(this, network, storage, domain), bucket, ...onDemand] : [bucket, ...onDemand],
       domain,
       logBucketDomain: storage.logBucketDomain,
     });

@@ -1,6 +1,7 @@
 import type { Construct } from "constructs";
 import { bucketName } from "../src/aws/base/names";
 import { StageStack } from "../src/aws/base/stack";
+import { keepLogsOf } from "../src/aws/compute/kept-logs";
 import { AccessLogs } from "../src/aws/insight/access-logs";
 import { addAlarms } from "../src/aws/insight/alarms";
 import { Budget } from "../src/aws/insight/budget";
@@ -9,6 +10,8 @@ import { freshnessPanel } from "../src/aws/insight/freshness";
 import { Watcher } from "../src/aws/insight/watcher";
 import { Webhook } from "../src/aws/insight/webhook";
 import type { Stage } from "../src/mirror/site/model";
+import { hasHosts } from "../src/mirror/site/sorts";
+import { partitionOf } from "../src/toolkit/partition";
 import type { DeliveryStack } from "./delivery";
 import type { StorageStack } from "./storage";
 
@@ -27,24 +30,24 @@ export class InsightStack extends StageStack {
     const watched = Object.values(needs).filter((each) => each instanceof StageStack);
     // Later stacks are nearer to the user, and come first on the dashboard.
     const offered = watched.map((stack) => stack.panelsFor?.(this) ?? []).reverse();
-    const panels = [freshnessPanel(stage), ...offered.flat()];
+    const panels = [...(hasHosts(stage) ? [freshnessPanel(stage)] : []), ...offered.flat()];
     // Even if nothing is read from a stack, it must be up before its silence is an alarm.
     for (const stack of watched) this.addDependency(stack);
     const { url, distributionArn } = needs.delivery.seenFrom(this);
 
-    const watcher = new Watcher(this, "watcher", { url, alerts });
-    this.guardLogsOf("watcher");
     new Webhook(this, "webhook", alerts);
     new Budget(this, "budget", { monthly: stage.budget, ...alerts });
     const alarmArns = addAlarms(this, panels, alerts.topicArn);
-    const dashboard = new Dashboard(this, "dashboard", {
-      panels,
-      alarmArns,
-      mirrorLog: watcher.logGroupName,
-    });
     const logs = new AccessLogs(this, "access-logs", { distributionArn, bucket: bucketName(stage, "logs") });
 
-    this.output("dashboard_name", dashboard.name, "The CloudWatch dashboard");
+    // Nothing on demand goes stale, and these two would cost more than all the rest of a stage without hosts.
+    if (hasHosts(stage)) {
+      const { logGroupName: mirrorLog } = new Watcher(this, "watcher", { url, alerts });
+      this.guardLogsOf("watcher");
+      const dashboard = new Dashboard(this, "dashboard", { panels, alarmArns, mirrorLog });
+      this.output("dashboard_name", dashboard.name, "The CloudWatch dashboard");
+    } else if (stage.storage.keep) keepLogsOf(this, "watcher");
+    if (partitionOf(stage).functionUrls) this.guardLogsOf("on-demand");
     this.output("athena_workgroup", logs.workgroup.name, "Where the saved queries on the access logs are");
   }
 }

@@ -2,6 +2,7 @@ import type { Construct } from "constructs";
 import { AppStack } from "../src/aws/apps/stack";
 import type { StageStack } from "../src/aws/base/stack";
 import type { Stage } from "../src/mirror/site/model";
+import { hasHosts } from "../src/mirror/site/sorts";
 import { UserError } from "../src/support/errors";
 import { DeliveryStack } from "./delivery";
 import { InsightStack } from "./insight";
@@ -24,11 +25,11 @@ export interface StageStacks {
 
 /** Adds the stacks that a stage's mirrors need, and its apps, to the CDKTF app. */
 export function addStage(app: Construct, stage: Stage): StageStacks {
-  // Each mirror is copied whole by a worker, which takes hosts and so a network.
-  const needsHosts = stage.mirrors.length > 0;
+  // A full mirror takes hosts and a file system, and so a network. One that fetches on demand takes none of them.
+  const needsNetwork = hasHosts(stage) || stage.storage.keep;
 
   const state = new StateStack(app, stage);
-  const network = needsHosts ? new NetworkStack(app, stage) : undefined;
+  const network = needsNetwork ? new NetworkStack(app, stage) : undefined;
   const storage = new StorageStack(app, stage, { network });
   const sync = network && new SyncStack(app, stage, { network, storage });
   const delivery = new DeliveryStack(app, stage, { network, storage });

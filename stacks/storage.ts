@@ -1,12 +1,16 @@
 import type { Construct } from "constructs";
 import { StageAlerts } from "../src/aws/base/alerts";
 import { guardOf } from "../src/aws/base/deletion-guard";
+import { describeOnDemand } from "../src/aws/base/mirror-summary";
 import type { Panel } from "../src/aws/base/monitoring";
 import type { Grant } from "../src/aws/base/role";
 import { StageStack } from "../src/aws/base/stack";
+import { onDemandModule, onDemandPanel } from "../src/aws/compute/on-demand";
+import type { OnDemandDomains } from "../src/aws/edge/on-demand-origins";
 import { logBucket, packageBucket, stageBucket } from "../src/aws/storage/buckets";
 import { fileSystemPanel, mirrorFileSystem, mount } from "../src/aws/storage/file-system";
 import type { Stage } from "../src/mirror/site/model";
+import { hasHosts, onDemandMirrors } from "../src/mirror/site/sorts";
 import { partitionOf } from "../src/toolkit/partition";
 import type { NetworkStack } from "./network";
 
@@ -21,11 +25,13 @@ export interface Storage {
   readonly packageBucketIdentity?: string;
   /** Where CloudFront writes its logs, if they aren't delivered. @internal */
   readonly logBucketDomain?: string;
+  /** The origins of the on-demand mirrors. @internal */
+  onDemand(): OnDemandDomains;
   accessPointId(name: AccessPoint): string;
   mount(name: AccessPoint): Grant;
 }
 
-/** All that holds data, in a state of its own: three buckets and, given a network, the file system. */
+/** All that holds data, in a state of its own: buckets, the functions that fill one on demand and, given a network, the file system. */
 export class StorageStack extends StageStack {
   /** The network's, or else its own. Every stage has this stack, so later ones find the alerts here. @internal */
   readonly stageAlerts: StageAlerts;
@@ -67,6 +73,15 @@ export class StorageStack extends StageStack {
     const config = stageBucket(this, "config", { forceDestroy: true });
     this.output("config_bucket", config.nameOutput, "The bucket that hosts read their configuration from");
 
+    // Even with no on-demand mirror, so that the store outlives the last of them.
+    const onDemand = partitionOf(stage).functionUrls ? onDemandModule(this) : undefined;
+    if (onDemand && onDemandMirrors(stage).length > 0) {
+      this.output("on_demand_mirrors", describeOnDemand(stage), "What is fetched on demand");
+      this.output("function_domain", onDemand.functionDomainNameOutput, "The host name of their function");
+      this.output("store_bucket", onDemand.bucketNameOutput, "The bucket that keeps what they fetch");
+      this.output("store_bucket_domain", onDemand.bucketDomainNameOutput, "Its host name, for CloudFront");
+    }
+
     for (const name of this.keepsData ? ["file_system", "packages", "logs"] : [])
       this.addMove(`terraform_data.keep_${name}`, guardOf(`module.${name}`));
   }
@@ -81,6 +96,10 @@ export class StorageStack extends StageStack {
       packageBucketDomain: outputs.getString("package_bucket_domain"),
       packageBucketIdentity: originAccessControl ? undefined : outputs.getString("package_bucket_identity"),
       logBucketDomain: logDelivery ? undefined : outputs.getString("log_bucket_domain"),
+      onDemand: () => ({
+        functionDomain: outputs.getString("function_domain"),
+        storeDomain: outputs.getString("store_bucket_domain"),
+      }),
       accessPointId,
       mount: (name) => mount(consumer, fileSystemId, accessPointId(name), name === "read" ? "read" : "write"),
     };
@@ -88,6 +107,12 @@ export class StorageStack extends StageStack {
 
   /** @internal */
   override panelsFor(consumer: StageStack): Panel[] {
-    return this.hasFileSystem ? [fileSystemPanel(this.stage, this.seenFrom(consumer).fileSystemId)] : [];
+    const { stage } = this;
+    return [
+      ...(this.hasFileSystem && hasHosts(stage)
+        ? [fileSystemPanel(stage, this.seenFrom(consumer).fileSystemId)]
+        : []),
+      ...(onDemandMirrors(stage).length > 0 ? [onDemandPanel(stage)] : []),
+    ];
   }
 }

@@ -7,6 +7,7 @@ import { StageStack } from "../src/aws/base/stack";
 import { keepFormerWorkerLogs } from "../src/aws/compute/former-worker-logs";
 import { HostGroup } from "../src/aws/compute/host-group";
 import { jobGrants } from "../src/aws/compute/job-grants";
+import { keepLogsOf } from "../src/aws/compute/kept-logs";
 import { LoadBalancer } from "../src/aws/compute/load-balancer";
 import { managerPanels, workerPanel } from "../src/aws/compute/panels";
 import { Valkey } from "../src/aws/compute/valkey";
@@ -15,6 +16,7 @@ import { MAILBOX, PORTS, renderManager, renderWorker, STATUS_KEY } from "../src/
 import { mirrorsOfWorker } from "../src/mirror/tunasync/assignment";
 import { tunasyncRelease } from "../src/mirror/tunasync/release";
 import type { Stage } from "../src/mirror/site/model";
+import { hasHosts } from "../src/mirror/site/sorts";
 import type { NetworkStack } from "./network";
 import type { StorageStack } from "./storage";
 
@@ -22,6 +24,16 @@ import type { StorageStack } from "./storage";
 export class SyncStack extends StageStack {
   constructor(scope: Construct, stage: Stage, needs: { network: NetworkStack; storage: StorageStack }) {
     super(scope, stage, "sync");
+    // With `storage.keep` the stack outlives its last mirror, so that a deploy shuts its hosts down.
+    if (hasHosts(stage)) this.addHosts(needs);
+    else keepLogsOf(this, "manager");
+    keepFormerWorkerLogs(this);
+    this.output("mirrors", describeMirrors(stage), "What is synced, and by which worker");
+  }
+
+  /** @internal */
+  private addHosts(needs: { network: NetworkStack; storage: StorageStack }): void {
+    const { stage } = this;
     const network = needs.network.seenFrom(this);
     const storage = needs.storage.seenFrom(this);
     const packageBucket = bucketName(stage, "packages");
@@ -82,9 +94,7 @@ export class SyncStack extends StageStack {
     }
 
     this.guardLogsOf("manager");
-    keepFormerWorkerLogs(this);
     publishMirrorLists(this, stage);
-    this.output("mirrors", describeMirrors(stage), "What is synced, and by which worker");
     this.output(
       "manager_url",
       `http://${managerHost}`,
@@ -95,6 +105,7 @@ export class SyncStack extends StageStack {
   /** @internal */
   override panelsFor(): Panel[] {
     const { stage } = this;
+    if (!hasHosts(stage)) return [];
     const workers = Array.from({ length: stage.workers.count }, (_, index) => `worker-${index + 1}`);
     return [...managerPanels(stage), ...workers.map((id) => workerPanel(stage, id))];
   }

@@ -8,7 +8,7 @@ locals {
 
   # No * here, or "example-prod" could read the state of "example-prod-eu". A name that has more than one hyphen, or is too long, holds a hash.
   buckets = {
-    for purpose, ending in { for each in ["state", "config", "packages", "logs"] : each => "-${each}-${local.account}" } :
+    for purpose, ending in { for each in ["state", "config", "packages", "logs", "store"] : each => "-${each}-${local.account}" } :
     purpose => (
       length(split("-", local.owner)) == 2 && length("${local.owner}${ending}") <= 63
       ? "${local.arn}:s3:::${local.owner}${ending}"
@@ -23,7 +23,11 @@ locals {
     "lock table"    = ["${local.arn}:dynamodb:*:${local.account}:table/${local.named}locks"]
     "public images" = ["${local.arn}:ssm:*::parameter/aws/service/*"]
     # Terraform refreshes objects in these. The logs hold users' addresses, and no plan reads them.
-    "objects" = [for purpose, bucket in local.buckets : "${bucket}/*" if purpose != "logs"]
+    # Of the store, only the settings and what `status` shows: the rest may be an upstream's private packages.
+    "objects" = concat(
+      [for purpose in ["config", "packages", "state"] : "${local.buckets[purpose]}/*"],
+      [for key in ["_settings.json", "*/notes/*"] : "${local.buckets["store"]}/${key}"],
+    )
     # Any stage's record of its name and region, to notice one that the site file has dropped.
     "stage records" = [for path in ["", "/mirrorform-stage.json"] : "${local.arn}:s3:::*-state-${local.account}${path}"]
     "named" = [

@@ -14,6 +14,8 @@ export interface Partition {
   readonly ec2Principal: string | readonly string[];
   /** Whether hosts can count on GitHub and Docker Hub. */
   readonly reachesPublicDownloads: boolean;
+  /** Whether a Lambda function can have a URL. */
+  readonly functionUrls: boolean;
   readonly cloudFront: {
     /** Whether it serves a name of its own and takes ACM's certificates. If not, it needs a domain and one from IAM. */
     readonly managedCertificates: boolean;
@@ -49,6 +51,7 @@ const GLOBAL: Partition = {
   stsAudience: "sts.amazonaws.com",
   ec2Principal: "ec2.amazonaws.com",
   reachesPublicDownloads: true,
+  functionUrls: true,
   cloudFront: {
     managedCertificates: true,
     privateOrigins: true,
@@ -73,6 +76,7 @@ const CHINA: Partition = {
   stsAudience: "sts.amazonaws.com.cn",
   ec2Principal: ["ec2.amazonaws.com", "ec2.amazonaws.com.cn"],
   reachesPublicDownloads: false,
+  functionUrls: false,
   cloudFront: {
     managedCertificates: false,
     privateOrigins: false,

@@ -1,5 +1,6 @@
 import { TerraformElement, type TerraformStack } from "cdktf";
 import { FileSystem } from "../modules/file-system";
+import { OnDemand } from "../modules/on-demand";
 import { PrivateBucket } from "../modules/private-bucket";
 import { StateBackend } from "../modules/state-backend";
 
@@ -72,7 +73,8 @@ function identities(stack: TerraformStack, config: Config, logGroups: readonly s
 /** Returns a function from a reference to the module to an HCL expression, or nothing if it holds no data. */
 function identityOf(holder: TerraformElement, { source }: Block): ((module: string) => string) | undefined {
   if (holder instanceof PrivateBucket) return (module) => `{ bucket = ${module}.name }`;
-  if (holder instanceof StateBackend) return (module) => `{ bucket = ${module}.bucket_name }`;
+  if (holder instanceof StateBackend || holder instanceof OnDemand)
+    return (module) => `{ bucket = ${module}.bucket_name }`;
   if (!(holder instanceof FileSystem)) return undefined;
   // A copy of the module from elsewhere may lack that output.
   return (module) => (source === "./modules/file-system" ? `${module}.identity` : `{ id = ${module}.id }`);

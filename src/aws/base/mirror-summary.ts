@@ -5,20 +5,34 @@ import type { MirrorSummary } from "../../mirror/review/stacks";
 import type { Stage } from "../../mirror/site/model";
 import { presentation } from "../../mirror/site/schema/portal";
 import { literal } from "./literal";
+import { onDemand } from "../../mirror/site/schema/on-demand";
+import { fullMirrors, onDemandMirrors } from "../../mirror/site/sorts";
 
 const NOT_OF_THE_JOB = Object.fromEntries(
-  ["size", "worker", ...Object.keys(presentation)].map((key) => [key, undefined]),
+  ["size", "worker", ...Object.keys({ ...presentation, ...onDemand })].map((key) => [key, undefined]),
 );
 
 /** Returns the output that lets a plan say what happens to each mirror, even while the workers' files are unknown. */
 export function describeMirrors(stage: Stage): Record<string, MirrorSummary> {
   return Object.fromEntries(
-    stage.mirrors.map((mirror) => {
+    fullMirrors(stage).map((mirror) => {
       const { name, every, upstream, ...job } = mirror;
       const revision = digest({ ...job, ...NOT_OF_THE_JOB });
       const worker = workerOf(mirror, stage.workers.count);
       const storage = { bytes: mirror.size, ...storagePrices(stage, mirror) };
       return [name, { worker, every, upstream: literal(upstream), revision, storage }];
+    }),
+  );
+}
+
+/** The same for the mirrors that fetch on demand. */
+export function describeOnDemand(stage: Stage): Record<string, MirrorSummary> {
+  return Object.fromEntries(
+    onDemandMirrors(stage).map((mirror) => {
+      const { name, kind, upstream, refresh, credentials, privateHosts, size } = mirror;
+      const revision = digest({ kind, refresh, credentials, privateHosts });
+      const storage = { bytes: size, ...storagePrices(stage, mirror) };
+      return [name, { onDemand: true, upstream: literal(upstream), revision, storage }];
     }),
   );
 }

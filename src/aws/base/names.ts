@@ -32,7 +32,10 @@ export function awsName(stage: Identity, part: string, limit = 64): string {
 }
 
 /** Bucket names are shared by every account, so they carry the account's id. */
-export function bucketName(stage: Identity, purpose: "state" | "packages" | "logs" | "config"): string {
+export function bucketName(
+  stage: Identity,
+  purpose: "state" | "packages" | "logs" | "config" | "store",
+): string {
   return awsName(stage, `${purpose}-${stage.account}`, 63);
 }
 

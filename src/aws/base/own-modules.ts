@@ -15,7 +15,7 @@ export function copyOwnModules(stack: TerraformStack, folder: string): void {
   for (const name of names) {
     const [from, to] = [packagePath("modules", name), join(folder, "modules", name)];
     mkdirSync(to, { recursive: true });
-    for (const file of readdirSync(from).filter((entry) => entry.endsWith(".tf"))) {
+    for (const file of readdirSync(from).filter((entry) => /\.(tf|js)$/.test(entry))) {
       const text = readFileSync(join(from, file), "utf8");
       writeFileSync(join(to, file), text);
       for (const [, sibling] of text.matchAll(/source\s*=\s*"\.\.\/([\w-]+)"/g))

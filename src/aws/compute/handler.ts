@@ -1,4 +1,3 @@
-import { existsSync, readFileSync } from "node:fs";
 import { CloudwatchEventRule } from "@cdktf/provider-aws/lib/cloudwatch-event-rule";
 import { CloudwatchEventTarget } from "@cdktf/provider-aws/lib/cloudwatch-event-target";
 import { CloudwatchLogGroup } from "@cdktf/provider-aws/lib/cloudwatch-log-group";
@@ -6,15 +5,13 @@ import { LambdaFunction } from "@cdktf/provider-aws/lib/lambda-function";
 import { LambdaFunctionEventInvokeConfig } from "@cdktf/provider-aws/lib/lambda-function-event-invoke-config";
 import { LambdaPermission } from "@cdktf/provider-aws/lib/lambda-permission";
 import { Construct } from "constructs";
-import { zipSync } from "fflate";
-import { UserError } from "../../support/errors";
 import { sha256 } from "../../support/hash";
-import { packagePath } from "../../support/package";
 import { DAY, MINUTE } from "../../support/units";
 import { writeLogs } from "../base/grants";
 import { awsName, logGroupName } from "../base/names";
 import { type Grant, Role } from "../base/role";
 import { StageStack } from "../base/stack";
+import { archive } from "./archive";
 
 export interface HandlerProps {
   /** A folder of `src/aws/handlers/`, whose `main.ts` exports `handler`. */
@@ -69,7 +66,9 @@ export class Handler extends Construct {
       grants: [...props.grants, writeLogs(stack.arn("logs", `log-group:${logGroup}`, { region }))],
     });
 
-    const zip = archive(props.handler, props.settings);
+    const zip = archive(props.handler, {
+      "settings.json": Buffer.from(JSON.stringify(props.settings ?? {})),
+    });
     const filename = `assets/${part}.zip`;
     stack.addFile(filename, zip);
 
@@ -129,17 +128,4 @@ export class Handler extends Construct {
       maximumRetryAttempts: 0,
     });
   }
-}
-
-/** The same bytes on every machine, so that a plan shows a change only when there is one. */
-function archive(handler: string, settings: object = {}): Uint8Array {
-  const bundle = packagePath("dist", "handlers", handler, "index.js");
-  if (!existsSync(bundle)) {
-    throw new UserError("invalid-file", { message: `${bundle} is missing.`, fix: "Run `npm run build`." });
-  }
-  return zipSync(
-    { "index.js": readFileSync(bundle), "settings.json": Buffer.from(JSON.stringify(settings)) },
-    // Zip keeps local time, so a local date is the same in every zone. The rest means Unix, readable by all.
-    { level: 0, mtime: new Date(2000, 0, 1, 12), os: 3, attrs: 0o100644 * 2 ** 16 },
-  );
 }

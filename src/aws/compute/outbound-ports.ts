@@ -1,5 +1,6 @@
 import type { Stage } from "../../mirror/site/model";
 import type { Ports, SecurityGroup } from "./security-group";
+import { fullMirrors } from "../../mirror/site/sorts";
 
 // Every host needs HTTPS, for dnf and AWS's APIs.
 const AWS = "https://";
@@ -23,7 +24,7 @@ export function allowDownloads(
   { server, manager, worker }: Record<"server" | "manager" | "worker", SecurityGroup>,
 ): void {
   const tunasync = [AWS, stage.tunasync.url ?? AWS];
-  const upstreams = stage.mirrors.flatMap((mirror) =>
+  const upstreams = fullMirrors(stage).flatMap((mirror) =>
     mirror.command ? [mirror.upstream, WEB] : [mirror.upstream],
   );
   for (const [hosts, addresses, reason] of [

@@ -1,9 +1,9 @@
 import { CloudfrontFunction } from "@cdktf/provider-aws/lib/cloudfront-function";
-import { CloudfrontOriginAccessControl } from "@cdktf/provider-aws/lib/cloudfront-origin-access-control";
 import { Construct } from "constructs";
 import { partitionOf } from "../../toolkit/partition";
 import { awsName } from "../base/names";
 import { StageStack } from "../base/stack";
+import { accessControl } from "./access-control";
 import type { Origin } from "./origin";
 
 // S3 reads + as a space, so libstdc++ would not be found, and it has no index pages.
@@ -32,7 +32,7 @@ export function bucketOrigin(id: string, { domainName, identityPath, ...paths }:
       const name = awsName(stage, id);
       const access = identityPath
         ? { s3OriginConfig: { originAccessIdentity: identityPath } }
-        : { originAccessControlId: accessControl(scope, name).id };
+        : { originAccessControlId: accessControl(scope, "access", name, "s3").id };
       const rewrite = partitionOf(stage).cloudFront.functions
         ? new CloudfrontFunction(scope, "paths", { name, runtime: "cloudfront-js-2.0", code: PATHS_FOR_S3 })
         : undefined;
@@ -46,14 +46,4 @@ export function bucketOrigin(id: string, { domainName, identityPath, ...paths }:
       };
     },
   };
-}
-
-function accessControl(scope: Construct, name: string): CloudfrontOriginAccessControl {
-  return new CloudfrontOriginAccessControl(scope, "access", {
-    name,
-    originAccessControlOriginType: "s3",
-    // Only then does CloudFront use HTTPS for a viewer that doesn't, and the bucket refuses plain HTTP.
-    signingBehavior: "always",
-    signingProtocol: "sigv4",
-  });
 }

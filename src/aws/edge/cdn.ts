@@ -11,7 +11,7 @@ import type { Behaviour, Connection, Origin } from "./origin";
 const ERROR_SECONDS = 10;
 
 export interface CdnProps {
-  /** The first also gets every path that none of them names. */
+  /** The first also gets every path that none of them names: as pages if it has some, and otherwise as packages. */
   readonly origins: readonly [Origin, ...Origin[]];
   /** Without it, the mirror answers only at CloudFront's own name. */
   readonly domain?: Domain;
@@ -36,7 +36,7 @@ export class Cdn extends Construct {
     const connect = (origin: Origin): Origin & Connection => ({ ...origin, ...origin.connect(this) });
     const fallback = connect(first);
     const origins = [fallback, ...others.map(connect)];
-    const behaviour = (origin: Origin & Connection, content: "packages" | "pages"): Behaviour => ({
+    const behaviour = (origin: Origin & Connection, content: "packages" | "pages" | "own"): Behaviour => ({
       targetOriginId: origin.id,
       allowedMethods: ["GET", "HEAD"],
       cachedMethods: ["GET", "HEAD"],
@@ -44,7 +44,7 @@ export class Cdn extends Construct {
       viewerProtocolPolicy: "allow-all",
       // Compressing a package would break ranges and checksums.
       compress: content === "pages",
-      ...caching[content],
+      ...(content !== "own" && caching(content)),
       ...origin.behaviour,
     });
 
@@ -60,13 +60,16 @@ export class Cdn extends Construct {
       isIpv6Enabled: cloudFront.ipv6,
       httpVersion: cloudFront.http3 ? "http2and3" : undefined,
       priceClass: cloudFront.priceClass,
-      webAclId: cloudFront.firewall ? new Firewall(this, "firewall", "cloudfront").arn : undefined,
+      webAclId:
+        cloudFront.firewall && stage.firewall.enabled
+          ? new Firewall(this, "firewall", "cloudfront").arn
+          : undefined,
       loggingConfig: logBucketDomain ? { bucket: logBucketDomain, prefix: ACCESS_LOG_PREFIX } : undefined,
       restrictions: { geoRestriction: { restrictionType: "none" } },
       origin: origins.map(({ id: originId, origin }) => ({ originId, ...origin })),
       defaultRootObject: "index.html",
-      defaultCacheBehavior: behaviour(fallback, "packages"),
-      orderedCacheBehavior: (["pages", "packages"] as const).flatMap((content) =>
+      defaultCacheBehavior: behaviour(fallback, fallback.pages ? "pages" : "packages"),
+      orderedCacheBehavior: (["pages", "packages", "own"] as const).flatMap((content) =>
         origins.flatMap((origin) =>
           (origin[content] ?? []).map((pathPattern) => ({ ...behaviour(origin, content), pathPattern })),
         ),

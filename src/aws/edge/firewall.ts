@@ -4,6 +4,7 @@ import { Construct } from "constructs";
 import { awsName, CLOUDFRONT_REGION } from "../base/names";
 import { StageStack } from "../base/stack";
 import { literal } from "../base/literal";
+import { OUTLIVES_ITS_USE } from "./in-use";
 
 // The provider's bindings leave statements untyped, in Terraform's own spelling.
 type Statement = Record<string, unknown>;
@@ -63,6 +64,7 @@ export class Firewall extends Construct {
       ...this.location,
       name,
       defaultAction: { allow: {} },
+      ...OUTLIVES_ITS_USE,
       visibilityConfig: visibility(name),
       rule: rules.flatMap(({ name, statement, block }, priority) =>
         statement ? { name, priority, statement, action: { block }, visibilityConfig: visibility(name) } : [],

@@ -30,7 +30,8 @@ export function loadBalancerOrigin(id: string, balancer: LoadBalancer, domain: D
   return {
     id,
     connect(cdn) {
-      if (!partitionOf(StageStack.of(cdn).stage).cloudFront.firewall) {
+      const { stage } = StageStack.of(cdn);
+      if (stage.firewall.enabled && !partitionOf(stage).cloudFront.firewall) {
         const webAclArn = new Firewall(cdn, "firewall", "load-balancer").arn;
         new Wafv2WebAclAssociation(cdn, "firewall-origin", { resourceArn: resource.arn, webAclArn });
       }

@@ -14,6 +14,8 @@ export interface Origin {
   readonly packages?: readonly string[];
   /** Path patterns of the portal, which are compressed, and which other sites may read. */
   readonly pages?: readonly string[];
+  /** Path patterns whose cache settings the connection brings itself. */
+  readonly own?: readonly string[];
   /** Adds what CloudFront needs to reach the origin, under the distribution's construct. */
   connect(cdn: Construct): Connection;
 }

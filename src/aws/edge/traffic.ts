@@ -54,7 +54,9 @@ export function trafficPanels(stage: Stage, distributionId: string, hosts?: Traf
   const { alerts } = stage;
   const lines = (what: "requests" | "bytes"): Graph["lines"] =>
     Object.fromEntries(points.map((each) => [each.name, each[what]]));
-  const where = hosts ? `the ${hosts.name} hosts on the dashboard` : "the dashboard";
+  const where = hosts
+    ? `the ${hosts.name} hosts on the dashboard`
+    : `"mirrorform status --stage ${stage.name}"`;
 
   const alarms: Panel["alarms"] = {
     "error-rate": {

@@ -7,13 +7,14 @@ import { SCHEDULE_KEY, scheduleOf } from "../../mirror/status/schedule";
 import { BucketObject } from "../base/bucket-object";
 import { bucketName } from "../base/names";
 import { literal } from "../base/literal";
+import { fullMirrors } from "../../mirror/site/sorts";
 
 /** What the portal and the watcher read about the mirrors as they run, so that an edit needn't change their stacks. */
 export function publishMirrorLists(scope: Construct, stage: Stage): void {
   new BucketObject(scope, "schedule", {
     bucket: bucketName(stage, "packages"),
     key: SCHEDULE_KEY,
-    content: JSON.stringify(scheduleOf(stage.mirrors)),
+    content: JSON.stringify(scheduleOf(fullMirrors(stage))),
     contentType: "application/json",
     cacheControl: "public, max-age=60",
   });
@@ -25,8 +26,8 @@ export function publishMirrorLists(scope: Construct, stage: Stage): void {
   });
 }
 
-export function watchedMirrors({ mirrors }: Stage): Watched[] {
-  return mirrors.map((mirror) => {
+export function watchedMirrors(stage: Stage): Watched[] {
+  return fullMirrors(stage).map((mirror) => {
     const { name, every, kind, path, releases, probe, store, description } = mirror;
     return {
       name,

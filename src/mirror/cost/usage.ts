@@ -1,10 +1,12 @@
 import type { Resource } from "../../toolkit/plan/model";
 import type { Mirror, Stage } from "../site/model";
+import { fullMirrors, hasHosts, isOnDemand, onDemandMirrors } from "../site/sorts";
 import { partitionOf } from "../../toolkit/partition";
 import { DAY } from "../../support/units";
 import { ASSUMED, IN_FLAT_RATE, type Line, line } from "../../toolkit/pricing/lines";
 import { FREE_CDN_MILLIONS, GIB, PRICES, TRANSFER_TIERS } from "../../toolkit/pricing/prices";
 import { hasAccessLogs, ofType, textAt } from "../../toolkit/pricing/read";
+import { priceFunctions } from "./functions";
 
 /** The share of the stored bytes that a month's syncs replace. */
 const CHURN = 0.1;
@@ -41,8 +43,8 @@ function fileSystemOf(resources: readonly Resource[]): FileSystem | undefined {
 
 const gibOf = (mirrors: readonly Mirror[]): number =>
   mirrors.reduce((total, { size = 0 }) => total + size / GIB, 0);
-const inStore = ({ mirrors }: Stage, wanted: Mirror["store"]): Mirror[] =>
-  mirrors.filter(({ store }) => store === wanted);
+const inStore = (stage: Stage, wanted: Mirror["store"]): Mirror[] =>
+  fullMirrors(stage).filter(({ store }) => store === wanted);
 const used = (lines: readonly Line[]): Line[] => lines.filter(({ quantity }) => quantity !== 0);
 
 function priceFileSystem(gib: number, system: FileSystem | undefined): Line[] {
@@ -62,9 +64,9 @@ function priceFileSystem(gib: number, system: FileSystem | undefined): Line[] {
  * Returns the dollars that a GiB of a mirror costs a month: while it is new, and once unread files have moved to
  * Infrequent Access. What is unknown is left out.
  */
-export function storagePrices(stage: Stage, { store }: Mirror): { price?: number; laterPrice?: number } {
+export function storagePrices(stage: Stage, mirror: Mirror): { price?: number; laterPrice?: number } {
   if (!partitionOf(stage).isPriced) return {};
-  if (store === "s3") return { price: PRICES.s3Gb.dollars };
+  if (mirror.store === "s3" || isOnDemand(mirror)) return { price: PRICES.s3Gb.dollars };
   const { existing, throughput, infrequentAfter, backup } = stage.storage;
   if (existing) return { price: PRICES.efsStandardGb.dollars };
   const priceWith = (hot: number): number => {
@@ -77,10 +79,14 @@ export function storagePrices(stage: Stage, { store }: Mirror): { price?: number
 
 /** Prices storing the mirrors and syncing them. */
 export function priceStorage(stage: Stage, resources: readonly Resource[]): Line[] {
-  const throughNat = ofType(resources, "aws_nat_gateway").length > 0 ? gibOf(stage.mirrors) * CHURN : 0;
+  const throughNat = ofType(resources, "aws_nat_gateway").length > 0 ? gibOf(fullMirrors(stage)) * CHURN : 0;
   return used([
     ...priceFileSystem(gibOf(inStore(stage, "efs")), fileSystemOf(resources)),
     line("S3 Standard", gibOf(inStore(stage, "s3")), "GiB", PRICES.s3Gb),
+    line("S3, kept on demand", gibOf(onDemandMirrors(stage)), "GiB", PRICES.s3Gb),
+    ...(stage.storage.keep && !hasHosts(stage)
+      ? [line("EFS, what former mirrors left", NaN, "GiB", undefined)]
+      : []),
     line("Syncs through NAT", throughNat, "GiB", PRICES.natGb, ASSUMED),
     ...stage.mirrors
       .filter(({ size }) => size === undefined)
@@ -111,13 +117,14 @@ function priceRequests(stage: Stage, resources: readonly Resource[], requests: n
     ofType(resources, type).length > 0 ? quantity : 0;
   const logGib = (requests * LOG_BYTES_PER_REQUEST * stage.logs.keep) / (30 * DAY) / GIB;
   const toBucket = millions * bucketShare(stage);
-  const runs = ifAny("aws_cloudfront_function", toBucket);
+  const runs = ifAny("aws_cloudfront_function", toBucket + millions * onDemandShare(stage));
   const billed = Math.max(0, millions - FREE_CDN_MILLIONS);
   return [
     line("CloudFront requests, past the free 10 million", billed, "million", PRICES.cdnMillion, IN_FLAT_RATE),
     line("WAF requests", ifAny("aws_wafv2_web_acl", millions), "million", PRICES.webAclMillion, IN_FLAT_RATE),
     line("CloudFront function", runs, "million", PRICES.cdnFunctionMillion, { ...ASSUMED, ...IN_FLAT_RATE }),
     line("S3 reads", toBucket * missShare(stage), "million", PRICES.s3MillionReads, ASSUMED),
+    ...priceFunctions(millions * onDemandShare(stage) * missShare(stage)),
     line("Access logs in S3", hasAccessLogs(resources) ? logGib : 0, "GiB", PRICES.s3Gb, ASSUMED),
   ];
 }
@@ -125,11 +132,14 @@ function priceRequests(stage: Stage, resources: readonly Resource[], requests: n
 const missShare = ({ traffic }: Stage): number => 1 - traffic.hitPercent / 100;
 /** Every mirror is taken to be as busy as any other. */
 const bucketShare = (stage: Stage): number => inStore(stage, "s3").length / Math.max(1, stage.mirrors.length);
+const onDemandShare = (stage: Stage): number =>
+  onDemandMirrors(stage).length / Math.max(1, stage.mirrors.length);
 
 export function priceTraffic(stage: Stage, resources: readonly Resource[]): Line[] {
   const { served, requests } = stage.traffic;
   const gib = (served ?? NaN) / GIB;
-  const fromServers = gib * missShare(stage) * (1 - bucketShare(stage));
+  const fromServers =
+    gib * missShare(stage) * (inStore(stage, "efs").length / Math.max(1, stage.mirrors.length));
   return used([
     ...priceTransfer(gib),
     ...(served === undefined ? [] : priceOriginBytes(fromServers, fileSystemOf(resources))),

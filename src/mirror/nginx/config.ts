@@ -5,6 +5,7 @@ import { render } from "../hosts/template";
 import { DEFAULT_KIND, type Kind } from "../kinds";
 import { cachingRules, LIFETIMES } from "../kinds/caching";
 import type { Stage } from "../site/model";
+import { fullMirrors } from "../site/sorts";
 
 export interface NginxOptions {
   /** Holds a folder for each mirror. */
@@ -38,7 +39,7 @@ const STATIC = { name: "static", kind: [DEFAULT_KIND] } as const;
 
 /** `nginx.conf` and the files that it refers to, by name. nginx stays in the foreground and logs to standard error. */
 export function renderNginx(stage: Stage, options: NginxOptions): Record<string, string> {
-  const folders = [...stage.mirrors.filter(({ name }) => name !== STATIC.name), STATIC];
+  const folders = [...fullMirrors(stage).filter(({ name }) => name !== STATIC.name), STATIC];
   const ruleSets = new Map(folders.map(({ kind }) => [ruleSetOf(kind), kind]));
   return {
     "nginx.conf": render("nginx/nginx.conf", {

@@ -15,7 +15,7 @@ export interface Guide {
   readonly steps: { readonly text: string; readonly code?: string }[];
 }
 
-type Described = Pick<Mirror, "name" | "kind" | "path" | "releases">;
+type Described = Pick<Mirror, "name" | "kind" | "path" | "releases"> & Partial<Pick<Mirror, "method">>;
 
 /** Escapes all that a shell, sed, R, XML or a client's own variables would act on. */
 function encoded(path: string): string {
@@ -37,7 +37,8 @@ export function guidesFor(
     const layout = layoutOf(mirror.name, kind);
     const releases = mirror.releases.length > 0 ? mirror.releases : (layout.releases ?? []);
     const release = releases.length > 0 ? RELEASE : (recipe.own?.release ?? "RELEASE");
-    const path = (mirror.path === undefined ? (layout.path ?? recipe.path ?? "") : encoded(mirror.path))
+    const synced = mirror.method === "on-demand" ? undefined : recipe.path;
+    const path = (mirror.path === undefined ? (layout.path ?? synced ?? "") : encoded(mirror.path))
       .replace(/\/$/, "")
       .replaceAll(RELEASE, () => release)
       .replaceAll("{arch}", () => recipe.own?.arch ?? "ARCH");

@@ -31,6 +31,7 @@ export class HttpClient implements Client {
     readonly root: URL,
     private readonly signal: AbortSignal,
     private readonly exclusions: readonly string[] = [],
+    readonly isOnDemand = false,
   ) {}
 
   mayLeaveOut({ pathname }: URL): boolean {
@@ -65,7 +66,8 @@ export class HttpClient implements Client {
     }
     const ended = size <= wanted;
     return {
-      url: new URL(response.url),
+      // An on-demand mirror redirects only to where it keeps the same file.
+      url: this.isOnDemand ? url : new URL(response.url),
       start: Buffer.concat(kept),
       whole: size <= Math.min(wanted, KEPT_BYTES),
       size: ended ? size : announced,
@@ -88,11 +90,14 @@ export class HttpClient implements Client {
     this.noteAge(response.headers);
     if (response.status === 200) return response;
 
-    await response.body?.cancel();
+    // An on-demand mirror says why it has failed.
+    const why =
+      response.status >= 500 && this.isOnDemand ? ` ${(await response.text()).trim().slice(0, 300)}` : "";
+    if (!response.bodyUsed) await response.body?.cancel();
     if (response.status === 404) return undefined;
     const location = response.headers.get("location");
     if (location === null || response.status >= 400)
-      throw new Refused(`${url.pathname} was answered with ${response.status}.`);
+      throw new Refused(`${url.pathname} was answered with ${response.status}.${why}`);
     if (redirects === MAX_REDIRECTS) throw new Refused(`${url.pathname} redirects too often.`);
     return this.open(new URL(location, url), method, redirects + 1);
   }

@@ -6,15 +6,18 @@ import { lifetimeOf, LIFETIMES } from "../kinds/caching";
 import type { Image } from "../kinds/common/definition";
 import { below, Broken, Unknown } from "../kinds/common/probing";
 import { HttpClient, Refused } from "./client";
-import { findAndCheck, type Location, startingPoints } from "./search";
+import { checkKnownPlaces, findAndCheck, type Location, startingPoints } from "./search";
 
 const ATTEMPT_MS = 30_000;
+/** The mirror may have to fetch each file first. */
+const FETCHING_ATTEMPT_MS = 120_000;
 const PAUSE_MS = 2_000;
 const MAX_REASON = 500;
 
 export interface ProbedMirror extends Location {
   readonly name: string;
   readonly kind: readonly Kind[];
+  readonly method?: string;
   /** As `exclusionsOf` gives them. */
   readonly exclusions?: readonly string[];
 }
@@ -31,13 +34,19 @@ export interface ProbeResult {
 }
 
 async function withClient<T>(
-  { name, exclusions }: Pick<ProbedMirror, "name" | "exclusions">,
+  { name, exclusions, method }: Pick<ProbedMirror, "name" | "exclusions" | "method">,
   baseUrl: string,
   signal: AbortSignal | undefined,
   use: (client: HttpClient) => Promise<T>,
 ): Promise<T> {
   const root = below(new URL(baseUrl.replace(/\/?$/, "/")), `${name}/`);
-  return withTimeout(ATTEMPT_MS, (inTime) => use(new HttpClient(root, inTime, exclusions)), signal);
+  const isOnDemand = method === "on-demand";
+  const milliseconds = isOnDemand ? FETCHING_ATTEMPT_MS : ATTEMPT_MS;
+  return withTimeout(
+    milliseconds,
+    (inTime) => use(new HttpClient(root, inTime, exclusions, isOnDemand)),
+    signal,
+  );
 }
 
 function resultOf(error: unknown): ProbeResult {
@@ -74,7 +83,9 @@ async function probeKind(
   let cachedUntil = 0;
   const attempt = (): Promise<void> =>
     withClient(mirror, baseUrl, signal, (client) =>
-      findAndCheck(client, mirror, kind).finally(() => (cachedUntil = client.cachedUntil)),
+      (client.isOnDemand ? checkKnownPlaces : findAndCheck)(client, mirror, kind).finally(
+        () => (cachedUntil = client.cachedUntil),
+      ),
     );
   try {
     await attempt().catch(async (error: unknown) => {

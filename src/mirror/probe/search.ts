@@ -1,4 +1,5 @@
 import { DEFINITIONS, type Kind } from "../kinds";
+import { layoutOf } from "../kinds/catalogue";
 import {
   below,
   Broken,
@@ -21,6 +22,7 @@ export interface Location {
   readonly releases: readonly string[];
   /** A mirror in `s3` has no listings, so a folder that is not found proves nothing. */
   readonly store?: string | undefined;
+  readonly sample?: string | undefined;
 }
 
 /** The folders that `path` may mean. Without a release to fill in, the one above its placeholder. */
@@ -96,5 +98,25 @@ export async function findAndCheck(client: Client, location: Location, kind: Kin
   if (listable) await expectFiles(client);
   throw new Unknown(
     `Found no ${kind} repository in ${client.root.pathname}. Set or correct the mirror's \`path\` and \`releases\`.`,
+  );
+}
+
+/** The same for an on-demand mirror, by the catalogue's layout: a search would have it fetch all that is looked at. */
+export async function checkKnownPlaces(
+  client: Client,
+  location: Location & { readonly name: string },
+  kind: Kind,
+): Promise<void> {
+  const { probe } = DEFINITIONS[kind];
+  const layout = layoutOf(location.name, kind);
+  const [given] = location.releases.length > 0 ? location.releases : (layout.releases ?? []);
+  const placed = probe.placeIn?.(layout, given ?? "stable");
+  const release = placed?.release ?? given;
+  const path = location.path ?? placed?.path ?? layout.path;
+  for (const start of startingPoints(client.root, { path, releases: given ? [given] : [] }))
+    for (const folder of ["", ...(probe.usual ?? [])].map((each) => below(start, each)))
+      if (await probe.check({ client, release, folder, listing: undefined, sample: location.sample })) return;
+  throw new Unknown(
+    `Found no ${kind} package to try in ${client.root.pathname}. Set the mirror's \`sample\`, or its \`path\` and \`releases\`.`,
   );
 }

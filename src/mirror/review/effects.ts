@@ -3,11 +3,10 @@ import {
   type Change,
   isComplete,
   isLost,
-  type OutputChange,
   type StagePlan,
   type Value,
+  type Values,
 } from "../../toolkit/plan/model";
-import { isBlock } from "../../toolkit/plan/values";
 import { GROUP, launchesDifferently, rolls, stopsFirst } from "../../toolkit/review/hosts";
 import { field } from "../../toolkit/review/read";
 import { words } from "../../toolkit/review/values";
@@ -25,6 +24,12 @@ export function mirrorEffects(plan: StagePlan, lostParts: readonly string[] | un
       (stack) =>
         partOf(plan, stack) === part && stack.resources.some((each) => isLost(each) && matches(each)),
     );
+  const createsIn = (part: string, wanted: string): boolean =>
+    plan.stacks.some(
+      (stack) =>
+        partOf(plan, stack) === part &&
+        stack.resources.some(({ type, action }) => type === wanted && action === "create"),
+    );
   const isOffline = lostParts !== undefined;
   const losesFiles = losesIn("storage", holdsFiles);
   const losses = [
@@ -39,6 +44,13 @@ export function mirrorEffects(plan: StagePlan, lostParts: readonly string[] | un
     ...(lostParts?.length ? [`deletes or replaces its ${series(lostParts)}`] : []),
     ...(becomesPublic(plan)
       ? ["makes the mirror public: anyone on the internet can download from it, and you pay for the traffic"]
+      : []),
+    ...(losesIn("storage", ({ type }) => type === "aws_sns_topic_subscription") &&
+    createsIn("network", "aws_sns_topic")
+      ? ["moves the alerts to a new topic, whose subscription each address must confirm"]
+      : []),
+    ...(createsIn("storage", "aws_lambda_function_url")
+      ? ["lets anyone who can reach the mirror fill its store, at your expense"]
       : []),
     ...(!isOffline && losesIn("network", ({ type }) => type === "aws_nat_gateway")
       ? ["cuts the hosts off from the internet, and so stops syncs, until they are replaced"]
@@ -58,22 +70,34 @@ export function mirrorEffects(plan: StagePlan, lostParts: readonly string[] | un
 }
 
 const holdsFiles = ({ type, address }: Change): boolean =>
-  type === "aws_efs_file_system" || (type === "aws_s3_bucket" && address.includes("packages"));
+  type === "aws_efs_file_system" || (type === "aws_s3_bucket" && /packages|on_demand/.test(address));
 
-function mirrorChanges({ before, after }: OutputChange, keepsFiles: boolean): string[] {
-  const next = isBlock(after) ? Object.keys(after) : [];
+function mirrorChanges({ before, after }: { before: Values; after: Values }, keepsFiles: boolean): string[] {
+  const next = Object.keys(after);
   const [removed, added] = [onlyIn(before, after), onlyIn(after, before)];
-  const differing = (key: keyof MirrorSummary): string[] =>
+  const changed = (key: keyof MirrorSummary): string[] =>
     next.filter(
       (name) => field(before, name) !== undefined && setting(before, name, key) !== setting(after, name, key),
     );
+  const isOnDemand = (name: string): boolean => field(field(after, name), "onDemand") === true;
+  const isFull = (name: string): boolean => !isOnDemand(name);
+  const switched = changed("onDemand");
+  const differing = (key: keyof MirrorSummary): string[] =>
+    changed(key).filter((name) => !switched.includes(name));
   const say = (names: string[], verb: string, ending = ""): string[] =>
     names.length > 0 ? [`${verb} ${series(names, MAX_NAMES)}${ending}`] : [];
 
   const moved = differing("worker");
   const destinations = [...new Set(moved.map((name) => setting(after, name, "worker")))];
   return [
-    ...say(added, "adds"),
+    ...say(added.filter(isFull), "adds"),
+    ...say(added.filter(isOnDemand), "adds", ", on demand"),
+    ...say(
+      switched.filter(isOnDemand),
+      "fetches",
+      " on demand from now on, and keeps the synced files unserved",
+    ),
+    ...say(switched.filter(isFull), "starts a full copy of", ", and serves only what that has synced"),
     ...say(removed, "removes", keepsFiles ? ` and keeps ${removed.length > 1 ? "their" : "its"} files` : ""),
     ...say(differing("every"), "changes the schedule of"),
     ...say(differing("upstream"), "changes the upstream of"),

@@ -1,14 +1,15 @@
 // How a mirror shows in a plan, which may be of any app and may lack some of the mirror's stacks.
-import type { OutputChange, StackPlan, StagePlan, Value } from "../../toolkit/plan/model";
+import type { StackPlan, StagePlan, Value, Values } from "../../toolkit/plan/model";
 import { isBlock } from "../../toolkit/plan/values";
 import { CDN } from "../../toolkit/review/outages";
 import { field } from "../../toolkit/review/read";
 
-/** An entry of the sync stack's output `mirrors`. */
+/** An entry of the sync stack's output `mirrors`, or of the storage stack's `on_demand_mirrors`. */
 export interface MirrorSummary {
-  readonly worker: number;
+  readonly onDemand?: true;
+  readonly worker?: number;
   /** Seconds. */
-  readonly every: number;
+  readonly every?: number;
   readonly upstream: string;
   /** Changes with any other setting of the job. */
   readonly revision: string;
@@ -26,16 +27,26 @@ export function partOf(plan: StagePlan, { name, resources }: StackPlan): (typeof
   return part && (mirrorsOutput(plan) || isTagged()) ? part : undefined;
 }
 
-/** Returns the sync stack's output that describes each mirror. */
-export function mirrorsOutput({ stacks }: StagePlan): OutputChange | undefined {
-  const isMirror = (entry: Value): boolean =>
-    ["worker", "every", "revision"].every((key) => field(entry, key) !== undefined);
-  return stacks
+const MARKS: Partial<Record<string, readonly (keyof MirrorSummary)[]>> = {
+  mirrors: ["worker", "every", "revision"],
+  on_demand_mirrors: ["onDemand", "revision"],
+};
+
+const mirrorsIn = (side: Value | undefined): Values => (isBlock(side) ? side : {});
+
+/** Returns the outputs that describe each mirror, as one. */
+export function mirrorsOutput({ stacks }: StagePlan): { before: Values; after: Values } | undefined {
+  const found = stacks
     .flatMap(({ outputs }) => outputs)
-    .find(({ name, before, after }) => {
-      const entries = [before, after].flatMap((side) => (isBlock(side) ? Object.values(side) : []));
-      return name === "mirrors" && entries.length > 0 && entries.every(isMirror);
+    .filter(({ name, before, after }) => {
+      const entries = [before, after].flatMap((side) => Object.values(mirrorsIn(side)));
+      const isMirror = (entry: Value): unknown =>
+        MARKS[name]?.every((key) => field(entry, key) !== undefined);
+      return entries.length > 0 && entries.every(isMirror);
     });
+  const merged = (side: "before" | "after"): Values =>
+    Object.fromEntries(found.flatMap((output) => Object.entries(mirrorsIn(output[side]))));
+  return found.length > 0 ? { before: merged("before"), after: merged("after") } : undefined;
 }
 
 /** Returns the mirrors that one side of that output has and the other lacks. */

@@ -66,5 +66,6 @@ export interface Stage extends Omit<Settings, "policy" | "portal"> {
   };
   /** @internal */
   readonly policy: Policy;
+  readonly firewall: Settings["firewall"] & { readonly enabled: boolean };
   readonly workers: Settings["workers"] & { readonly count: number };
 }

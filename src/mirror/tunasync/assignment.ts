@@ -1,5 +1,6 @@
 import type { Mirror, Stage } from "../site/model";
 import { digest } from "../hosts/digest";
+import { fullMirrors } from "../site/sorts";
 
 /** Results by count and name. Without them, rendering all workers would hash mirrors x workers x workers times. */
 const winners = new Map<string, number>();
@@ -22,7 +23,7 @@ export function workerOf({ name, worker }: Mirror, count: number): number {
 
 /** The mirrors that a worker, counted from 1, syncs. There may be none. */
 export function mirrorsOfWorker(stage: Stage, worker: number): Mirror[] {
-  return stage.mirrors.filter((mirror) => workerOf(mirror, stage.workers.count) === worker);
+  return fullMirrors(stage).filter((mirror) => workerOf(mirror, stage.workers.count) === worker);
 }
 
 /** What the manager calls a worker. */

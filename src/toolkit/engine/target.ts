@@ -18,6 +18,8 @@ export interface StateFolder {
   readonly abandoned: readonly string[];
   /** Returns a clause that tells the user how to add a name to `abandoned`. */
   readonly howToAbandon: (name: string) => string;
+  /** Returns the whole fix for a state that has lost its stack, where there is a better one than the usual. */
+  readonly howToKeep?: (name: string) => string | undefined;
 }
 
 /** The stacks that an operation works on. */

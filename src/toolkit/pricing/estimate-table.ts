@@ -59,6 +59,9 @@ function flatRateLines(flatRate: FlatRate, { total }: Estimate): string[] {
   const { plan, price, saving } = flatRate;
   return [
     `Eligible for CloudFront's flat-rate ${plan} plan, at ${dollars(price)} a month.`,
+    ...(flatRate.needsWebAcl
+      ? ["The plan demands a web ACL, and pays for it. The distribution has none yet."]
+      : []),
     ...(reasons ? [`No cheaper plan covers ${reasons}.`] : []),
     saving === null
       ? "What it would save is unknown without traffic.served and traffic.requests."

@@ -24,6 +24,8 @@ export type FlatRate =
       readonly reasons: readonly string[];
       /** A month, against paying as you go. Below zero the plan costs more; `null` without the traffic. */
       readonly saving: number | null;
+      /** Every plan demands a web ACL, and pays for it. Set if the distribution has none yet. */
+      readonly needsWebAcl?: true;
     };
 
 /** Something about the stage, and the position in `PLANS` of the first that allows it: -1 if none does. */
@@ -46,7 +48,6 @@ function needsOf(cdn: Resource, resources: readonly Resource[], traffic: Traffic
     PLANS.findIndex((plan) => plan[limit] >= amount);
 
   const features: [boolean, ...Need][] = [
-    [!has("web_acl_id"), "a distribution without a web ACL", -1],
     [inBehaviour("forwarded_values"), "legacy cache settings", -1],
     [has("origin.s3_origin_config.origin_access_identity"), "an origin access identity", -1],
     [has("viewer_certificate.iam_certificate_id"), "an IAM certificate", -1],
@@ -99,5 +100,13 @@ export function judgeFlatRate(
   if (!plan) return { eligible: false, reasons };
   const covered = sum(lines.filter(({ inFlatRate }) => inFlatRate));
   const saving = covered.atLeast ? null : cents(covered.amount - plan.dollars);
-  return { eligible: true, plan: plan.name, price: plan.dollars, reasons, saving };
+  const needsWebAcl = get(cdn.values, "web_acl_id").length === 0;
+  return {
+    eligible: true,
+    plan: plan.name,
+    price: plan.dollars,
+    reasons,
+    saving,
+    ...(needsWebAcl && { needsWebAcl }),
+  };
 }

@@ -28,6 +28,16 @@ function network(inputs: Values): Part[] {
   ];
 }
 
+/** Its functions run only for requests, which are priced as traffic. */
+function onDemand({ mirrors, log_retention_days = 90 }: Values): Part[] {
+  const serves = Number(mirrors !== undefined);
+  return [
+    ["aws_s3_bucket"],
+    ["aws_cloudwatch_log_group", serves, { retention_in_days: log_retention_days }],
+    ["aws_lambda_function_url", serves],
+  ];
+}
+
 /** What each of our modules makes that bears on the bill. */
 export const MODULES: ReadonlyMap<string, (inputs: Values) => Part[]> = new Map<
   string,
@@ -37,6 +47,7 @@ export const MODULES: ReadonlyMap<string, (inputs: Values) => Part[]> = new Map<
   ["certificate", () => [["aws_acm_certificate"]]],
   ["file-system", fileSystem],
   ["network", network],
+  ["on-demand", onDemand],
   ["private-bucket", () => [["aws_s3_bucket"]]],
   [
     "state-backend",

@@ -44,7 +44,9 @@ export function priceFunction(lambda: Resource, stack: readonly Resource[]): Lin
     schedules.length > 0 ? schedules.reduce((total, each) => total + runsOf(each), 0) : UNSCHEDULED_RUNS;
   const seconds = Math.min(RUN_SECONDS, numberAt(lambda.values, "timeout", 3));
   const memory = numberAt(lambda.values, "memory_size", 128) / 1024;
-  return [line("Lambda", runs * seconds * memory, "GiB-seconds", PRICES.lambdaGbSecond, ASSUMED)];
+  const isArm = get(lambda.values, "architectures").includes("arm64");
+  const price = isArm ? PRICES.lambdaArmGbSecond : PRICES.lambdaGbSecond;
+  return [line(isArm ? "Lambda" : "Lambda on x86", runs * seconds * memory, "GiB-seconds", price, ASSUMED)];
 }
 
 function metricsOf({ values }: Resource): Value[] {

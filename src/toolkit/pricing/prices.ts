@@ -46,6 +46,8 @@ export const PRICES = {
   logsIngestedGb: listed(0.5),
   logsKeptGb: listed(0.03),
   lambdaGbSecond: recalled(0.0000166667),
+  lambdaArmGbSecond: recalled(0.0000133334),
+  lambdaMillion: recalled(0.2),
   athenaGb: recalled(5 / 1024),
   s3Gb: listed(0.023),
   s3MillionWrites: listed(5),

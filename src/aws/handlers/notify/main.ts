@@ -1,6 +1,5 @@
-import { SecretsManager } from "@aws-sdk/client-secrets-manager";
-import { SSM } from "@aws-sdk/client-ssm";
 import type { Secret } from "../../../mirror/site/model";
+import { readSecret } from "../secret";
 import { readSettings } from "../settings";
 import { slackText } from "./wording";
 
@@ -25,19 +24,11 @@ interface SnsEvent {
 export async function handler({ Records }: SnsEvent): Promise<void> {
   const settings = readSettings() as NotifySettings;
   // Read each time, so that a new URL needs no deploy.
-  const url = (await readSecret(settings))?.trim() ?? "";
+  const url = (await readSecret(settings.secret, settings.region))?.trim() ?? "";
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new Error("The secret of alerts.webhook must hold a URL and nothing else.");
   }
   for (const { Sns } of Records) await post(url, slackText(settings.label, Sns.Subject, Sns.Message));
-}
-
-async function readSecret({ secret, region }: NotifySettings): Promise<string | undefined> {
-  if ("ssm" in secret)
-    return (await new SSM({ region }).getParameter({ Name: secret.ssm, WithDecryption: true })).Parameter
-      ?.Value;
-  return (await new SecretsManager({ region }).getSecretValue({ SecretId: secret.secretsManager }))
-    .SecretString;
 }
 
 async function post(url: string, text: string): Promise<void> {

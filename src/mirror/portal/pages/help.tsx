@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { hasImages } from "../../kinds";
 import type { Mirror } from "../../site/model";
+import { isOnDemand } from "../../site/sorts";
 import { type Guide, guidesFor, RELEASE } from "../help";
 import { helpPage } from "../paths";
 import type { Words } from "../translations";
@@ -12,17 +13,18 @@ const FACTS = ["state", "lastSuccess", "nextRun", "size"] as const;
 export function Help({ view, mirror }: { readonly view: View; readonly mirror: Mirror }): JSX.Element {
   const { words, url, language } = view;
   const { name } = mirror;
+  const onDemand = isOnDemand(mirror);
   return (
     <Layout view={view} page={helpPage(name)} title={name}>
       <article>
         <h1>{name}</h1>
         <p class="lead">
           {mirror.description && `${mirror.description} · `}
-          <a href={`/${encodeURIComponent(name)}/`}>{words.browse}</a>
+          {onDemand ? words.onDemand : <a href={`/${encodeURIComponent(name)}/`}>{words.browse}</a>}
         </p>
-        <StatusNotice words={words} />
-        <dl class="facts card scripted" data-mirror={name}>
-          {FACTS.map((field) => (
+        <StatusNotice view={view} />
+        <dl class="facts card scripted" data-mirror={name} data-on-demand={onDemand || undefined}>
+          {FACTS.slice(0, onDemand ? 2 : undefined).map((field) => (
             <div>
               <dt>{words[field]}</dt>
               <dd data-field={field} />
@@ -32,7 +34,7 @@ export function Help({ view, mirror }: { readonly view: View; readonly mirror: M
         {guidesFor(mirror, { url, language }).map((guide) => (
           <Steps guide={guide} words={words} />
         ))}
-        {hasImages(mirror.kind) && (
+        {hasImages(mirror.kind) && !onDemand && (
           <section id="images" data-images={name}>
             <h2>{words.images}</h2>
             <p>{words.noImages}</p>

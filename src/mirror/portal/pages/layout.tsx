@@ -4,6 +4,7 @@ import type { Mirror, Portal } from "../../site/model";
 import type { Post } from "../news";
 import { HOME, type Language, linkTo, NEWS, STATUS } from "../paths";
 import { WORDS, type Words } from "../translations";
+import { hasHosts } from "../../site/sorts";
 
 /** What every page of one language knows. */
 export interface View {
@@ -72,7 +73,7 @@ export function Layout({ view, page, title, children }: Props): JSX.Element {
         <footer>
           {portal.contact && <a href={contactLink(portal.contact)}>{words.contact}</a>}
           <a href="/feed.xml">{words.feed}</a>
-          <a href="/mirrorz.json">mirrorz.json</a>
+          {hasHosts(view) && <a href="/mirrorz.json">mirrorz.json</a>}
         </footer>
       </body>
     </html>
@@ -83,15 +84,17 @@ const contactLink = (contact: string): string =>
   /^https?:\/\//i.test(contact) ? contact : `mailto:${contact.split("@").map(encodeURIComponent).join("@")}`;
 
 /** The notice that the status is unavailable, which the script fills in, and the one for browsers without scripts. */
-export function StatusNotice({ words }: { readonly words: Words }): JSX.Element {
+export function StatusNotice({ view }: { readonly view: View }): JSX.Element {
   return (
     <>
       <p id="notice" class="notice" role="status" />
-      <noscript>
-        <p class="notice">
-          {words.needsScript} <a href="/static/tunasync.json">tunasync.json</a>
-        </p>
-      </noscript>
+      {hasHosts(view) && (
+        <noscript>
+          <p class="notice">
+            {view.words.needsScript} <a href="/static/tunasync.json">tunasync.json</a>
+          </p>
+        </noscript>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 /** @jsxRuntime automatic @jsxImportSource preact */
 import type { JSX } from "preact";
 import { hasImages } from "../../kinds";
+import { fullMirrors, isOnDemand } from "../../site/sorts";
 import { helpPage, HOME, linkTo, NEWS, STATUS } from "../paths";
 import type { Field } from "../translations";
 import { Layout, StatusNotice, type View } from "./layout";
@@ -65,7 +66,7 @@ function Heading(props: { readonly view: View; readonly title: string; readonly 
           />
         </div>
       </div>
-      <StatusNotice words={words} />
+      <StatusNotice view={props.view} />
     </>
   );
 }
@@ -94,10 +95,21 @@ function MirrorTable({
         </tr>
       </thead>
       <tbody>
-        {view.mirrors.map(({ name, kind, description }) => (
-          <tr data-mirror={name} data-kinds={kind.join(" ")}>
+        {view.mirrors.map(({ name, kind, description, method }) => (
+          <tr
+            data-mirror={name}
+            data-kinds={kind.join(" ")}
+            data-on-demand={isOnDemand({ method }) || undefined}
+          >
             <th scope="row">
-              <a href={`/${encodeURIComponent(name)}/`}>{name}</a>
+              {/* An on-demand mirror has no listing to browse. */}
+              <a
+                href={
+                  isOnDemand({ method }) ? linkTo(helpPage(name), language) : `/${encodeURIComponent(name)}/`
+                }
+              >
+                {name}
+              </a>
               {description && <small>{description}</small>}
             </th>
             {fields.map((field) => (
@@ -117,7 +129,7 @@ function MirrorTable({
 }
 
 function ImageMirrors({ view }: { readonly view: View }): JSX.Element | null {
-  const mirrors = view.mirrors.filter(({ kind }) => hasImages(kind));
+  const mirrors = fullMirrors(view).filter(({ kind }) => hasImages(kind));
   if (mirrors.length === 0) return null;
   return (
     <section class="card">

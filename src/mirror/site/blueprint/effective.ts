@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Position } from "../../../support/errors";
 import { isCredential } from "../checks/credentials";
-import { withCatalogue } from "../resolve/mirrors";
+import { foreignKeys, isWrittenOnDemand, layMirror } from "../resolve/sort";
 import type { Stage } from "../model";
 import { redactNamed, REMOVED } from "../../../support/secrets/redact";
 import { mirror } from "../schema/mirror";
@@ -36,14 +36,18 @@ export interface Setting {
 
 /** All the values of one stage. `resolved` adds the defaults that follow from other values. */
 export function effectiveStage(root: Tree, name: string, resolved?: Stage): Setting[] {
-  const defined = withCatalogue(entries(find(root, ["mirrors"])), CATALOGUE);
+  const defined = entries(find(root, ["mirrors"]));
   const chosen = find(root, ["stages", name, "mirrors"]);
   const mirrors = [...(isMapping(chosen) ? chosen.value : defined)].sort(([a], [b]) => (a < b ? -1 : 1));
   return [
     ...walk("name", find(root, ["name"])),
     ...mirrors.flatMap(([key, own]) => {
       const derived = resolved?.mirrors.find((each) => each.name === key);
-      return walk(`mirrors.${key}`, override(defined.get(key), own), mirror, derived);
+      const tree = layMirror(key, defined.get(key) ?? own, own, CATALOGUE);
+      const foreign = foreignKeys(isWrittenOnDemand(key, tree)).map((each) => `mirrors.${key}.${each}.`);
+      return walk(`mirrors.${key}`, tree, mirror, derived).filter(
+        (setting) => !foreign.some((start) => `${setting.key}.`.startsWith(start)),
+      );
     }),
     ...walk("", settingsOf(root, name), settings, resolved),
     ...[...entries(find(root, ["apps"]))].flatMap(([key, app]) => walk(`apps.${key}`, appIn(app, name))),

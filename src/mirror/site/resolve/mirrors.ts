@@ -1,23 +1,14 @@
-import type { Position, Problem } from "../../../support/errors";
+import type { Problem } from "../../../support/errors";
 import { didYouMean, suggest } from "../../../support/suggest";
-import { CATALOGUE } from "../../kinds/catalogue";
+import { ON_DEMAND_CATALOGUE } from "../../kinds/catalogue";
 import { LIMITS } from "../limits";
 import type { Mirror } from "../model";
 import { mirror } from "../schema/mirror";
 import { splitList } from "../schema/values";
 import { quote } from "../../../support/secrets/names";
 import { checkUnshipped, readShipped } from "./shipped";
-import {
-  entries,
-  type Entries,
-  find,
-  fromData,
-  isList,
-  isMapping,
-  keyPosition,
-  override,
-  type Tree,
-} from "../yaml/tree";
+import { checkSort, isWrittenOnDemand, layMirror } from "./sort";
+import { entries, type Entries, find, isList, isMapping, keyPosition, type Tree } from "../yaml/tree";
 import { missing, resolve } from "../schema/validate";
 
 /** A mirror with the tree that it was read from, for later checks to point into. */
@@ -48,16 +39,6 @@ export function withMirrorsAsMapping(owner: Tree, problems: Problem[]): Tree {
   return { ...owner, value: new Map(entries(owner)).set("mirrors", { ...list, value: named }) };
 }
 
-/** The site's mirrors, each laid over its entry in the catalogue. Its values count as written at `at`, or else at the name. */
-export function withCatalogue(mirrors: Entries, at?: Position): Entries {
-  return new Map(
-    [...mirrors].map(([name, tree]) => {
-      const entry = CATALOGUE.get(name);
-      return [name, override(entry && fromData(entry, at ?? keyPosition(tree)), tree)];
-    }),
-  );
-}
-
 /** The mirrors of one stage, sorted by name, so that their order in the file changes nothing. */
 export function selectMirrors(
   defined: Entries,
@@ -74,12 +55,12 @@ export function selectMirrors(
     .map(([name, overrides]) => {
       const shared = defined.get(name);
       if (shared) {
-        const tree = { ...override(shared, overrides), keyAt: keyPosition(shared) };
+        const tree = layMirror(name, shared, overrides);
         return { name, mirror: readMirror(name, tree, problems), tree };
       }
       // Searching a thousand names for each of thousands of mistakes would take minutes.
       const worthSearching =
-        defined.size > 0 && !CATALOGUE.has(name) && problems.length < LIMITS.problemsShown;
+        defined.size > 0 && !ON_DEMAND_CATALOGUE.has(name) && problems.length < LIMITS.problemsShown;
       const fix = worthSearching ? suggest(name, [...defined.keys()]) : "Add it to the top-level mirrors.";
       problems.push({ message: `The site has no mirror ${quote(name)}.`, fix, at: keyPosition(overrides) });
       return { name, mirror: undefined, tree: overrides };
@@ -89,11 +70,23 @@ export function selectMirrors(
 export function readMirror(name: string, tree: Tree, problems: Problem[]): Mirror | undefined {
   const owner = `The mirror ${quote(name)}`;
   if ((tree.value === null || isMapping(tree)) && (find(tree, ["upstream"])?.value ?? null) === null) {
-    const fix = didYouMean(name, CATALOGUE.keys()) ?? 'Add one, as in "upstream: rsync://host/module/".';
-    problems.push(...missing(mirror, tree, ["upstream"], `${owner} is not in the catalogue and`, fix));
+    problems.push(...missing(mirror, tree, ["upstream"], ...whyNoUpstream(name, tree)));
     return undefined;
   }
+  const foreign = checkSort(name, tree);
+  problems.push(...foreign);
+  if (foreign.length > 0) return undefined;
   const job = resolve(mirror, tree, owner, problems);
   if (job) problems.push(...checkUnshipped(job, tree));
   return job && { name, ...job, shipped: readShipped(job, tree, problems) };
+}
+
+/** The start of the sentence that says that a mirror has no upstream, and the fix. */
+function whyNoUpstream(name: string, tree: Tree): [owner: string, fix: string] {
+  const owner = `The mirror ${quote(name)}`;
+  const isOnDemand = isWrittenOnDemand(name, tree);
+  const fix = `Add one, as in "upstream: ${isOnDemand ? "https://host/path/" : "rsync://host/module/"}".`;
+  if (!ON_DEMAND_CATALOGUE.has(name))
+    return [`${owner} is not in the catalogue and`, didYouMean(name, ON_DEMAND_CATALOGUE.keys()) ?? fix];
+  return [`${owner} is in the catalogue only ${isOnDemand ? "as a full mirror" : "on demand"}, and so`, fix];
 }

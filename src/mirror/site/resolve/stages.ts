@@ -2,12 +2,14 @@ import type { Problem } from "../../../support/errors";
 import { readApps } from "./apps";
 import { checkEmptyAllowances } from "../checks/empty-lists";
 import { LIMITS } from "../limits";
-import { type MirrorSource, readMirror, selectMirrors, withCatalogue } from "./mirrors";
-import type { Stage } from "../model";
+import { type MirrorSource, readMirror, selectMirrors } from "./mirrors";
+import type { Settings, Stage } from "../model";
 import { checkCurrency, regionWarnings } from "../checks/region";
 import { resolveTunasync, type TunasyncPins } from "../../tunasync/checksums";
 import { placePolicy } from "./policy";
 import { readPortal } from "./portal";
+import { isWrittenOnDemand, layMirror } from "./sort";
+import { checkOnDemand } from "../checks/on-demand";
 import { MIRRORS_PER_WORKER, workers } from "../schema/hosts";
 import { domain } from "../schema/network";
 import { settings } from "../schema/stage";
@@ -28,7 +30,7 @@ export function resolveStages(
   pins: TunasyncPins,
   { problems, warnings }: Findings,
 ): Stage[] {
-  const defined = withCatalogue(entries(find(root, ["mirrors"])));
+  const defined = entries(find(root, ["mirrors"]));
   const domains = new Map<string, string>();
   const unused = new Map(defined);
   const apps = readApps(root, pins.lock.file, problems);
@@ -38,7 +40,8 @@ export function resolveStages(
     const values = resolve(settings, tree, `The stage ${quote(name)}`, problems);
     const sources = selectMirrors(defined, find(own, ["mirrors"]), problems);
     for (const mirror of sources) unused.delete(mirror.name);
-    const count = countWorkers(tree, sources, problems);
+    const full = sources.filter((each) => !isWrittenOnDemand(each.name, each.tree));
+    const count = countWorkers(tree, full, problems);
     problems.push(
       ...claimDomain(domains, name, tree),
       ...checkS3Limit(sources),
@@ -46,10 +49,11 @@ export function resolveStages(
     );
     warnings.push(...unusedNetworkKeys(tree));
     if (!values) return [];
-    problems.push(...checkCurrency(values, tree));
+    problems.push(...checkCurrency(values, tree), ...checkOnDemand(name, values, own, sources));
     warnings.push(...regionWarnings(values, tree, sources));
     const { tunasync, warning } = resolveTunasync(values, pins);
-    if (warning) warnings.push({ ...warning, at: find(tree, ["tunasync"])?.keyAt ?? root.at });
+    if (warning && full.length > 0)
+      warnings.push({ ...warning, at: find(tree, ["tunasync"])?.keyAt ?? root.at });
     const mirrors = sources.flatMap(({ mirror }) => mirror ?? []);
     return {
       site,
@@ -58,18 +62,24 @@ export function resolveStages(
       mirrors,
       apps: apps.get(name) ?? [],
       tunasync,
+      firewall: { ...values.firewall, enabled: hasFirewall(values, tree, full.length > 0) },
       portal: readPortal(site, values.portal, tree, problems),
       policy: placePolicy(values.policy, tree),
-      workers: { ...values.workers, count },
+      workers: { ...values.workers, count: full.length > 0 ? count : 0 },
     };
   });
 
   for (const [name, tree] of unused) {
-    readMirror(name, tree, problems);
+    readMirror(name, layMirror(name, tree, tree), problems);
     const message = `No stage lists the mirror ${quote(name)}.`;
     warnings.push({ message, fix: "Add it to a stage's mirrors, or remove it.", at: keyPosition(tree) });
   }
   return stages;
+}
+
+/** A web ACL costs more than all the rest of a stage without hosts, which therefore has one only if it asks. */
+function hasFirewall({ firewall }: Settings, stage: Tree, hasHosts: boolean): boolean {
+  return firewall.enabled ?? (hasHosts || entries(find(stage, ["firewall"])).size > 0);
 }
 
 /** Returns one value of a stage, so that it can be checked even if the stage has other mistakes. */

@@ -2,7 +2,7 @@ import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 import * as z from "zod";
 import { secret } from "./secret";
-import { integer, listOf, matching, rule, scalar, sequence, size, splitAt } from "./values";
+import { flag, integer, listOf, matching, rule, scalar, sequence, size, splitAt } from "./values";
 
 const email = matching("email address", /^[^\s@:,<>]+@[\w-]+(\.[\w-]+)+$/, "ops@example.org");
 
@@ -69,6 +69,11 @@ const BETWEEN_AGENTS = /\n|(?<!\([^()]*),/;
 
 export const firewall = z
   .strictObject({
+    enabled: flag
+      .optional()
+      .describe(
+        "Whether there is a web ACL, at $6 a month. Without it: if the stage has a full mirror, or sets any key here.",
+      ),
     rateLimit: integer(10, 2_000_000_000)
       .prefault("10000")
       .describe("The requests that one address may make in five minutes. A campus may share one address."),
@@ -87,6 +92,14 @@ export const firewall = z
           ["blockAgents"],
           "A comma within parentheses has cut an agent in two.",
           "Put that agent in quotes.",
+        );
+    }),
+    rule(["enabled", "blockAddresses", "blockAgents"], ({ enabled, blockAddresses, blockAgents }, report) => {
+      if (enabled === false && blockAddresses.length + blockAgents.length > 0)
+        report(
+          ["enabled"],
+          "Without a firewall, nobody is blocked.",
+          "Remove this, or empty the block lists.",
         );
     }),
     rule(["blockAddresses", "blockAgents"], (lists, report) => {

@@ -2,6 +2,7 @@ import type * as z from "zod";
 import { quote } from "../../../support/secrets/names";
 import { type Kind, usualMethod } from "../../kinds";
 import type { job } from "./job";
+import { fetchesOnDemand } from "./on-demand";
 import { isOverSsh, isRsync } from "./upstream";
 import { rule } from "./values";
 
@@ -11,12 +12,16 @@ const ONLY_RSYNC = ["This applies only to rsync.", "Pass it to the command, or r
 
 /** Settings that contradict each other, or that tunasync would silently ignore. */
 export const jobRules = [
-  rule<Job>(["upstream", "command"], ({ upstream, command }, report) => {
-    if (command !== undefined || isRsync(upstream)) return;
+  rule<Job>(["upstream", "command", "method"], ({ upstream, command, method }, report) => {
+    if (command !== undefined || isRsync(upstream) || fetchesOnDemand({ upstream, method })) return;
     report(
       ["upstream"],
       `rsync cannot read ${quote(upstream)}.`,
-      "Write it like rsync://host/module/, or add a command.",
+      fetchesOnDemand({ upstream })
+        ? "Remove the method, to fetch on demand. Or write it like rsync://host/module/."
+        : upstream.startsWith("sparse+")
+          ? "Leave out sparse+."
+          : "Write it like rsync://host/module/, or add a command.",
     );
   }),
   rule<Job>(["method", "command"], ({ method, command }, report) => {

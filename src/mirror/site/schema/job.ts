@@ -88,10 +88,10 @@ const container = z.strictObject({
 
 /** How a mirror is synced. */
 export const job = {
-  method: oneOf("method", ["rsync", "two-stage-rsync", "command"])
+  method: oneOf("method", ["rsync", "two-stage-rsync", "command", "on-demand"])
     .optional()
     .describe(
-      `Without it: \`command\` if there is one, \`two-stage-rsync\` if the only kind is ${twoStageKinds}, and otherwise \`rsync\`.`,
+      `\`on-demand\` [fetches what is asked for](on-demand.md); the others keep a full copy. Without it: \`command\` if there is one, \`on-demand\` for an http(s) upstream, \`two-stage-rsync\` if the only kind is ${twoStageKinds}, and otherwise \`rsync\`.`,
     ),
   command: command
     .optional()

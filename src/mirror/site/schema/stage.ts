@@ -8,7 +8,7 @@ import { domain, network } from "./network";
 import { policy } from "./policy";
 import { portal } from "./portal";
 import { logs, storage } from "./storage";
-import { flag, listOf, rule, text } from "./values";
+import { flag, listOf, oneOf, rule, text } from "./values";
 
 /** What may be shared at the top of the file and overridden in a stage. */
 export const settings = z
@@ -20,6 +20,9 @@ export const settings = z
       .describe(
         "A role of the account to assume, by name or ARN. Without it, your credentials are used as they are.",
       ),
+    access: oneOf("kind of access", ["public"])
+      .optional()
+      .describe("Who may use the stage: `public` is anyone. A stage with on-demand mirrors must say it."),
     disposable: flag.prefault("false").describe("Lets `destroy` delete the stage's data."),
     abandoned: listOf(text)
       .prefault([])

@@ -10,6 +10,9 @@ export const storage = z.strictObject({
     .prefault("14d")
     .describe("Files unread for this long move to the cheaper Infrequent Access class."),
   backup: flag.prefault("false").describe("Turns on daily backups of the file system."),
+  keep: flag
+    .prefault("false")
+    .describe("Keeps the file system and its VPC, with no hosts, once the stage's last full mirror is gone."),
   existing: z
     .strictObject({
       fileSystem: resourceId("file system", "fs").describe("The EFS file system."),

@@ -23,7 +23,7 @@ function secretIn(address: string): Problem | undefined {
   return leak(
     /^rsync:|^[^/]*::/i.test(address)
       ? "Remove it from the address, store it in AWS, and name it, as in rsync: { password: { ssm: /mirror/password } }."
-      : "Remove it here. Store the whole address in AWS, and give that to the command with env: { TUNASYNC_UPSTREAM_URL: { ssm: /mirror/upstream } }.",
+      : "Remove it here. Store the whole address in AWS, and give that to the command with env: { TUNASYNC_UPSTREAM_URL: { ssm: /mirror/upstream } }. On demand, store the login alone, and name it with credentials: { ssm: /mirror/login }.",
   );
 }
 

@@ -1,6 +1,7 @@
 import type { AutoScaling } from "@aws-sdk/client-auto-scaling";
 import type { CloudFront } from "@aws-sdk/client-cloudfront";
 import type { DynamoDB } from "@aws-sdk/client-dynamodb";
+import type { Lambda } from "@aws-sdk/client-lambda";
 import type { ResourceGroupsTaggingAPI } from "@aws-sdk/client-resource-groups-tagging-api";
 import type { Route53 } from "@aws-sdk/client-route-53";
 import type { S3 } from "@aws-sdk/client-s3";
@@ -36,6 +37,11 @@ export async function autoScaling(access: Access): Promise<AutoScaling> {
 export async function cloudFront(access: Access): Promise<CloudFront> {
   const { CloudFront } = await import("@aws-sdk/client-cloudfront");
   return new CloudFront(await configure(access, "cloudfront"));
+}
+
+export async function lambda(access: Access): Promise<Lambda> {
+  const { Lambda } = await import("@aws-sdk/client-lambda");
+  return new Lambda(await configure(access, "lambda"));
 }
 
 export async function route53(access: Access): Promise<Route53> {

@@ -27,7 +27,11 @@ export function dataAtRisk(stack: SynthesizedStack, plan: StackPlan, all = plan.
 
   // With skip_destroy the provider only forgets it.
   const holders = plan.resources.filter(
-    (change) => isLost(change) && DATA_TYPES.has(change.type) && change.before?.skip_destroy !== true,
+    (change) =>
+      isLost(change) &&
+      DATA_TYPES.has(change.type) &&
+      change.before?.skip_destroy !== true &&
+      !isTopicKey(change, all),
   );
   return plan.resources.flatMap((change): DataAtRisk[] => {
     const { address, action, forcedBy } = change;
@@ -37,6 +41,17 @@ export function dataAtRisk(stack: SynthesizedStack, plan: StackPlan, all = plan.
     const effect = discards(change, all, plan.certainty === "exact");
     return effect ? [{ ...resource, action: "update", forcedBy: [], effect }] : [];
   });
+}
+
+/** Whether a change is of the key that the alert-topic module makes, and its topic goes too. SNS keeps no message. */
+function isTopicKey({ before: key }: Change, all: readonly Change[]): boolean {
+  return all.some(
+    (topic) =>
+      topic.type === "aws_sns_topic" &&
+      isLost(topic) &&
+      topic.before?.kms_master_key_id === key?.arn &&
+      key?.description === `Encrypts the SNS topic ${topic.before?.name as string}`,
+  );
 }
 
 /** Whether a change is of a `terraform_data` whose `prevent_destroy` only guards one of `holders`, in a module. */

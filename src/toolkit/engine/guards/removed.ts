@@ -48,8 +48,9 @@ export async function refuseRemoved({ target, backend, mode }: Scope): Promise<v
   const problems = strays.map(({ part, address, resources }) => ({
     message: `There is no stack ${stage}-${part} any more, but ${address} still holds ${resources} of its resources.`,
     fix:
+      stateFolder.howToKeep?.(part) ??
       `To destroy them, put it back, run ${hints().command("destroy", { stage, app: part })}, and remove it again. ` +
-      `To leave them running, ${stateFolder.howToAbandon(part)}.`,
+        `To leave them running, ${stateFolder.howToAbandon(part)}.`,
   }));
   if (problems.length > 0) throw new UserError("stage-left-behind", problems);
 }

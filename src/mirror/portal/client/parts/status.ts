@@ -1,5 +1,15 @@
 import { STATUS_KEY } from "../../../hosts/layout";
-import { freshness, intervalIn, type MirrorStates, SCHEDULE_KEY, type FreshnessState } from "../../../status";
+import {
+  type Freshness,
+  freshness,
+  intervalIn,
+  isOnDemandStatus,
+  type MirrorStates,
+  ON_DEMAND_STATUS,
+  onDemandFreshness,
+  SCHEDULE_KEY,
+  type FreshnessState,
+} from "../../../status";
 import { MAX_STATUS_AGE, parseTunasyncStatus } from "../../../tunasync/status";
 import type { Field, Words } from "../../translations";
 import { all, element, fetchJson } from "./dom";
@@ -19,11 +29,17 @@ export async function showStatus(words: Words): Promise<void> {
   const notice = document.querySelector("#notice");
   if (!notice) return;
   const time = timeWords(words.tag);
-  const [status, schedule] = await Promise.all([readStatus(words, time), fetchJson(`/${SCHEDULE_KEY}`)]);
+  const holders = all("[data-mirror]");
+  const isSynced = holders.some(({ dataset }) => !dataset.onDemand);
+  const [status, schedule] = isSynced
+    ? await Promise.all([readStatus(words, time), fetchJson(`/${SCHEDULE_KEY}`)])
+    : [{ now: Date.now() / 1000 }];
   // Writing the same text again would have a screen reader repeat it.
   if (notice.textContent !== (status.notice ?? "")) notice.textContent = status.notice ?? "";
 
-  const verdicts = all("[data-mirror]").map((holder) => fill(holder, status, schedule?.body, words, time));
+  const verdicts = await Promise.all(
+    holders.map((holder) => fill(holder, status, schedule?.body, words, time)),
+  );
   const totals = Object.entries(words.states).flatMap(([state, label]) => {
     const count = verdicts.filter((each) => each === state).length;
     if (count === 0) return [];
@@ -43,21 +59,24 @@ async function readStatus(words: Words, time: TimeWords): Promise<Status> {
   return age > MAX_STATUS_AGE ? { now, notice: words.statusOld(time.relative(-age)) } : { now, states };
 }
 
-function fill(
+async function readOnDemand(name: string, now: number): Promise<Freshness> {
+  const { body } = (await fetchJson(`/${name}/${ON_DEMAND_STATUS}`)) ?? {};
+  return onDemandFreshness(isOnDemandStatus(body) ? body : undefined, now);
+}
+
+async function fill(
   holder: HTMLElement,
   { now, states }: Status,
   schedule: unknown,
   words: Words,
   time: TimeWords,
-): FreshnessState {
+): Promise<FreshnessState> {
   const name = holder.dataset.mirror ?? "";
   const every = intervalIn(schedule, name);
   // Without its schedule, nothing says whether a mirror is late.
-  const { state, running, lastSuccess, nextRun, size } = freshness(
-    { name, every: every ?? 0 },
-    every ? states : undefined,
-    now,
-  );
+  const { state, running, lastSuccess, nextRun, size } = holder.dataset.onDemand
+    ? await readOnDemand(name, now)
+    : freshness({ name, every: every ?? 0 }, every ? states : undefined, now);
   const moment = (at: number, text: string): Node => {
     const dateTime = new Date(at * 1000).toISOString();
     return element("time", { dateTime, title: dateTime }, text);

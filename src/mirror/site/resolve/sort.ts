@@ -1,0 +1,51 @@
+// Which sort a mirror is as it is written, and the keys and the catalogue entry that go with that.
+import type { Position, Problem } from "../../../support/errors";
+import { CATALOGUE, ON_DEMAND_CATALOGUE } from "../../kinds/catalogue";
+import { job } from "../schema/job";
+import { fetchesOnDemand, onDemand } from "../schema/on-demand";
+import { entries, find, fromData, keyPosition, override, type Tree, without } from "../yaml/tree";
+
+const ONLY_FULL = ["every", "worker", ...Object.keys(job).filter((key) => key !== "method")];
+const ONLY_ON_DEMAND = Object.keys(onDemand);
+
+/** A name that the catalogue has only on demand is so, unless the file says how to sync it. */
+export function isWrittenOnDemand(name: string, tree: Tree): boolean {
+  const [method, command, upstream] = ["method", "command", "upstream"].map(
+    (key) => find(tree, [key])?.value ?? undefined,
+  );
+  const listed = CATALOGUE.has(name) ? undefined : ON_DEMAND_CATALOGUE.get(name)?.upstream;
+  return fetchesOnDemand({ method, command, upstream: upstream ?? listed });
+}
+
+/**
+ * A stage's overrides over the site's mirror over its entry in the catalogue, whose values count as written at `at`,
+ * or else at the name. A stage that changes the mirror's sort inherits no key of the other.
+ */
+export function layMirror(name: string, shared: Tree, overrides: Tree, at?: Position): Tree {
+  const isOnDemand = isWrittenOnDemand(name, override(shared, overrides));
+  const changesSort = isOnDemand !== isWrittenOnDemand(name, shared);
+  const inherited = changesSort ? without(shared, isOnDemand ? ONLY_FULL : ONLY_ON_DEMAND) : shared;
+  const entry = (isOnDemand ? ON_DEMAND_CATALOGUE : CATALOGUE).get(name);
+  const base = override(entry && fromData(entry, at ?? keyPosition(shared)), inherited);
+  return { ...(overrides === shared ? base : override(base, overrides)), keyAt: keyPosition(shared) };
+}
+
+/** The keys that mean nothing for a mirror of this sort. */
+export const foreignKeys = (isOnDemand: boolean): readonly string[] =>
+  isOnDemand ? ONLY_FULL : ONLY_ON_DEMAND;
+
+export function checkSort(name: string, tree: Tree): Problem[] {
+  const isOnDemand = isWrittenOnDemand(name, tree);
+  return [...entries(tree)]
+    .filter(([key, { value }]) => value !== null && foreignKeys(isOnDemand).includes(key))
+    .map(([key, child]) => ({
+      message: isOnDemand
+        ? `${key}: This applies only to a full mirror, and this one fetches on demand.`
+        : `${key}: This applies only to an on-demand mirror.`,
+      fix:
+        key === "every"
+          ? "Remove it. refresh says how long an index is served."
+          : "Remove it, or change the method.",
+      at: keyPosition(child),
+    }));
+}

@@ -1,0 +1,87 @@
+import { isIP } from "node:net";
+import { DAY } from "../../../support/units";
+import { quote } from "../../../support/secrets/names";
+import type { Kind } from "../../kinds";
+import { protocolsOf } from "../../on-demand/route";
+import { type Secret, secret } from "./secret";
+import { duration, listOf, matching, rule, scalar } from "./values";
+
+const host = scalar("host", (text, reject) => {
+  const name = text.toLowerCase().replace(/^\[(.*)\]$/, "$1");
+  if (!isIP(name) && !/^[a-z\d]([a-z\d.-]*[a-z\d])?$/.test(name))
+    return reject("is not a host", "Write a name or an address alone, like files.example.org or 10.0.0.5.");
+  return isIP(name) === 6 ? new URL(`http://[${name.replace(/%.*/, "")}]`).hostname.slice(1, -1) : name;
+});
+
+/** What only an on-demand mirror has. */
+export const onDemand = {
+  refresh: duration((seconds) => seconds >= 1 && seconds <= DAY, "Write a time from 1s to 1d.")
+    .prefault("1m")
+    .describe("On demand: how long an index is served before the upstream is asked whether it has changed."),
+  credentials: secret
+    .optional()
+    .describe(
+      "On demand: a secret that holds a token or `user:password`. Only the upstream's own host gets it.",
+    ),
+  privateHosts: listOf(host)
+    .prefault([])
+    .describe("On demand: hosts with a private address that the upstream may link or redirect to."),
+  sample: matching("package name", /^(?!.*\.\.)[\w@][\w@./:~-]*$/, "lodash or org.example:library")
+    .optional()
+    .describe(
+      "On demand: the package that `verify` fetches from npm, PyPI, Maven, cargo or Go. Without it, a well-known one.",
+    ),
+};
+
+interface Sort {
+  readonly upstream?: unknown;
+  readonly command?: unknown;
+  readonly method?: unknown;
+}
+
+const isHttp = (upstream: unknown): boolean =>
+  typeof upstream === "string" && /^\s*https?:\/\//i.test(upstream);
+
+/** Whether a mirror fetches on demand: by its method, or else because rsync couldn't read it and nothing else is named. */
+export function fetchesOnDemand({ method, command, upstream }: Sort): boolean {
+  if (typeof method === "string") return method.trim().toLowerCase() === "on-demand";
+  return command === undefined && isHttp(upstream);
+}
+
+/** The root that an on-demand mirror stands for. People paste the address that their client has. */
+export function rootOf(upstream: string, kinds: readonly Kind[]): string {
+  const root = new URL(upstream).href.replace(/\/*$/, "/");
+  const folder = protocolsOf({ kinds }).find(({ clientFolder }) =>
+    root.endsWith(`/${clientFolder}`),
+  )?.clientFolder;
+  return root.slice(0, root.length - (folder?.length ?? 0));
+}
+
+export const onDemandRules = [
+  rule<Sort & { upstream: string; credentials?: Secret | undefined }>(
+    ["upstream", "method", "command", "credentials"],
+    (given, report) => {
+      if (!fetchesOnDemand(given)) return;
+      const { upstream, credentials } = given;
+      if (!isHttp(upstream))
+        return report(
+          ["upstream"],
+          `An on-demand mirror can't fetch from ${quote(upstream)}.`,
+          "Write the address that clients use, like https://packages.example.org/apt/.",
+        );
+      const { protocol, hostname, username } = new URL(upstream);
+      if (username || /[?#]/.test(upstream))
+        report(
+          ["upstream"],
+          "The root of an on-demand mirror has no user, query or fragment.",
+          "Remove it. A login goes in credentials.",
+        );
+      if (credentials && protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname))
+        report(
+          ["credentials"],
+          "Plain HTTP would show these to the network.",
+          "Write the upstream with https://.",
+        );
+    },
+  ),
+];
