@@ -61,6 +61,7 @@ const results = await Promise.all([
       "src/server/worker.ts",
       "src/toolkit/engine/supervisor/child.ts",
       "src/support/sources/git-child.ts",
+      "src/sandbox/edge/runtime.ts",
     ],
   }),
   bundle({

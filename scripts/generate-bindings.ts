@@ -10,6 +10,7 @@ const CLASSES = {
   certificate: "Certificate",
   "file-system": "FileSystem",
   network: "Vpc",
+  "on-demand": "OnDemand",
   "private-bucket": "PrivateBucket",
   "state-backend": "StateBackend",
 };

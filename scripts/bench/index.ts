@@ -7,16 +7,19 @@ import { suggest } from "../../src/support/suggest";
 import { withoutRealAws } from "../../src/sandbox/environment";
 import { ensureTools } from "../../src/sandbox/toolchain/tools";
 import { bridge } from "./bridge";
+import { large } from "./large";
 import type { Figure, Suite } from "./measure";
 import { nginx } from "./nginx";
+import { onDemand } from "./on-demand";
 import { plan } from "./plan";
 import { server } from "./server";
 import { synth } from "./synth";
 
-const SUITES: Record<string, Suite> = { synth, bridge, nginx, plan, server };
+const SUITES: Record<string, Suite> = { synth, bridge, nginx, plan, server, "on-demand": onDemand, large };
 
 function row({ name, value, unit, target, detail = "" }: Figure): string {
-  const show = (number: number): string => `${Number(number.toPrecision(number < 100 ? 2 : 3))}${unit}`;
+  const show = (number: number): string =>
+    `${number < 100 ? Number(number.toPrecision(2)) : Math.round(number)}${unit}`;
   if (!target) return `| ${name} | ${show(value)} | | ${detail} |`;
   const [bound, met] =
     "atMost" in target

@@ -29,9 +29,12 @@ export function runOnce(command: readonly string[], options: SpawnSyncOptions, c
 
 /** The resident megabytes of a Node program itself. It takes a run of its own, since the probe slows Node's start. */
 export function peakMemory([node = "", ...args]: readonly string[], options: SpawnSyncOptions): number {
-  const printed = standardErrorOf([node, REPORT_MEMORY, ...args], options);
-  return Number(/peak-kilobytes (\d+)\s*$/.exec(printed)?.[1]) / 1024;
+  return megabytesIn(standardErrorOf([node, REPORT_MEMORY, ...args], options));
 }
+
+/** Reads what `REPORT_MEMORY` has a program print last. */
+export const megabytesIn = (printed: string): number =>
+  Number(/peak-kilobytes (\d+)\s*$/.exec(printed)?.[1]) / 1024;
 
 function standardErrorOf(
   [program = "", ...args]: readonly string[],

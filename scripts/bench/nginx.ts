@@ -6,7 +6,7 @@ import { renderNginx } from "../../src/mirror/nginx/config";
 import { linklessMount, type LinklessMount } from "../../src/operations/preview/linkless";
 import { startNginx, type Nginx } from "../../src/operations/preview/nginx";
 import { ADDRESS, freePort } from "../../src/operations/preview/port";
-import { writeFiles } from "../../src/operations/preview/preview";
+import { writeFiles } from "../../src/operations/preview/tree";
 import { loadSite } from "../../src/mirror/site/load";
 import type { Stage } from "../../src/mirror/site/model";
 import { selectStage } from "../../src/mirror/site/select-stage";

@@ -9,9 +9,10 @@ import type { Review } from "../../src/toolkit/review/model";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { CDKTF, type Figure, median, MIRRORFORM, ratio, runOnce, type Suite } from "./measure";
 
+const SITE = packagePath("__tests__/fixtures/sites/full.yaml");
 const STAGE = ["--stage", "dev"];
 
-/** Edits to one mirror of the example's dev stage, as paths in the site file and their new values. */
+/** Edits to one mirror of the dev stage, as paths in the site file and their new values. */
 const RESCHEDULE: Edit = [["mirrors", "debian-security", "every"], "6h"];
 const ADD: Edit = [
   ["stages", "dev", "mirrors"],
@@ -22,7 +23,7 @@ type Edit = readonly [path: readonly string[], value: unknown];
 
 /**
  * Deploying takes minutes. With MIRRORFORM_BENCH_DEPLOYED=1, inside a running sandbox, it uses that one
- * and leaves the example's dev stage in it for the next run.
+ * and leaves the dev stage in it for the next run.
  */
 export const plan: Suite = async (cwd) => {
   writeProject(cwd);
@@ -38,7 +39,7 @@ export const plan: Suite = async (cwd) => {
 
 /** Both programs run the same app, as they would in a user's project. */
 function writeProject(cwd: string): void {
-  cpSync(packagePath("site.yaml"), join(cwd, "site.yaml"));
+  cpSync(SITE, join(cwd, "site.yaml"));
   const settings = JSON.parse(readFileSync(packagePath("cdktf.json"), "utf8")) as object;
   const app = `node --require "${require.resolve("tsx/cjs")}" "${packagePath("main.ts")}"`;
   writeFileSync(join(cwd, "cdktf.json"), JSON.stringify({ ...settings, app }));
@@ -98,7 +99,7 @@ interface Plans {
 
 /** Times both plans after the same edit. They must find the same changes. */
 function afterEdit([path, value]: Edit, cwd: string, env: NodeJS.ProcessEnv): Plans {
-  const site = parseDocument(readFileSync(packagePath("site.yaml"), "utf8"));
+  const site = parseDocument(readFileSync(SITE, "utf8"));
   site.setIn(path, value);
   writeFileSync(join(cwd, "site.yaml"), String(site));
 

@@ -1,47 +1,23 @@
-// `npm start`: deploys the example site to the sandbox, and says what that built.
-import { createInterface } from "node:readline";
-import { stripVTControlCharacters } from "node:util";
+// `npm start [STAGE]`: deploys a stage of the example site to the sandbox, uses it, and says what that built.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import colors from "picocolors";
-import { UserError } from "../src/support/errors";
-import { packagePath } from "../src/support/package";
-import { reportErrors } from "../src/support/report";
-import { accountFor } from "../src/sandbox/accounts";
-import { runCommand } from "../src/sandbox/command";
-import { withoutRealAws, type Environment } from "../src/sandbox/environment";
-import { startSandbox } from "../src/sandbox/sandbox";
-import { loadSite } from "../src/mirror/site/load";
+import { packagePath } from "../../src/support/package";
+import { reportErrors } from "../../src/support/report";
+import { accountFor } from "../../src/sandbox/accounts";
+import { withoutRealAws, type Environment } from "../../src/sandbox/environment";
+import { type Sandbox, startSandbox } from "../../src/sandbox/sandbox";
+import { loadSite } from "../../src/mirror/site/load";
+import { selectStage } from "../../src/mirror/site/select-stage";
+import { hasHosts } from "../../src/mirror/site/sorts";
+import { withScratch } from "../../src/support/scratch";
+import { install, startRegistry } from "./install";
+import { run, say } from "./run";
 
-const STAGE = "dev";
-const LINES_SHOWN_ON_FAILURE = 60;
+const STAGE = process.argv[2] ?? "dev";
 const MILESTONE = /Terraform has been successfully initialized|Plan: \d+ to add|Apply complete/;
 // Terraform speaks of a slow resource every ten seconds. Twice a minute is enough.
 const RESOURCE_NEWS = /(\S+\.\S+)(?: \(.*\))?: (Creation complete|Still creating.*[14]0s elapsed)/;
-
-function say(text: string): void {
-  const seconds = Math.floor(process.uptime());
-  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  console.log(`${colors.dim(clock.padStart(5))}  ${text}`);
-}
-
-/** Runs a command and gives the lines that it printed, which are shown only if it fails. */
-async function run(
-  command: [string, ...string[]],
-  env: Environment,
-  onLine?: (line: string) => void,
-): Promise<string[]> {
-  const lines: string[] = [];
-  const status = await runCommand(command, {
-    env,
-    onOutput: (stream) =>
-      createInterface(stream).on("line", (line) => {
-        lines.push(line);
-        onLine?.(stripVTControlCharacters(line));
-      }),
-  });
-  if (status === 0) return lines;
-  console.error(lines.slice(-LINES_SHOWN_ON_FAILURE).join("\n"));
-  throw new UserError("program-failed", { message: `"${command.join(" ")}" ended with status ${status}.` });
-}
 
 /** Deploys the stage with one line for each thing that happens, and names its stacks in order of completion. */
 async function deploy(env: Environment): Promise<string[]> {
@@ -72,7 +48,7 @@ async function resourceTypes(stack: string, env: Environment): Promise<string[]>
   return types.filter((type) => type !== "data");
 }
 
-function summarize(built: Map<string, string[]>, url: string): void {
+function summarize(built: Map<string, string[]>, url: string, isFull: boolean): void {
   console.log(`\n${colors.bold("Built in the sandbox")}`);
   for (const [stack, types] of built) {
     const kinds = [...new Set(types)].map((type) => type.replace(/^aws_/, "")).join(", ");
@@ -81,40 +57,59 @@ function summarize(built: Map<string, string[]>, url: string): void {
   }
   console.log(`
 ${colors.bold("The mirror's URL")}: ${url}
-  Nothing is served there: the emulator records resources and runs none of them, and it has now stopped.
+  The sandbox has now stopped.${isFull ? " It runs no hosts, so it served only the portal and the on-demand mirrors." : ""}
   The Terraform that was deployed is in cdktf.out/stacks/.
 
 ${colors.bold("Next, on real AWS")} (this costs money)
   1. Put your account, region and mirrors in site.yaml, and have terraform and your credentials at hand.
   2. npx mirrorform doctor --stage ${STAGE}
-  3. npx mirrorform pin
-  4. npx mirrorform apply --stage ${STAGE}
+  3. npx mirrorform apply --stage ${STAGE}
+
+${colors.bold("Or with no AWS at all")}: npx mirrorform preview --stage dev --root .mirrorform/cache
 
 docs/deploying.md has every step, and starts a project of your own.`);
 }
 
-async function main(): Promise<void> {
+async function main(scratch: string): Promise<void> {
   process.chdir(packagePath());
-  process.env.MIRRORFORM_SITE = "site.yaml";
-  say(colors.bold("Synthesizing site.yaml into cdktf.out/"));
-  const offline = withoutRealAws(process.env);
-  await run([process.execPath, "scripts/build.mjs"], offline);
-  await run([process.execPath, "dist/src/cli/main.js", "synth"], offline);
+  const site = loadSite("site.yaml");
+  const stage = selectStage(site, STAGE);
+  const registry = await startRegistry(scratch);
+  // The example as it is, except for where npm's packages come from.
+  process.env.MIRRORFORM_SITE = join(scratch, "site.yaml");
+  const overlay = {
+    extends: packagePath("site.yaml"),
+    name: site.name,
+    mirrors: { npm: { upstream: registry.url } },
+  };
+  writeFileSync(process.env.MIRRORFORM_SITE, JSON.stringify(overlay));
 
-  say(colors.bold("Starting the sandbox, a local stand-in for AWS"));
-  const sandbox = await startSandbox(accountFor(loadSite("site.yaml"), STAGE));
+  let sandbox: Sandbox | undefined;
   try {
+    await run([process.execPath, "scripts/build.mjs"], withoutRealAws(process.env));
+    say(colors.bold("Starting the sandbox, a local stand-in for AWS"));
+    sandbox = await startSandbox(accountFor(site, STAGE));
+    const { env } = sandbox;
     say(colors.bold(`mirrorform bootstrap --stage ${STAGE} --yes`));
-    await run(["mirrorform", "bootstrap", "--stage", STAGE, "--yes"], sandbox.env);
+    await run(["mirrorform", "bootstrap", "--stage", STAGE, "--yes"], env);
 
-    say(colors.bold(`cdktf deploy '${STAGE}-*' --auto-approve`));
-    const built = new Map<string, string[]>();
-    for (const stack of await deploy(sandbox.env)) built.set(stack, await resourceTypes(stack, sandbox.env));
-    const url = await terraform(`${STAGE}-delivery`, ["output", "-raw", "url"], sandbox.env);
-    summarize(built, url.join(""));
+    say(
+      `${colors.bold(`cdktf deploy '${STAGE}-*' --auto-approve`)}, which first synthesizes every stage into cdktf.out/`,
+    );
+    const stacks = await deploy(env);
+    await install(scratch, sandbox);
+    say(colors.bold("Stopping the upstream"));
+    await registry.stop();
+    await install(scratch, sandbox);
+
+    const built = await Promise.all(
+      stacks.map(async (stack) => [stack, await resourceTypes(stack, env)] as const),
+    );
+    const url = await terraform(`${STAGE}-delivery`, ["output", "-raw", "url"], env);
+    summarize(new Map(built), url.join(""), hasHosts(stage));
   } finally {
-    await sandbox.stop();
+    await Promise.all([sandbox?.stop(), registry.stop()]);
   }
 }
 
-reportErrors(main);
+reportErrors(() => withScratch(main));

@@ -1,4 +1,4 @@
-import { CATALOGUE, type CatalogueListing, listCatalogue } from "../mirror/kinds/catalogue";
+import { ON_DEMAND_CATALOGUE, type CatalogueListing, listCatalogue } from "../mirror/kinds/catalogue";
 import { UserError } from "../support/errors";
 import { didYouMean } from "../support/suggest";
 
@@ -8,6 +8,6 @@ export function catalogue({ filter }: { readonly filter?: string }): { mirrors: 
   if (filter === undefined || mirrors.length > 0) return { mirrors };
   throw new UserError("not-found", {
     message: `Nothing in the catalogue matches ${JSON.stringify(filter)}.`,
-    fix: didYouMean(filter, CATALOGUE.keys()) ?? "Leave out the filter to see everything.",
+    fix: didYouMean(filter, ON_DEMAND_CATALOGUE.keys()) ?? "Leave out the filter to see everything.",
   });
 }

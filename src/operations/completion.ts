@@ -24,7 +24,7 @@ export async function namesInSite(kind: NameKind, file = defaultSiteFile()): Pro
 
 /** Lists the catalogue's names, each after the comma-separated names typed so far. */
 export async function catalogueNames(typed: string): Promise<string[]> {
-  const { CATALOGUE } = await import("../mirror/kinds/catalogue");
+  const { ON_DEMAND_CATALOGUE } = await import("../mirror/kinds/catalogue");
   const earlier = /^([\w.-]+,)*/.exec(typed)?.[0] ?? "";
-  return [...CATALOGUE.keys()].map((name) => earlier + name);
+  return [...ON_DEMAND_CATALOGUE.keys()].map((name) => earlier + name);
 }

@@ -9,6 +9,7 @@ import type { Site } from "../mirror/site/model";
 import { TunasyncPins } from "../mirror/tunasync/checksums";
 import { selectStage } from "../mirror/site/select-stage";
 import { type ProjectOptions, siteFileOf } from "./project";
+import { hasHosts } from "../mirror/site/sorts";
 
 export interface PinOptions extends ProjectOptions {
   /** Only the modules of these apps. Without it, every app's, and tunasync. */
@@ -44,6 +45,7 @@ export async function pinForRelease(
 ): Promise<Site | undefined> {
   if (sandboxFolder()) return undefined;
   const stage = selectStage(site, name);
+  if (!hasHosts(stage)) return undefined;
   try {
     const pins = await pinIfUnpinned(site, stage);
     if (!pins) return undefined;

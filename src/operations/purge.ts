@@ -1,3 +1,4 @@
+import { onDemandMirrors } from "../mirror/site/sorts";
 import { outputs } from "../toolkit/engine/inspect";
 import { purgePaths } from "./mirror/paths";
 import { type Purge, purge as invalidate } from "./mirror/purge";
@@ -16,9 +17,10 @@ export interface PurgeOptions extends StageOptions {
 
 /** Starts removing files from the CDN's caches. */
 export async function purge(options: PurgeOptions): Promise<Purge> {
-  const paths = purgePaths(options.paths, options);
   const project = await openProject(options);
   const stage = stageOfSite(project, options.stage);
+  const onDemand = onDemandMirrors(stage).map(({ name }) => name);
+  const paths = purgePaths(options.paths, { all: options.all, onDemand });
   return withTarget(
     project,
     stage.name,

@@ -15,12 +15,14 @@ export interface RunningSandbox {
 }
 
 /** Starts a local AWS emulator with the account, zones and providers that the site needs, if there is one. */
-export async function sandbox(options: ProjectOptions & { readonly port?: number }): Promise<RunningSandbox> {
-  const { stage, port } = options;
+export async function sandbox(
+  options: ProjectOptions & Pick<SandboxOptions, "port" | "online">,
+): Promise<RunningSandbox> {
+  const { stage, port, online } = options;
   const file = siteFileOf(options);
   const namesSite = options.site !== undefined || file !== "site.yaml";
   const hasSite = namesSite || stage !== undefined || existsSync(file);
-  const started = await startSandbox({ ...(hasSite && (await needsOfSite(file, stage))), port });
+  const started = await startSandbox({ ...(hasSite && (await needsOfSite(file, stage))), port, online });
   const env = { ...started.env, ...(namesSite && { MIRRORFORM_SITE: resolve(file) }) };
   return {
     url: started.url,

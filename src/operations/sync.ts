@@ -1,3 +1,4 @@
+import { isOnDemand } from "../mirror/site/sorts";
 import { commandLine } from "../mirror/tunasync/jobs/shell-quoting";
 import { UserError } from "../support/errors";
 import { type LocalSyncOptions, type LocalSyncResult, syncLocally } from "./mirror/local";
@@ -30,6 +31,11 @@ export async function sync(options: SyncOptions): Promise<SyncResult | LocalSync
   const project = await openProject(options);
   const stageName = root === undefined ? stageOfSite(project, options.stage).name : options.stage;
   const { stage, mirror } = mirrorOfSite(project, options.mirror, stageName);
+  if (isOnDemand(mirror))
+    throw new UserError("unsupported", {
+      message: `${mirror.name} fetches on demand, and has nothing to sync.`,
+      fix: "To try it on this machine, run mirrorform preview --root DIR.",
+    });
   if (root !== undefined)
     return syncLocally(stage, mirror, { ...options, root, acceptCommand: localAcceptCommand(options) });
 

@@ -9,10 +9,10 @@ export function addPreview(program: Command): void {
   siteCommand(
     program,
     "preview",
-    "serve the portal and a local tree with nginx and the servers' configuration",
+    "serve the portal, a local tree with nginx, and the on-demand mirrors, with no AWS",
   )
     .usage("--root <dir> [options]")
-    .requiredOption("--root <dir>", "the tree to serve, with a folder for each mirror")
+    .requiredOption("--root <dir>", "holds a folder for each full mirror, and keeps what the others fetch")
     .addOption(portOption())
     .option("--stage <name>", "serve only this stage's mirrors (default: those of every stage)")
     .action(runPreview);
@@ -42,12 +42,16 @@ export function addSandbox(program: Command): void {
     .addOption(siteOption())
     .option("--stage <name>", "the stage whose account to emulate; needed when the site has several accounts")
     .addOption(portOption())
+    .option("--online", "let on-demand mirrors reach upstreams that are not on this machine")
     // Without this, a forgotten -- would take --stage away from the command.
     .passThroughOptions()
     .action(runSandbox);
 }
 
-async function runSandbox([name, ...args]: string[], flags: CommonFlags): Promise<void> {
+async function runSandbox(
+  [name, ...args]: string[],
+  flags: CommonFlags & { readonly online?: boolean },
+): Promise<void> {
   const sandbox = await (await import("../../operations/sandbox")).sandbox(flags);
   try {
     if (name) {

@@ -12,15 +12,17 @@ export function addCatalogue(program: Command): void {
     .argument("[filter]", "part of a name or a title, or a kind")
     .action(async (filter: string | undefined, flags: CommonFlags) => {
       const found = (await import("../../operations/catalogue")).catalogue({ filter });
-      const rows = found.mirrors.map(({ name, kind, every, size, title, upstream }) => [
+      const rows = found.mirrors.map(({ name, kind, every, size, title, upstream, onDemand }) => [
         name,
         kind.join(","),
-        every,
+        every ?? "on demand",
         size ?? "-",
         title,
         upstream,
+        (every && onDemand) ?? "",
       ]);
-      printResult(flags, found, table([["NAME", "KIND", "EVERY", "SIZE", "TITLE", "UPSTREAM"], ...rows]));
+      const heads = ["NAME", "KIND", "EVERY", "SIZE", "TITLE", "UPSTREAM", "WITH method: on-demand"];
+      printResult(flags, found, table([heads, ...rows]));
     });
 }
 

@@ -32,6 +32,7 @@ function render({ stage, stacks, mirrors = [], statusUnavailable, doubts = [] }:
             ({ name, loss }) =>
               loss !== undefined && `${name} ${describeLoss(loss, acceptCommand(name, stage))}`,
           ),
+          ...mirrors.flatMap(troubles),
           statusUnavailable !== undefined &&
             `The mirrors' status is unavailable: ${printable(statusUnavailable)}`,
         ]
@@ -48,6 +49,16 @@ function mirrorRow({ name, state, running, age, nextRun, size }: MirrorStatus): 
     nextRun === undefined ? "-" : showTime(new Date(nextRun * 1000).toISOString()),
     size ?? "-",
   ];
+}
+
+function troubles({ name, failure, surprise }: MirrorStatus): string[] {
+  return [failure, surprise?.message === failure?.message ? undefined : surprise].flatMap((note) =>
+    note
+      ? printable(
+          `${showTime(new Date(note.at * 1000).toISOString())}  /${name}/${note.path}: ${note.message}`,
+        )
+      : [],
+  );
 }
 
 function showAge(seconds: number): string {

@@ -26,7 +26,15 @@ export function stateFolderOf(
   stacks: readonly SynthesizedStack[],
   abandoned: readonly string[] = [],
 ): StateFolder {
-  return { stacks, abandoned, howToAbandon: (name) => `add "abandoned: [${name}]" to the stage` };
+  return {
+    stacks,
+    abandoned,
+    howToAbandon: (name) => `add "abandoned: [${name}]" to the stage`,
+    howToKeep: (name) =>
+      name === "network" || name === "sync"
+        ? 'The stage has lost its last full mirror. Add "storage: { keep: true }" to it, which shuts the hosts down and keeps the files.'
+        : undefined,
+  };
 }
 
 /** Returns the stage that a mirror's state stack stands for, after all that `main.ts` did. Nothing for any other stack. */

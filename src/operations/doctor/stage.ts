@@ -5,8 +5,10 @@ import { inspectLocation } from "../../toolkit/engine/states/backend";
 import { homeRegion } from "../deployed/account";
 import type { Stage } from "../../mirror/site/model";
 import { roleOf } from "../../mirror/site/role";
+import { onDemandMirrors } from "../../mirror/site/sorts";
 import { callAws } from "./aws";
-import { type Check, check, failed, ok, skipped, type Verdict, warning } from "./check";
+import { asWarnings, type Check, check, failed, ok, skipped, type Verdict, warning } from "./check";
+import { checkConcurrency } from "./concurrency";
 import { checkZone } from "./zone";
 
 const SIGN_IN =
@@ -38,6 +40,9 @@ export async function checkStage(stage: Stage): Promise<{ access: Check[]; conte
   const contents = await Promise.all([
     behindAccess("state", () => checkState(stage, reach)),
     domain ? behindAccess("zone", () => checkZone(domain, reach)) : [],
+    onDemandMirrors(stage).length > 0
+      ? behindAccess("concurrency", () => checkConcurrency(reach)).then(asWarnings)
+      : [],
   ]);
 
   const label = (checks: Check[]): Check[] => checks.map((each) => ({ stage: stage.name, ...each }));

@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { UserError } from "../../support/errors";
 import { withScratch } from "../../support/scratch";
 import { SANDBOX_ACCOUNT } from "../../sandbox/emulator-process";
+import { CATALOGUE, ON_DEMAND_CATALOGUE } from "../../mirror/kinds/catalogue";
 import { loadSite } from "../../mirror/site/load";
 import type { Site } from "../../mirror/site/model";
 import { partitionOf } from "../../toolkit/partition";
@@ -12,6 +13,10 @@ import { render } from "./template";
 
 const needsOwnCertificate = (answers: { readonly region: string }): boolean =>
   !partitionOf(answers).cloudFront.managedCertificates;
+
+/** Registries, which are on demand. Where that can't be, the smallest full mirror that most people know. */
+const usualMirrors = (answers: { readonly region: string }): string =>
+  partitionOf(answers).functionUrls ? "npm, pypi, debian" : "archlinux";
 
 /** What a new site file is made of, as the user typed it. An empty domain means none. */
 export interface Answers {
@@ -42,7 +47,7 @@ const QUESTIONS: readonly Question[] = [
   { key: "name", text: "Name of the site", fallback: ({ name }) => name },
   { key: "account", text: "AWS account (the default is the sandbox's)", fallback: ({ account }) => account },
   { key: "region", text: "AWS region", fallback: ({ region }) => region },
-  { key: "mirrors", text: "Mirrors from the catalogue", fallback: ({ mirrors }) => mirrors },
+  { key: "mirrors", text: "Mirrors from the catalogue", fallback: usualMirrors },
   { key: "domain", text: "Domain of production, if any", fallback: () => "" },
   {
     key: "zone",
@@ -64,7 +69,7 @@ export async function gatherAnswers(folder: string, given: Partial<Answers>, ask
     name: nameFrom(folder),
     account: SANDBOX_ACCOUNT,
     region: "us-east-1",
-    mirrors: "alpine, debian",
+    mirrors: usualMirrors({ region: "us-east-1" }),
     domain: "",
     zone: "",
     iamCertificateId: "",
@@ -98,6 +103,7 @@ function completed(answers: Answers, last: keyof Answers): Answers {
   const domain = isOpen("domain") ? "example.org" : answers.domain;
   return {
     ...answers,
+    mirrors: isOpen("mirrors") ? usualMirrors(answers) : answers.mirrors,
     domain,
     zone: isOpen("zone") ? domain : answers.zone,
     iamCertificateId:
@@ -109,11 +115,20 @@ const scalar = (text: string): string =>
   text === "" || (/^[a-z][\w.-]*$/i.test(text) && parse(text) === text) ? text : JSON.stringify(text);
 
 export function renderSite(answers: Answers): string {
-  const mirrors = [...new Set(answers.mirrors.match(/[^\s,]+/g))].map(scalar);
+  const names = [...new Set(answers.mirrors.match(/[^\s,]+/g))];
+  const canFetch = (name: string): boolean =>
+    partitionOf(answers).functionUrls && ON_DEMAND_CATALOGUE.get(name)?.upstream !== undefined;
+  const mirrors = names.map((name) => ({
+    mirror: scalar(name),
+    hasBothSorts: canFetch(name) && CATALOGUE.has(name),
+  }));
+  const onDemand = names.filter(canFetch);
   return render("project/site.yaml", {
     ...Object.fromEntries(QUESTIONS.map(({ key }) => [key, scalar(answers[key])])),
     mirrors,
-    firstMirror: mirrors[0],
+    hasOnDemand: onDemand.length > 0,
+    // Without hosts, if any mirror can do without.
+    devMirrors: (onDemand.length > 0 ? onDemand : names.slice(0, 1)).map(scalar).join(", "),
     isSandbox: answers.account === SANDBOX_ACCOUNT,
     // In China each stage needs a domain and a certificate of its own.
     hasDev: !needsOwnCertificate(answers),

@@ -1,3 +1,4 @@
+import { rewrittenStart } from "../../mirror/on-demand/front/request";
 import { UserError } from "../../support/errors";
 import { hints } from "../../support/hints";
 
@@ -18,10 +19,15 @@ export interface PurgePaths {
   readonly hosts: readonly string[];
 }
 
-/** Turns paths and URLs, each of which may end in `*`, into one invalidation. `all` allows `/*`. */
-export function purgePaths(given: readonly string[], { all = false } = {}): PurgePaths {
+/** Turns paths and URLs, each of which may end in `*`, into one invalidation. `all` allows `/*`. `onDemand` names those mirrors. */
+export function purgePaths(
+  given: readonly string[],
+  { all = false, onDemand = [] }: { all?: boolean; onDemand?: readonly string[] } = {},
+): PurgePaths {
   const read = given.map(readPath);
-  const wanted = [...new Set(read.flatMap(({ paths }) => paths))];
+  const wanted = [
+    ...new Set(read.flatMap(({ paths }) => paths).flatMap((path) => [path, ...rewritten(path, onDemand)])),
+  ];
   const prefixes = wanted.filter((path) => path.endsWith("*")).map((path) => path.slice(0, -1));
   const paths = wanted.filter(
     (path) => !prefixes.some((prefix) => path.startsWith(prefix) && path !== `${prefix}*`),
@@ -41,6 +47,15 @@ export function purgePaths(given: readonly string[], { all = false } = {}): Purg
     widened: read.flatMap(({ widened }) => widened ?? []),
     hosts: [...new Set(read.flatMap(({ host }) => host ?? []))],
   };
+}
+
+/** The edge function rewrites the paths of an on-demand mirror, and CloudFront wants both forms invalidated. */
+function rewritten(path: string, mirrors: readonly string[]): string[] {
+  const [, mirror = "", rest = "", star] = /^\/([^/]+)\/([^*]*)(\*?)$/.exec(path) ?? [];
+  if (!mirrors.includes(mirror)) return [];
+  // npm asks for a scoped package with its slash escaped.
+  const spelt = new Set([rest, rest.replace(/^(@[^/]+)\/(?=[^/]*$)/, "$1%2f")]);
+  return [...spelt].map((each) => `${rewrittenStart(mirror, each)}${star ? "*" : "/*"}`);
 }
 
 function checkCount(count: number, limit: number, noun: string): void {

@@ -3,12 +3,20 @@ import pLimit from "p-limit";
 import { UserError } from "../../support/errors";
 import { interrupted } from "../../support/signals";
 import { withTimeout } from "../../support/timeout";
+import { tryParseJson } from "../../support/try-json";
 import type { Io } from "../../toolkit/plan/events";
 import { fetchFile, probe } from "../../mirror/probe";
 import { exclusionsOf } from "../../mirror/probe/exclusions";
 import { STATUS_KEY } from "../../mirror/hosts/layout";
 import type { Mirror, Stage } from "../../mirror/site/model";
-import { freshness, type MirrorStates } from "../../mirror/status";
+import { fullMirrors, isOnDemand } from "../../mirror/site/sorts";
+import {
+  freshness,
+  isOnDemandStatus,
+  type MirrorStates,
+  ON_DEMAND_STATUS,
+  onDemandFreshness,
+} from "../../mirror/status";
 import { parseTunasyncStatus } from "../../mirror/tunasync/status";
 
 const AT_ONCE = 8;
@@ -94,9 +102,11 @@ async function checkSite(
   const mirrors = await Promise.all(
     stage.mirrors.map(async (mirror) => ({
       name: mirror.name,
-      ...(states
-        ? await withRetries(mirror.name, () => checkMirror(mirror, states, visit))
-        : ({ result: "skipped", reason: "There is no status to judge it by." } as const)),
+      ...(isOnDemand(mirror)
+        ? await withRetries(mirror.name, () => checkOnDemand(mirror, visit))
+        : states
+          ? await withRetries(mirror.name, () => checkMirror(mirror, states, visit))
+          : ({ result: "skipped", reason: "There is no status to judge it by." } as const)),
     })),
   );
   const passed = [portal, status, ...mirrors].every(({ result }) => result !== "failed");
@@ -109,9 +119,11 @@ async function checkPortal({ url, signal }: Visit): Promise<Finding> {
 }
 
 async function checkStatus(
-  { mirrors }: Stage,
+  stage: Stage,
   { url, signal }: Visit,
 ): Promise<Finding & { states?: MirrorStates }> {
+  const mirrors = fullMirrors(stage);
+  if (mirrors.length === 0) return { result: "skipped", reason: "No mirror is synced." };
   const { text, fault } = await fetchFile(STATUS_KEY, url, { signal });
   if (fault !== undefined) return failed(fault);
   if (text !== undefined) {
@@ -145,4 +157,19 @@ async function checkMirror(mirror: Mirror, states: MirrorStates, { url, signal }
   if (verdict === "unknown") return { result: "warning", reason };
   // A release can't mend an upstream that is down, so that must not hold one up.
   return state === "stale" ? { result: "warning", reason: "It is sound, but stale." } : { result: "passed" };
+}
+
+/** Has the mirror fetch an index and a package, which it then keeps. */
+async function checkOnDemand(mirror: Mirror, { url, signal }: Visit): Promise<Finding> {
+  const probed = mirror.probe ? await probe(mirror, url, { signal }) : undefined;
+  const { text, fault } = await fetchFile(`${mirror.name}/${ON_DEMAND_STATUS}`, url, { signal });
+  const status = tryParseJson(text);
+  if (!isOnDemandStatus(status)) return failed(fault ?? `No on-demand mirror answers at /${mirror.name}/.`);
+  if (!probed) return { result: "skipped", reason: "Its probe is turned off." };
+  const { verdict, reason, unserved } = probed;
+  if (unserved || verdict === "broken") return failed(reason);
+  if (verdict === "unknown") return { result: "warning", reason };
+  return onDemandFreshness(status, Date.now() / 1000).state === "upstream-failing"
+    ? { result: "warning", reason: "It serves what it has kept, but its last fetch failed." }
+    : { result: "passed" };
 }

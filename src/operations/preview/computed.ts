@@ -7,6 +7,7 @@ import { findImages } from "../../mirror/probe";
 import type { Stage } from "../../mirror/site/model";
 import { type Images, mirrorz, SCHEDULE_KEY, scheduleOf } from "../../mirror/status";
 import { parseTunasyncStatus } from "../../mirror/tunasync/status";
+import { fullMirrors } from "../../mirror/site/sorts";
 
 export interface ComputedFiles {
   readonly port: number;
@@ -19,7 +20,7 @@ export async function serveComputedFiles(stage: Stage, url: string, address: str
   const files = new Map<string, (stage: Stage, url: string) => Promise<object>>([
     ["/mirrorz.json", federation],
     ["/static/images.json", images],
-    [`/${SCHEDULE_KEY}`, ({ mirrors }) => Promise.resolve(scheduleOf(mirrors))],
+    [`/${SCHEDULE_KEY}`, () => Promise.resolve(scheduleOf(fullMirrors(stage)))],
   ]);
   const server = createServer((request, response) => {
     const compute = files.get(request.url ?? "");
@@ -43,8 +44,8 @@ export async function serveComputedFiles(stage: Stage, url: string, address: str
   };
 }
 
-async function images({ mirrors }: Stage, url: string): Promise<Images> {
-  const found = mirrors
+async function images(stage: Stage, url: string): Promise<Images> {
+  const found = fullMirrors(stage)
     .filter(({ kind }) => hasImages(kind))
     .map(async (mirror) => [mirror.name, await findImages(mirror, url).catch(() => [])] as const);
   return Object.fromEntries(await Promise.all(found));
@@ -53,5 +54,10 @@ async function images({ mirrors }: Stage, url: string): Promise<Images> {
 async function federation(stage: Stage, url: string): Promise<object> {
   const { title, contact } = stage.portal;
   const states = parseTunasyncStatus(await (await fetch(`${url}/${STATUS_KEY}`)).text());
-  return mirrorz({ name: stage.site, url, title, contact }, stage.mirrors, states, await images(stage, url));
+  return mirrorz(
+    { name: stage.site, url, title, contact },
+    fullMirrors(stage),
+    states,
+    await images(stage, url),
+  );
 }

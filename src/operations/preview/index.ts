@@ -1,10 +1,12 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { loadSite } from "../../mirror/site/load";
+import type { Mirror } from "../../mirror/site/model";
+import { fullMirrors, hasHosts } from "../../mirror/site/sorts";
 import { siteFileOf, type StageOptions, warn } from "../project";
 import { type Preview, type PreviewOptions, stageToPreview, startPreview } from "./preview";
 
-/** Serves the portal and a local tree with nginx, until it is stopped. Also returns the mirrors' names. */
+/** Serves the portal, a local tree and the on-demand mirrors, until it is stopped. Also returns the mirrors' names. */
 export async function preview(
   options: StageOptions & PreviewOptions,
 ): Promise<Preview & { mirrors: string[] }> {
@@ -13,8 +15,10 @@ export async function preview(
   const mirrors = stage.mirrors.map(({ name }) => name);
   const started = await startPreview(stage, options);
   try {
-    if (!mirrors.some((name) => lstatSync(join(root, name), { throwIfNoEntry: false })?.isDirectory())) {
-      const message = `${JSON.stringify(root)} has no folder named after a mirror of the site.`;
+    const hasFolder = ({ name }: Mirror): unknown =>
+      lstatSync(join(root, name), { throwIfNoEntry: false })?.isDirectory();
+    if (hasHosts(stage) && !fullMirrors(stage).some(hasFolder)) {
+      const message = `${JSON.stringify(root)} has no folder named after a ${mirrors.length > fullMirrors(stage).length ? "full " : ""}mirror of the site.`;
       warn(options, [{ message, fix: "Only those are served, and a link does not count." }]);
     }
     return { ...started, mirrors };

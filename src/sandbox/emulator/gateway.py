@@ -16,6 +16,7 @@ from werkzeug.exceptions import NotFound
 from werkzeug.serving import BaseWSGIServer, make_server
 from werkzeug.wrappers import Request, Response
 
+import inventory
 import patches  # noqa: F401
 from cloudfront import CloudFront
 from failures import failure, name_of_call, service_of
@@ -69,6 +70,8 @@ class Gateway:
 
     def answer(self, request: Request) -> Response:
         try:
+            if request.path.startswith(inventory.PREFIX):
+                return inventory.answer(request, self.cloudfront)
             if service_of(request) == "cloudfront":
                 return self.cloudfront.answer(request)
             return self.ask_moto(request)

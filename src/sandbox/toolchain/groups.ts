@@ -37,6 +37,18 @@ export const GROUPS = {
   gh: { packages: ["gh=2.102.0"], programs: ["gh"] },
   awscli: { packages: ["awscli=2.36.47", "python=3.12"], programs: ["aws"] },
   checkov: { packages: ["checkov=3.2.489", "python=3.12"], programs: ["checkov"] },
+  "package-managers": {
+    packages: [
+      "uv=0.12.21",
+      "rust=1.96.0",
+      "go-nocgo=1.26.3",
+      "pnpm=10.33.0",
+      "yarn=4.13.0",
+      "nodejs=22.22.3",
+      "micromamba=2.9.0",
+    ],
+    programs: ["uv", "cargo", "rustc", "go", "pnpm", "yarn", "micromamba"],
+  },
   linters: {
     packages: ["tflint=0.62.1", "shellcheck=0.11.0", "ruff=0.16.9", "mypy=1.20.0", "python=3.12"],
     programs: ["tflint", "shellcheck", "ruff", "mypy"],

@@ -1,4 +1,4 @@
-"""Invalidations. There is no cache, so each is complete at once; its paths are checked and kept."""
+"""Invalidations. Each is complete at once: its paths are checked, and kept for the local edge."""
 
 import re
 from datetime import UTC, datetime

@@ -1,8 +1,12 @@
 """Functions."""
 
-from moto.awslambda.models import LambdaFunction
+import json
 
-from patching import Fields, Method, kept, overrides
+from moto.awslambda import urls
+from moto.awslambda.models import LambdaFunction
+from moto.awslambda.responses import LambdaResponse
+
+from patching import Fields, Method, adds, kept, overrides
 
 
 def remember_logging(function: LambdaFunction, settings: Fields) -> None:
@@ -30,3 +34,13 @@ def update_configuration(self: LambdaFunction, original: Method, changes: Fields
 def get_configuration(self: LambdaFunction, original: Method, on_create: bool = False) -> Fields:
     """Reading where it logs."""
     return {**original(self, on_create), "LoggingConfig": kept(self, "logging", {})}
+
+
+urls.url_paths[r"{0}/(?P<api_version>[^/]+)/account-settings/?$"] = LambdaResponse.dispatch
+
+
+@adds(LambdaResponse)
+def get_account_settings(_self: LambdaResponse) -> str:
+    """The quota of an account that is no longer new."""
+    limits = {"ConcurrentExecutions": 1000, "UnreservedConcurrentExecutions": 1000}
+    return json.dumps({"AccountLimit": limits})
