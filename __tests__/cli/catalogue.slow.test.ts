@@ -8,7 +8,9 @@ test("the catalogue is listed in columns, with no site file", async () => {
   const [header, ...rows] = stdout.trimEnd().split("\n");
   expect(status).toBe(0);
   expect(rows.length).toBeGreaterThanOrEqual(40);
-  expect(new Set(rows.map((row) => row.indexOf("rsync://")))).toEqual(new Set([header.indexOf("UPSTREAM")]));
+  expect(new Set(rows.map((row) => row.search(/(rsync|https):\/\//)))).toEqual(
+    new Set([header.indexOf("UPSTREAM")]),
+  );
 });
 
 test("--json also says where an upstream is published", async () => {

@@ -7,6 +7,7 @@ import { packagePath } from "../../src/support/package";
 import { loadSite } from "../../src/mirror/site/load";
 import { siteWith } from "../mirror/site/support";
 import { fixture, folderWith } from "../helpers/folders";
+import { httpUpstream } from "../helpers/repositories/upstream";
 import { blocksIn, printed } from "./pages";
 import { ONLY_PARSED, RUN_END_TO_END, runAsPrinted, whileServing } from "./shell";
 
@@ -24,7 +25,7 @@ const OFFLINE = {
     expect(await run()).toMatch(/\$\d/);
     const { stages } = loadSite(join(cwd, "site.yaml"));
     expect(stages.map(({ name, mirrors, disposable }) => [name, mirrors.length, disposable])).toEqual([
-      ["dev", 1, true],
+      ["dev", 2, true],
       ["prod", 2, false],
     ]);
   },
@@ -94,10 +95,29 @@ test("the preview serves a tree as printed", () => {
   });
 });
 
+const CACHE = "docs/on-demand.md#without-aws";
+
+test("the preview is a cache as printed", async () => {
+  const upstream = await httpUpstream({ a: '{"name":"a","versions":{}}' });
+  const cwd = folderWith({
+    "site.yaml": siteWith(`access: public\nmirrors: { npm: { upstream: "${upstream.url}" } }`),
+  });
+  await whileServing(printed(CACHE)[0], { cwd }, async (url) => {
+    expect(await (await fetch(`${url}/npm/a`)).json()).toMatchObject({ name: "a" });
+  });
+  expect(readdirSync(join(cwd, "cache/.mirrorform/store"))).toContain("npm");
+});
+
 test("every shell block is run by a test, or listed with the reason why it is only parsed", () => {
   // examples.test.ts runs this one, to compile the TypeScript below it.
   const binding = "docs/hcl-bind.md#typed-bindings-for-hcl-modules";
-  const covered = [binding, SANDBOX, PREVIEW, ...[OFFLINE, RUN_END_TO_END, ONLY_PARSED].flatMap(Object.keys)];
+  const covered = [
+    binding,
+    SANDBOX,
+    PREVIEW,
+    CACHE,
+    ...[OFFLINE, RUN_END_TO_END, ONLY_PARSED].flatMap(Object.keys),
+  ];
   expect([...new Set(blocksIn("sh").map(({ at }) => at))].sort()).toEqual(covered.sort());
   const isRun = ([at, name]) =>
     readFileSync(packagePath(`__tests__/e2e/${name}.test.ts`), "utf8").includes(`"${at}"`);

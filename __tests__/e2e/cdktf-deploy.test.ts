@@ -7,13 +7,13 @@ import { startSandbox } from "../../src/sandbox/sandbox";
 import { printed } from "../docs/pages";
 import { runAsPrinted } from "../docs/shell";
 import { clients } from "../helpers/aws";
-import { folderWith } from "../helpers/folders";
+import { fixture, folderWith } from "../helpers/folders";
 import { run, start, succeed, until } from "../helpers/run";
 
-// The life of the example site under plain cdktf and Terraform. Each test goes on from the one before.
+// The life of a full mirror under plain cdktf and Terraform. Each test goes on from the one before.
 const BUCKET = "example-dev-state-123456789012";
 const PARTS = ["delivery", "insight", "network", "storage", "sync"];
-const example = readFileSync(packagePath("site.yaml"), "utf8");
+const example = readFileSync(fixture("sites/full.yaml"), "utf8");
 const project = folderWith({
   "site.yaml": example,
   "cdktf.json": JSON.stringify({

@@ -6,23 +6,22 @@ import {
   UpdateAutoScalingGroupCommand,
 } from "@aws-sdk/client-auto-scaling";
 import { GetObjectCommand, ListBucketsCommand, PutObjectCommand } from "@aws-sdk/client-s3";
-import { packagePath } from "../../src/support/package";
 import { startPreview, stageToPreview } from "../../src/operations/preview/preview";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { loadSite } from "../../src/mirror/site/load";
 import { printed } from "../docs/pages";
 import { runAsPrinted } from "../docs/shell";
 import { clients } from "../helpers/aws";
-import { folderWith } from "../helpers/folders";
+import { fixture, folderWith } from "../helpers/folders";
 import { mirrorform, until } from "../helpers/run";
 
-// The life of the example site's dev stage under mirrorform. Each test goes on from the one before.
+// The life of a full mirror's dev stage under mirrorform. Each test goes on from the one before.
 const STATE = "example-dev-state-123456789012";
 const PACKAGES = "example-dev-packages-123456789012";
 const CONFIG = "example-dev-config-123456789012";
 const PARTS = ["delivery", "insight", "network", "storage", "sync"];
 const WORKERS = "workers: { count: 2 }";
-const site = readFileSync(packagePath("site.yaml"), "utf8").replace("disposable: true", WORKERS);
+const site = readFileSync(fixture("sites/full.yaml"), "utf8").replace("disposable: true", WORKERS);
 const cwd = folderWith({ "site.yaml": site });
 
 let sandbox, aws, autoScaling;

@@ -2,17 +2,16 @@
 
 import { readFileSync } from "node:fs";
 import { bucketName, lockTableName, stateKey } from "../../src/aws/base/names";
-import { packagePath } from "../../src/support/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { loadSite } from "../../src/mirror/site/load";
 import { ensureTools } from "../../src/sandbox/toolchain/tools";
 import { printed } from "../docs/pages";
 import { runAsPrinted, whileServing } from "../docs/shell";
 import { appWith, running } from "../toolkit/engine/support";
-import { folderWith } from "../helpers/folders";
+import { fixture, folderWith } from "../helpers/folders";
 import { mirrorform, succeed } from "../helpers/run";
 
-const stage = loadSite(packagePath("site.yaml")).stages.find(({ name }) => name === "dev");
+const stage = loadSite(fixture("sites/full.yaml")).stages.find(({ name }) => name === "dev");
 const [bucket, table, key] = [bucketName(stage, "state"), lockTableName(stage), stateKey(stage, "sync")];
 const backend = { bucket, key, region: stage.region, dynamodb_table: table, use_lockfile: true };
 const app = appWith({ "dev-sync": {} }, () => ["s3", backend]);
@@ -70,7 +69,7 @@ test("an earlier state is restored, even from under a damaged one", async () => 
 
 test("the doctor passes the example site before its first deploy", async () => {
   const [step] = printed("docs/deploying.md#3-check-the-machine-and-the-account");
-  const project = folderWith({ "site.yaml": readFileSync(packagePath("site.yaml")) });
+  const project = folderWith({ "site.yaml": readFileSync(fixture("sites/full.yaml")) });
   expect(await runAsPrinted(step, { cwd: project, env })).toContain(stage.account);
 });
 

@@ -89,7 +89,7 @@ describe("storage", () => {
   test("data is guarded unless the stage is disposable", async () => {
     const guard = stacks["prod-storage"].resources("terraform_data").mirrorform_guard;
     expect(Object.keys(guard.for_each)).toEqual(
-      ["config", "file_system", "logs", "packages"].map((name) => `module.${name}`),
+      ["config", "file_system", "logs", "on_demand", "packages"].map((name) => `module.${name}`),
     );
     expect(guard.lifecycle).toEqual({ prevent_destroy: true });
     for (const [stack, part] of Object.entries({ sync: "manager", delivery: "server", insight: "watcher" })) {

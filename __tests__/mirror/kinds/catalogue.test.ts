@@ -1,15 +1,31 @@
-import { CATALOGUE, listCatalogue } from "../../../src/mirror/kinds/catalogue";
+import { CATALOGUE, listCatalogue, ON_DEMAND_CATALOGUE } from "../../../src/mirror/kinds/catalogue";
 import { load, siteWith } from "../site/support";
 
 const names = (filter?: string) => listCatalogue(filter).map(({ name }) => name);
 
 test("forty or more mirrors can be added by name alone, and each is synced with rsync", () => {
-  const { stages } = load(siteWith(`mirrors: [${names()}]`));
+  const { stages } = load(siteWith(`mirrors: [${[...CATALOGUE.keys()]}]`));
   expect(stages[0].mirrors.length).toBeGreaterThanOrEqual(40);
   for (const mirror of stages[0].mirrors) {
     expect(mirror.method).toMatch(/^(two-stage-)?rsync$/);
     expect(mirror.upstream).toMatch(/^rsync:\/\/[a-z0-9.-]+\/\S+\/$/);
     expect(mirror.every).toBeGreaterThanOrEqual(3600);
+  }
+});
+
+test("the registries are on demand by name alone, and the distributions by their method, all over HTTPS", () => {
+  const registries = ["conda-forge", "crates", "go", "maven", "nodejs", "npm", "pypi", "rubygems", "rustup"];
+  const distributions = ["alpine", "archlinux", "debian", "epel", "rocky", "ubuntu"].map(
+    (name) => `${name}: { method: on-demand }`,
+  );
+  const { stages } = load(siteWith(`access: public\nmirrors: [${[...registries, ...distributions]}]`));
+  expect(stages[0].mirrors).toHaveLength(15);
+  for (const mirror of stages[0].mirrors) {
+    expect(mirror).toMatchObject({
+      method: "on-demand",
+      upstream: expect.stringMatching(/^https:\/\/\S+\/$/),
+    });
+    expect([mirror.kind[0], mirror.size]).toEqual([expect.not.stringMatching("files"), undefined]);
   }
 });
 
@@ -19,8 +35,8 @@ test("an entry brings site settings and nothing else", () => {
 });
 
 test("no name or upstream is listed twice", () => {
-  expect(names()).toEqual([...CATALOGUE.keys()].sort());
-  expect(new Set(listCatalogue().map(({ upstream }) => upstream)).size).toBe(CATALOGUE.size);
+  expect(names()).toEqual([...ON_DEMAND_CATALOGUE.keys()].sort());
+  expect(new Set(listCatalogue().map(({ upstream }) => upstream)).size).toBe(names().length);
 });
 
 test.each([

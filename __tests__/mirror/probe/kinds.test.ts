@@ -27,7 +27,7 @@ describe.each(KINDS)("%s", (kind) => {
   });
 
   test("a changed package is found, if the index gives its size or checksum", async () => {
-    const namesOnly = ["rubygems", "cpan", "files"].includes(kind);
+    const namesOnly = ["rubygems", "cpan", "files", "go"].includes(kind);
     expect(await check(kind, { ...sound(kind), [SAMPLES[kind][0]]: "other bytes" })).toEqual(
       namesOnly ? good : broken(/checksum|bytes/),
     );

@@ -29,6 +29,8 @@ test("a stage gets a default for everything but its account and region", () => {
         method: "rsync",
         store: "efs",
         primary: true,
+        refresh: 60,
+        privateHosts: [],
         probe: true,
         releases: [],
         env: {},
@@ -43,7 +45,7 @@ test("a stage gets a default for everything but its account and region", () => {
       },
     ],
     network: { cidr: "10.0.0.0/16", zones: 2, nat: false },
-    storage: { throughput: "bursting", infrequentAfter: 14 * 86400, backup: false },
+    storage: { throughput: "bursting", infrequentAfter: 14 * 86400, backup: false, keep: false },
     logs: { keep: 90 * 86400 },
     manager: { ...arm, instanceType: "t4g.micro", databaseType: "cache.t4g.micro" },
     workers: { ...arm, instanceType: "m7g.large", disk: 40e9, count: 1, concurrent: 4 },
@@ -53,7 +55,7 @@ test("a stage gets a default for everything but its account and region", () => {
     policy: { locked: [], plugins: [], requiredTags: [], rules: [], set: [], tags: {}, waivers: [] },
     budget: 500,
     traffic: { hitPercent: 80 },
-    firewall: { rateLimit: 10_000, blockAddresses: [], blockAgents: [] },
+    firewall: { enabled: true, rateLimit: 10_000, blockAddresses: [], blockAgents: [] },
     portal: { title: "small", news: [] },
   });
 });

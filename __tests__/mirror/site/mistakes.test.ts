@@ -12,7 +12,7 @@ mirrors:
   debain:
   epel: { every: 6 }
   epel:
-  web: { upstream: https://example.org/, evry: 3h }
+  web: { upstream: ftp://ftp.example.org/, evry: 3h }
 servers: { min: 9, disk: 40 }
 account: 123456789012
 stages:
@@ -23,8 +23,8 @@ stages:
     '3:3: The mirror "debain" is not in the catalogue and has no upstream. Did you mean "debian"?',
     '4:18: every: "6" has no unit. Add one, as in 6m or 6h or 6d.',
     '5:3: Duplicate key "epel", first given on line 4. Keep one of them.',
-    '6:20: upstream: rsync cannot read "https://example.org/". Write it like rsync://host/module/, or add a command.',
-    '6:42: Unknown key "evry". Did you mean "every"?',
+    '6:20: upstream: rsync cannot read "ftp://ftp.example.org/". Write it like rsync://host/module/, or add a command.',
+    '6:44: Unknown key "evry". Did you mean "every"?',
     "7:1: servers: min (9) is above max (6). Raise max, or lower min.",
     '7:26: disk: "40" has no unit. Add one, as in 40GB or 40TB.',
     '10:18: region: "us-east1" is not a known region. Did you mean "us-east-1"?',

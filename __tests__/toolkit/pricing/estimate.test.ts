@@ -55,7 +55,7 @@ test.each([
   [{}, { plan: "Free" }],
   [{ ordered_cache_behavior: Array(5).fill({}) }, { plan: "Pro", reasons: ["6 cache behaviours"] }],
   [{ origin: [{ origin_shield: { enabled: true } }] }, { plan: "Premium" }],
-  [{ web_acl_id: null }, { eligible: false }],
+  [{ web_acl_id: null }, { plan: "Free", needsWebAcl: true }],
   [{ default_cache_behavior: { forwarded_values: {} } }, { reasons: ["legacy cache settings"] }],
   [{ viewer_certificate: { iam_certificate_id: "A" } }, { reasons: ["an IAM certificate"] }],
 ])("a flat-rate plan depends on the distribution %j", (settings, expected) => {
