@@ -11,6 +11,7 @@ import { startSandbox } from "../../src/sandbox/sandbox";
 import { clients } from "../helpers/aws";
 import { accessibilityViolations, visit } from "../helpers/browser";
 import { folderWith } from "../helpers/folders";
+import { onNewMachine } from "../helpers/repositories/machine";
 import { CLIENTS, LARGE, publishRegistries } from "../helpers/repositories/registries";
 import { httpUpstream } from "../helpers/repositories/upstream";
 import { run, succeed } from "../helpers/run";
@@ -142,6 +143,17 @@ describe("with the upstream stopped, and nothing in the edge's cache or the clie
 
   test.each(Object.keys(CLIENTS))("%s installs again", (client) => registries.install(url, client));
 
+  test("apt ends with an error, and doesn't hang, when one of two suites was never seen", async () => {
+    const sources = ["stable", "unseen"]
+      .map((suite) => `deb [trusted=yes] ${url}debs ${suite} main\n`)
+      .join("");
+    const { status, stderr } = await onNewMachine(
+      ["cp sources.list /etc/apt/", "timeout 120 apt-get update"],
+      { "sources.list": sources },
+    );
+    expect([status, stderr]).toEqual([100, expect.stringMatching(/unseen.* 503 /)]);
+  });
+
   test("what was never seen gets a 503, and status and the portal say which upstreams fail", async () => {
     expect((await get("/npm/unseen")).status).toBe(503);
     const { mirrors: states } = await mirrorform("status");
@@ -166,11 +178,11 @@ describe("gaining and losing either sort keeps the address and the data", () => 
     blobs: (await aws.keys(STORE)).filter((key) => key.includes("/_blobs/")),
   });
   const fileSystem = async () => (await mirrorform("outputs")).outputs["prod-storage"].file_system_id;
-  async function change(...site) {
-    writeSite(...site);
+  async function change(chosen, more = {}, ...flags) {
+    writeSite(chosen, more);
     const out = join(folderWith(), "plan");
     await mirrorform("plan", "--out", out);
-    await mirrorform("apply", "--yes", "--plan", out);
+    await mirrorform("apply", "--yes", "--plan", out, ...flags);
     return JSON.parse(readFileSync(join(out, "report.json"), "utf8"));
   }
   let before, files;
@@ -200,12 +212,13 @@ describe("gaining and losing either sort keeps the address and the data", () => 
       stderr: expect.stringContaining("storage: { keep: true }"),
     });
 
-    const { effects, dataAtRisk } = await change(mirrors, { storage: { keep: true } });
+    const { effects, dataAtRisk } = await change(mirrors, { storage: { keep: true } }, "--allow-data-loss");
     expect(effects).toEqual(
       expect.arrayContaining(["removes debian and keeps its files", "shuts down the hosts of server"]),
     );
     expect(effects).not.toContain("takes the mirror offline");
-    expect([dataAtRisk, await lasting(), await fileSystem()]).toEqual([[], before, files]);
+    expect(dataAtRisk).toMatchObject([{ address: "aws_elasticache_replication_group.database" }]);
+    expect([await lasting(), await fileSystem()]).toEqual([before, files]);
     expect((await mirrorform("resources", "--type", "aws_autoscaling_group")).resources).toEqual([]);
     await registries.install(url, "pip");
   });

@@ -53,7 +53,7 @@ describe.each(CLAIMED)("%s", (kind, path, source, indexes, first) => {
     const { get, holds, upstream, logged } = await withPackage(WRONG);
     expect(await get(path)).toMatchObject({
       status: 502,
-      text: expect.stringContaining("is not what its index says"),
+      headers: { "x-mirrorform-reason": expect.stringContaining("is not what its index says") },
     });
     expect(holds(WRONG)).toBe(false);
     expect(logged.join()).toContain(path);

@@ -113,6 +113,31 @@ describe.each([false, true])("apt's Packages, with by-hash %s", (byHash) => {
   });
 });
 
+test("a Release.gpg of another Release holds up no InRelease, and is served once it is right", async () => {
+  const release = (n) => ({ "dists/a/InRelease": `signed ${n}`, "dists/a/Release": `release ${n}` });
+  const { get, upstream } = await mirrorOf("apt", { ...release(1), "dists/a/Release.gpg": "signature 1" });
+  await get("dists/a/InRelease");
+  Object.assign(upstream.files, release(2));
+  later(61);
+  expect((await get("dists/a/InRelease")).text).toBe("signed 2");
+  upstream.files["dists/a/Release.gpg"] = "signature 2";
+  expect((await get("dists/a/Release.gpg")).text).toBe("signature 2");
+});
+
+test("a checksum that has never fitted holds up no metadata", async () => {
+  const path = "org/a/maven-metadata.xml";
+  const { get } = await mirrorOf("maven", {
+    [path]: "new",
+    [`${path}.sha1`]: sum("sha1", "new"),
+    [`${path}.md5`]: sum("md5", "old"),
+  });
+  expect([
+    (await get(path)).text,
+    (await get(`${path}.sha1`)).status,
+    (await get(`${path}.md5`)).status,
+  ]).toEqual(["new", 200, 502]);
+});
+
 test("a suite's name may hold slashes", async () => {
   const suite = "dists/jammy/vendor/7.0/";
   const { get, upstream } = await mirrorOf("apt", aptRepository({ [DEB]: "1" }, { suite }));

@@ -36,8 +36,9 @@ function asPart(stored: StoredRecord, { path }: Wanted): Holding | undefined {
 function asOwn(mirror: OnDemandMirror, stored: StoredRecord, { path, group, changes }: Wanted): Holding {
   const { files, isMissing, checked = 0 } = stored.record;
   const lifetime = mirror.refresh + (signedBy(path, group) ? SECONDS.signatureGrace : 0);
-  const isFresh = files !== undefined && !isMissing && (!changes || Date.now() - checked < lifetime * 1000);
-  return { ...stored, file: isMissing ? null : files?.[slot(path)], isFresh, subject: group[0] };
+  const file = isMissing ? null : files?.[slot(path)];
+  const isFresh = file !== undefined && !isMissing && (!changes || Date.now() - checked < lifetime * 1000);
+  return { ...stored, file, isFresh, subject: group[0] };
 }
 
 /** Judges a record that a fetch for `wanted` has just written. */

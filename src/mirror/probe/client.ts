@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { unescape } from "node:querystring";
 import { LIFETIMES } from "../kinds/caching";
 import { below, type Client, type Download, MIB, Unknown } from "../kinds/common/probing";
+import { REASON_HEADER } from "../on-demand/front/request";
 import { isExcludedBy } from "./rsync-pattern";
 import { unpack } from "./unpack";
 
@@ -90,14 +91,13 @@ export class HttpClient implements Client {
     this.noteAge(response.headers);
     if (response.status === 200) return response;
 
-    // An on-demand mirror says why it has failed.
-    const why =
-      response.status >= 500 && this.isOnDemand ? ` ${(await response.text()).trim().slice(0, 300)}` : "";
-    if (!response.bodyUsed) await response.body?.cancel();
+    await response.body?.cancel();
     if (response.status === 404) return undefined;
     const location = response.headers.get("location");
     if (location === null || response.status >= 400)
-      throw new Refused(`${url.pathname} was answered with ${response.status}.${why}`);
+      throw new Refused(
+        `${url.pathname} was answered with ${response.status}. ${response.headers.get(REASON_HEADER) ?? ""}`.trim(),
+      );
     if (redirects === MAX_REDIRECTS) throw new Refused(`${url.pathname} redirects too often.`);
     return this.open(new URL(location, url), method, redirects + 1);
   }

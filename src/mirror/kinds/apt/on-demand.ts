@@ -73,6 +73,8 @@ function indexRoute(path: string): Route {
 
 export const protocol: Protocol = {
   remembersMissing: true,
+  // apt 2.6 tries a 5xx with a body again later, and never ends if it has other requests for the same host.
+  bareErrors: true,
   route(path) {
     if (RELEASE.test(path)) {
       const suite = folderOf(path);

@@ -10,6 +10,8 @@ export interface Protocol {
   readonly bareToken?: true;
   /** Its clients can't follow a redirect that names no host. */
   readonly absoluteRedirects?: true;
+  /** A 5xx must have no body. */
+  readonly bareErrors?: true;
   /** Seconds that the upstream may take to start answering, where that is more than usual. */
   readonly silence?: number;
   /** The folder that clients are configured with, which people therefore write at the end of `upstream`. */

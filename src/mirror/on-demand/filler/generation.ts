@@ -27,7 +27,11 @@ type Members = Map<string, Download | null>;
 const TRIES = 3;
 const WEB_PAGE = /^\s*<(!doctype )?html/i;
 
-/** Gives nothing if the upstream has none of the group. With `mayDropProof`, a signature that doesn't fit is left out. */
+/** The index that clients read: the first that the upstream has. A signature is fetched only after its index. */
+const indexAmong = (members: Members): Download | undefined =>
+  [...members.values()].find((each) => each !== null);
+
+/** Gives nothing if the upstream has none of the group. A signature that doesn't fit is left out: without `mayDropProof`, only if no sound pair is kept. */
 export async function fetchGeneration(
   means: GenerationMeans,
   wanted: Wanted,
@@ -40,12 +44,17 @@ export async function fetchGeneration(
     const misfits = await misfitsAmong(means, members, record);
     if (misfits[0] === undefined) break;
     if (tries < TRIES) continue;
-    if (!mayDropProof) throw new MixedPair(misfits[0]);
+    // The kept pair is worth staying with, unless clients read an index that holds its own signature.
+    const needed = misfits.find(
+      (path) =>
+        record.files?.[slot(path)] && signedBy(path, wanted.group) === indexAmong(members)?.wanted.path,
+    );
+    if (needed !== undefined && !mayDropProof) throw new MixedPair(needed);
     for (const path of misfits) members.delete(path);
     break;
   }
 
-  const index = [...members].find(([path, each]) => each && !signedBy(path, wanted.group))?.[1];
+  const index = indexAmong(members);
   if (!index) return undefined;
   const content = index.fetched?.content;
   const read = wanted.parts;
@@ -80,7 +89,7 @@ async function fetchMembers(
 async function misfitsAmong(
   means: GenerationMeans,
   members: Members,
-  { files }: PathRecord,
+  { files, replaced }: PathRecord,
 ): Promise<string[]> {
   const bytesOf = async ({ fetched, file }: Download): Promise<Buffer> => {
     const content = fetched?.content ?? (await means.keeper.contentOf(file));
@@ -97,7 +106,9 @@ async function misfitsAmong(
     if (isPair === undefined) {
       // Then they must change together, and the index must still be the same after its signature.
       const again = await download(means, index.wanted, { kept: index.file });
-      const together = isNew(proof) === isNew(index) || !files?.[slot(path)];
+      const together = files?.[slot(path)]
+        ? isNew(proof) === isNew(index)
+        : !replaced?.some(({ file }) => file.blob === proof.file.blob);
       isPair = together && again?.file.sha256 === index.file.sha256;
     }
     if (!isPair) misfits.push(path);

@@ -1,12 +1,13 @@
 // The function behind the CDN. It only reads the store: the filler alone talks to upstreams, and writes.
 import { ON_DEMAND_STATUS, type OnDemandStatus } from "../../status";
 import type { Fill } from "../job";
+import { anyProtocol } from "../route";
 import type { OnDemandMirror } from "../settings";
 import { BLOBS } from "../store/keys";
 import { readNotes } from "../store/notes";
 import type { Store } from "../store/store";
 import { Exchange, notFound } from "./exchange";
-import { type Answer, type EdgeRequest, plainAnswer, readRequest, WAIT } from "./request";
+import { type Answer, type EdgeRequest, plainAnswer, readRequest, REASON_HEADER, WAIT } from "./request";
 
 export interface FrontOptions {
   readonly mirrors: readonly OnDemandMirror[];
@@ -24,13 +25,20 @@ export async function answer(options: FrontOptions, request: EdgeRequest): Promi
   if ("status" in asked) return asked;
   const mirror = options.mirrors.find(({ name }) => name === asked.mirror);
   if (!mirror || RESERVED.test(asked.path)) return notFound("There is no such file here.");
-  try {
-    if (asked.path === ON_DEMAND_STATUS) return await statusOf(mirror, options.store);
-    return await new Exchange({ ...options, mirror, asked, request }).answer();
-  } catch (error) {
+  const answering =
+    asked.path === ON_DEMAND_STATUS
+      ? statusOf(mirror, options.store)
+      : new Exchange({ ...options, mirror, asked, request }).answer();
+  const given = await answering.catch((error: unknown) => {
     options.onError(error);
     return plainAnswer(503, "The mirror can't use its store just now.", { "retry-after": "5" });
-  }
+  });
+  if (given.status < 500) return given;
+  const reason = String(given.body)
+    .trim()
+    .replace(/[^ -~]/g, "?");
+  const body = anyProtocol(mirror, "bareErrors") ? undefined : given.body;
+  return { ...given, headers: { ...given.headers, [REASON_HEADER]: reason }, body };
 }
 
 async function statusOf({ name }: OnDemandMirror, store: Store): Promise<Answer> {

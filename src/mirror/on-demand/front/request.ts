@@ -30,6 +30,8 @@ export interface Asked {
 
 /** In the package. */
 export const EDGE_FUNCTION = "modules/on-demand/edge.js";
+/** Says why, in every 5xx. */
+export const REASON_HEADER = "x-mirrorform-reason";
 export const WAIT = "_wait";
 
 const URI = /^\/([\w.-]+)\/p((?:[\da-f]{2})*)\/((?:[\da-f]{2})+)\/(npm-install|pypi-json|pypi-html|any)$/;
