@@ -257,3 +257,33 @@ test("HEAD has the length, a range is a range, and a large file is a redirect th
   expect((await get("large", { follow: false })).headers.location).toMatch(/^\/m\/_blobs\/[\da-f]{64}$/);
   expect((await get("large")).text === large).toBe(true);
 });
+
+test("a web page in the place of a file that has no digest is not kept", async () => {
+  const path = "example.org/a/@v/v1.0.0.zip";
+  const { get, blobs } = await mirrorOf("go", { [path]: "<!DOCTYPE html><p>Sign in" });
+  expect([(await get(path)).status, blobs()]).toEqual([502, []]);
+});
+
+test.each(["ab", "ba"])(
+  "of two suites that disagree on a package, the one read last counts (%s)",
+  async ([first, last]) => {
+    const { get, upstream } = await mirrorOf("apt");
+    for (const [name, content] of [
+      [first, "old"],
+      [last, "new"],
+    ]) {
+      Object.assign(upstream.files, aptRepository({ [DEB]: content }, { suite: `dists/${name}/` }));
+      await get(`dists/${name}/main/binary-amd64/Packages`);
+      later(1);
+    }
+    expect((await get(DEB)).text).toBe("new");
+  },
+);
+
+test("an index that was kept while the mirror had no kind is read once it has one", async () => {
+  const plain = await mirrorOf("files", (url) => npmPackage(url, "a", { "1.0.0": BODY }));
+  await plain.get("a");
+  later(1);
+  const { get } = await mirrorOf("npm", {}, { upstream: plain.upstream.url }, plain.root);
+  expect((await get(TARBALL)).text).toBe(BODY);
+});

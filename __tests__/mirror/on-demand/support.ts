@@ -38,10 +38,10 @@ export async function ask(
 }
 
 /** A mirror called `m` in a preview, in front of an upstream with these files. */
-export async function mirrorOf(kind: string, files = {}, keys = {}) {
+export async function mirrorOf(kind: string, files = {}, keys = {}, root = folderWith()) {
   const upstream = await httpUpstream(typeof files === "function" ? {} : files);
   if (typeof files === "function") Object.assign(upstream.files, files(upstream.url));
-  const [root, logged] = [folderWith(), []];
+  const logged = [];
   const own = typeof keys === "function" ? keys(upstream.url) : keys;
   const [stage] = loadSite(
     siteFile({ access: "public", mirrors: { m: { kind, upstream: upstream.url, ...own } } }),

@@ -8,6 +8,8 @@ export interface Wanted extends Route {
   readonly path: string;
   readonly changes: boolean;
   readonly lifetime: Lifetime;
+  /** The mirror's kinds, as one text. */
+  readonly kinds: string;
   /** Starts with the path that names the record. */
   readonly group: readonly [string, ...string[]];
 }
@@ -28,7 +30,14 @@ export function routeOf(mirror: OnDemandMirror, asked: string, form: Form = "any
   const path = route?.path ?? asked;
   const [first = path, ...others] = route?.group ?? [];
   const changes = route?.changes ?? (others.length > 0 || mayChange(path));
-  return { ...route, path, changes, lifetime: lifetimeOf(path), group: [first, ...others] };
+  return {
+    ...route,
+    path,
+    changes,
+    lifetime: lifetimeOf(path),
+    kinds: mirror.kinds.join(),
+    group: [first, ...others],
+  };
 }
 
 /** The member of the group that `path` is the signature or checksum of, if it is one. */

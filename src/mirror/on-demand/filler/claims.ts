@@ -3,7 +3,8 @@ import type { ClaimSource, Content, FileClaim } from "../../kinds/common/protoco
 import { recordKey, recordsOf, tableKey, tablesOf } from "../store/keys";
 import type { Store } from "../store/store";
 
-const HEADER = "mirrorform claims 1\n";
+const headerOf = (made: Date): string => `mirrorform claims 1 ${made.toISOString()}\n`;
+const HEADER_LENGTH = headerOf(new Date(0)).length;
 const LINES_PER_CHUNK = 4096;
 /** For the tables of whole repositories, which a process keeps between requests. */
 const CACHE_BYTES = 400e6;
@@ -22,7 +23,7 @@ function claimOf(line: string): FileClaim {
 }
 
 function* linesOf(table: Buffer): Generator<string> {
-  for (let start = HEADER.length, end; (end = table.indexOf("\n", start)) >= 0; start = end + 1)
+  for (let start = HEADER_LENGTH, end; (end = table.indexOf("\n", start)) >= 0; start = end + 1)
     yield table.toString("utf8", start, end);
 }
 
@@ -32,7 +33,7 @@ function claimIn(table: Buffer, path: string): FileClaim | undefined {
 }
 
 export async function tableOf(source: ClaimSource, index: Content): Promise<Buffer> {
-  const chunks = [Buffer.from(HEADER)];
+  const chunks = [Buffer.from(headerOf(new Date(Date.now())))];
   const lines: string[] = [];
   for await (const claim of source.read(index))
     if (lines.push(lineOf(claim)) === LINES_PER_CHUNK) chunks.push(Buffer.from(lines.splice(0).join("")));
@@ -65,7 +66,7 @@ export class Claims {
   async newsIn(mirror: string, source: ClaimSource, table: Buffer): Promise<FileClaim[]> {
     const old = (await this.store.read(tableKey(mirror, source)))?.bytes;
     // A package's files are fetched only by its table, and a repository's may have come before theirs.
-    if (old?.equals(table) || (!old && source.scope === "package")) return [];
+    if (!old && source.scope === "package") return [];
     const listed = source.scope === "repository" ? await this.store.list(recordsOf(mirror)) : undefined;
     const records = new Set(listed?.map(({ key }) => key));
     const news = new Set<string>();
@@ -79,13 +80,16 @@ export class Claims {
     return this.store.write(tableKey(mirror, source), table);
   }
 
+  /** Where tables disagree, the newest counts: one that nobody uses any more is never brought up to date. */
   private async search(prefix: string, path: string): Promise<FileClaim | undefined> {
+    let newest: { claim?: FileClaim; header: string } = { header: "" };
     for (const { key, stamp } of await this.store.list(prefix)) {
       const table = await this.cached(key, stamp);
-      const claim = table && claimIn(table, path);
-      if (claim) return claim;
+      const header = table?.toString("latin1", 0, HEADER_LENGTH) ?? "";
+      const claim = table && header > newest.header ? claimIn(table, path) : undefined;
+      if (claim) newest = { claim, header };
     }
-    return undefined;
+    return newest.claim;
   }
 
   private async cached(key: string, stamp: string): Promise<Buffer | undefined> {

@@ -6,7 +6,7 @@ import type { Wanted } from "../route";
 import { blobId } from "../store/keys";
 import type { Kept } from "../store/record";
 import type { Body } from "../store/store";
-import { contentOf, gunzip, matches } from "./content";
+import { contentOf, gunzip, matches, startOf } from "./content";
 import { FetchFailure, WrongBytes } from "./failure";
 import { type Spool, tooLarge } from "./spool";
 import type { Response, Upstream } from "./upstream";
@@ -33,6 +33,7 @@ interface DownloadOptions {
 }
 
 const GZIP_FILE = /\.(gz|tgz|apk|crate|db|files)$/;
+const WEB_PAGE = /^\s*<(!doctype )?html/i;
 const MEDIA_TYPE = /^[\w.+-]{1,40}\/[\w.+-]{1,60}(; ?charset=[\w-]{1,20})?$/;
 
 /**
@@ -78,6 +79,13 @@ async function receive(
   for await (const body of readings(wire, response, wanted, spool)) {
     const content = contentOf(body, url);
     if (claim && !(await matches(claim, body, () => content, wanted))) continue;
+    // Such as a portal's, with status 200. It would be kept for good, or void a signed index.
+    const mayBePage =
+      claim?.digest !== undefined ||
+      (wanted.changes && wanted.group.length === 1) ||
+      /\.html?$/.test(wanted.path);
+    if (!mayBePage && WEB_PAGE.test((await startOf(body)).toString("latin1", 0, 100)))
+      throw new FetchFailure(502, `The upstream sent a web page in the place of ${wanted.path}.`);
     const { size, sha256, md5 } = body;
     // An index that has moved is read again, since its links may be relative.
     const hasMoved = wanted.claims !== undefined && kept?.url !== url;
@@ -90,6 +98,7 @@ async function receive(
       sha256,
       md5,
       type,
+      kinds: wanted.kinds,
       since: Date.now(),
       url,
       validators,
@@ -105,7 +114,9 @@ export async function download(
   wanted: Wanted,
   options: DownloadOptions = {},
 ): Promise<Download | null> {
-  const { claim, kept, isOptional } = options;
+  const { claim, isOptional } = options;
+  // What was kept while the mirror had another kind has yet to be read as this one.
+  const kept = options.kept?.kinds === wanted.kinds ? options.kept : undefined;
   if ((claim?.size ?? 0) > BYTES.file) throw tooLarge(BYTES.file);
   let failure: FetchFailure | undefined;
   for (const source of claim?.sources ?? [wanted.source ?? escapePath(wanted.path)]) {
@@ -113,7 +124,7 @@ export async function download(
       const ask = { source, accept: wanted.accept, validators: kept?.validators, signal };
       const response = await upstream.get(ask, isOptional);
       if (response === "unchanged" && kept) return { wanted, file: kept };
-      if (typeof response === "object") return await receive(response, wanted, spool, options);
+      if (typeof response === "object") return await receive(response, wanted, spool, { claim, kept });
     } catch (error) {
       if (!(error instanceof FetchFailure) || error.status === 503) throw error;
       failure = error;

@@ -5,7 +5,6 @@ import { BYTES } from "../limits";
 import { routeOf, signedBy, type Wanted } from "../route";
 import type { OnDemandMirror } from "../settings";
 import { type PathRecord, slot } from "../store/record";
-import { startOf } from "./content";
 import { download, type Download, type Means } from "./download";
 import { FetchFailure, MixedPair } from "./failure";
 import { type Keeper, reading } from "./keeper";
@@ -25,7 +24,6 @@ export interface Generation {
 type Members = Map<string, Download | null>;
 
 const TRIES = 3;
-const WEB_PAGE = /^\s*<(!doctype )?html/i;
 
 /** The index that clients read: the first that the upstream has. A signature is fetched only after its index. */
 const indexAmong = (members: Members): Download | undefined =>
@@ -78,8 +76,6 @@ async function fetchMembers(
     const options = { kept, isOptional: !kept && (signed !== undefined || hasOther) };
     const found =
       signed && !members.get(signed) ? null : await download(means, routeOf(means.mirror, path), options);
-    if (found?.fetched && WEB_PAGE.test((await startOf(found.fetched.body)).toString("latin1", 0, 100)))
-      throw new FetchFailure(502, `The upstream sent a web page in the place of ${path}.`);
     members.set(path, found);
   }
   return members;

@@ -50,9 +50,10 @@ export class Exchange {
     const before = await find();
     if (before.isFresh) return this.conclude(before, "hit");
 
-    // An index from weeks ago may have expired, so it is worth a longer wait than one from a minute ago.
+    // An index from weeks ago may have expired. A signed one could be replaced before the client has its signature.
     const { checked = 0, lease } = before.record;
-    const mayHurry = before.file && (lastFailure(before) ?? Date.now() - checked < SECONDS.recent * 1000);
+    const isRecent = wanted.group.length === 1 && Date.now() - checked < SECONDS.recent * 1000;
+    const mayHurry = before.file && (isRecent || lastFailure(before));
     const began = lease && lease.until > Date.now() ? lease.since : Date.now();
     const deadline = mayHurry ? began + SECONDS.shortWait * 1000 : this.deadline;
     const fetch = async (seen: string | undefined): Promise<Holding | undefined> => {

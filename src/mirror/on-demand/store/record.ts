@@ -15,6 +15,8 @@ export interface Kept {
   readonly since: number;
   /** Where it came from, after redirects and without a query. */
   readonly url: string;
+  /** The kinds that it was read as. */
+  readonly kinds: string;
   /** Set if it is served as it is, although its route has a view. */
   readonly needsNoView?: true | undefined;
   /** How to ask whether it has changed. They hold only for the address that was asked. */

@@ -51,8 +51,8 @@ export function fetchesOnDemand({ method, command, upstream }: Sort): boolean {
 /** The root that an on-demand mirror stands for. People paste the address that their client has. */
 export function rootOf(upstream: string, kinds: readonly Kind[]): string {
   const root = new URL(upstream).href.replace(/\/*$/, "/");
-  const folder = protocolsOf({ kinds }).find(({ clientFolder }) =>
-    root.endsWith(`/${clientFolder}`),
+  const folder = protocolsOf({ kinds }).find(
+    ({ clientFolder }) => clientFolder && root.endsWith(`/${clientFolder}`),
   )?.clientFolder;
   return root.slice(0, root.length - (folder?.length ?? 0));
 }
