@@ -4,9 +4,9 @@ import { DAY } from "../../support/units";
 import { partitionOf } from "../../toolkit/partition";
 import { awsName } from "../base/names";
 import { StageStack } from "../base/stack";
+import { OUTLIVES_ITS_USE } from "./in-use";
 import { MANAGED } from "./managed-policies";
 import type { Behaviour } from "./origin";
-import { OUTLIVES_ITS_USE } from "./in-use";
 
 /** A minimum above 0 would override the origin's no-cache. */
 const LIFETIMES_FROM_ORIGIN = { minTtl: 0, defaultTtl: 60, maxTtl: 365 * DAY };
@@ -19,7 +19,6 @@ export function cacheSettings(scope: Construct): (content: "packages" | "pages")
     if (!partitionOf(stage).cloudFront.policies)
       return {
         ...LIFETIMES_FROM_ORIGIN,
-        ...OUTLIVES_ITS_USE,
         forwardedValues: { queryString: false, cookies: { forward: "none" } },
       };
     // Other sites, such as MirrorZ, read the status from a browser.
@@ -35,6 +34,7 @@ export function cacheSettings(scope: Construct): (content: "packages" | "pages")
         cookiesConfig: { cookieBehavior: "none" },
         headersConfig: { headerBehavior: "none" },
       },
+      ...OUTLIVES_ITS_USE,
     });
     return { cachePolicyId: policy.id };
   };
