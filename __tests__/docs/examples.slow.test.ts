@@ -20,6 +20,7 @@ const UNCHECKED = {
   "docs/hcl-bind.md#pins text": "sample output",
   "docs/monitoring.md#access-logs sql": "the emulator runs no query",
   "docs/monitoring.md#messages text": "sample output",
+  "docs/on-demand.md#the-store mermaid": "a drawing",
   "docs/operations.md#drift text": "sample output",
   "docs/review.md#the-changes text": "sample output",
   "docs/review.md#the-guard-on-data text": "sample output",

@@ -92,11 +92,12 @@ describe("storage", () => {
       ["config", "file_system", "logs", "on_demand", "packages"].map((name) => `module.${name}`),
     );
     expect(guard.lifecycle).toEqual({ prevent_destroy: true });
-    for (const [stack, part] of Object.entries({ sync: "manager", delivery: "server", insight: "watcher" })) {
+    const logs = { sync: ["manager"], delivery: ["server"], insight: ["on-demand", "watcher"] };
+    for (const [stack, parts] of Object.entries(logs)) {
       const { resources } = stacks[`prod-${stack}`];
-      expect(Object.keys(resources("terraform_data").mirrorform_guard.for_each)).toEqual([
-        resources("aws_cloudwatch_log_group")[`${part}_logs`].name,
-      ]);
+      expect(Object.keys(resources("terraform_data").mirrorform_guard.for_each)).toEqual(
+        parts.map((part) => `/mirrorform/small/prod/${part}`),
+      );
     }
     expect(stacks["prod-storage"].json.module.packages.force_destroy).toBe(false);
 

@@ -103,3 +103,13 @@ test.concurrent("an upstream that hangs gets a kept index served, and a 503 for 
     "The upstream did not answer in time.\n",
   ]);
 });
+
+test.concurrent("one file that never comes doesn't keep the indexes from being refreshed", async () => {
+  const { upstream, startOne } = await setUp("files", { a: "old" });
+  const { url } = await startOne();
+  await ask(url, "/m/a");
+  upstream.intercept = (path) => path === "b";
+  expect((await ask(url, "/m/b")).status).toBe(503);
+  upstream.files.a = "new";
+  expect((await ask(url, "/m/a")).text).toBe("new");
+});

@@ -46,6 +46,17 @@ test("a stage without hosts has no tunasync to pin, and a firewall only if it as
   ).toEqual([false, true, true]);
 });
 
+test("an upstream with no kind gets a warning, since its links would lead past the mirror", () => {
+  const warningsOf = (keys) =>
+    load(
+      siteWith(
+        publicly(`mirrors: { a: { upstream: "https://example.org/", ${keys} } }\nstages: { dev:, prod: }`),
+      ),
+    ).warnings;
+  expect(warningsOf("")).toMatchObject([{ message: expect.stringContaining("has no kind") }]);
+  expect(warningsOf("kind: files")).toEqual([]);
+});
+
 test("a stage with an on-demand mirror must say who may use it", () => {
   expect(mistakes(siteWith("mirrors: [npm]"))).toEqual([
     expect.stringMatching(/^5:11: .*"npm".*can fill its bucket.*"access: public"/),
@@ -61,6 +72,11 @@ test.each([
   ["mirrors: { npm: { every: 1h } }", /^2:19: every: .*only to a full mirror.*refresh/],
   ["mirrors: { npm: { exclude: [a] } }", /^2:19: exclude: .*only to a full mirror/],
   ["mirrors: { debian: { refresh: 1h } }", /^2:22: refresh: .*only to an on-demand mirror/],
+  [
+    "mirrors: { npm: { credentials: { ssm: /a } } }",
+    /has credentials, which no upstream from the catalogue may get/,
+  ],
+  ["mirrors: [pip]", /Did you mean "pypi"/],
   ["mirrors: { npm: { refresh: 0s } }", /from 1s to 1d/],
   ["mirrors: { npm: { method: rsync } }", /only on demand, and so has no upstream/],
   ["mirrors: { fedora: { method: on-demand } }", /only as a full mirror, and so has no upstream.*https:/],
@@ -76,7 +92,10 @@ test.each([
   ['mirrors: { a: { upstream: "https://example.org/?a=b" } }', /no user, query or fragment/],
   ['mirrors: { a: { upstream: "https://me:hunter2@example.org/" } }', /^(?!.*hunter2).*credentials: \{ ssm/],
   ['mirrors: { a: { upstream: "http://example.org/", credentials: { ssm: a } } }', /Plain HTTP/],
-  ["mirrors: { npm: { credentials: hunter2 } }", /^(?!.*hunter2)2:32: credentials: /],
+  [
+    'mirrors: { npm: { credentials: hunter2, upstream: "https://example.org/" } }',
+    /^(?!.*hunter2)2:32: credentials: /,
+  ],
   ['mirrors: { npm: { privateHosts: "https://a.example.org" } }', /is not a host/],
   ["mirrors: [npm]\nfirewall: { enabled: false, blockAddresses: 192.0.2.1 }", /nobody is blocked/],
   [`mirrors: { ${many} }`, /need 62 of CloudFront's cache behaviours/],

@@ -52,7 +52,7 @@ function mirrorRow({ name, state, running, age, nextRun, size }: MirrorStatus): 
 }
 
 function troubles({ name, failure, surprise }: MirrorStatus): string[] {
-  return [failure, surprise?.message === failure?.message ? undefined : surprise].flatMap((note) =>
+  return [failure, surprise].flatMap((note) =>
     note
       ? printable(
           `${showTime(new Date(note.at * 1000).toISOString())}  /${name}/${note.path}: ${note.message}`,

@@ -14,8 +14,12 @@ const CHURN = 0.1;
 const COLD_READS = 0.3;
 const LOG_BYTES_PER_REQUEST = 100;
 
-/** The log groups of former workers cost nothing: nothing writes to them, and what they hold expires. */
-export const UNUSED_RESOURCES = /^aws_cloudwatch_log_group\.former_worker_logs/;
+/**
+ * What costs nothing by existing. Nothing writes to the log groups of former workers, and what they hold expires.
+ * The on-demand functions run only for requests.
+ */
+export const UNUSED_RESOURCES =
+  /^(aws_cloudwatch_log_group\.former_worker_logs|module\.on_demand\.aws_lambda_function\.)/;
 
 interface FileSystem {
   readonly isElastic: boolean;

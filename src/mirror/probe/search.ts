@@ -116,7 +116,11 @@ export async function checkKnownPlaces(
   for (const start of startingPoints(client.root, { path, releases: given ? [given] : [] }))
     for (const folder of ["", ...(probe.usual ?? [])].map((each) => below(start, each)))
       if (await probe.check({ client, release, folder, listing: undefined, sample: location.sample })) return;
+  if (location.sample !== undefined)
+    throw new Broken(
+      `${client.root.pathname} has no ${location.sample}. Check the mirror's \`upstream\` and \`sample\`.`,
+    );
   throw new Unknown(
-    `Found no ${kind} package to try in ${client.root.pathname}. Set the mirror's \`sample\`, or its \`path\` and \`releases\`.`,
+    `Found no ${kind} package to try in ${client.root.pathname}. Check the mirror's \`upstream\`, and set its \`sample\`, or its \`path\` and \`releases\`.`,
   );
 }

@@ -48,6 +48,13 @@ export class LocalMirrors {
           fix: `Set them in the environment, as with: read -rs ${variableOf(mirror)} && export ${variableOf(mirror)}`,
         })),
       );
+    const variables = this.mirrors.filter(({ credentials }) => credentials).map(variableOf);
+    const shared = variables.find((each, index) => variables.indexOf(each) < index);
+    if (shared)
+      throw new UserError("invalid-argument", {
+        message: `Two mirrors would take their credentials from ${shared}.`,
+        fix: "Rename one, or preview a stage that has only one of them.",
+      });
     this.store = new FolderStore(join(root, STORE));
     this.filler = new Filler({
       settings: { version: 1, mirrors: this.mirrors, contact: stage.portal.contact },

@@ -6,7 +6,8 @@ export const files: KindDefinition = {
   caching: {},
   probe: {
     marker: /[^/]$/,
-    async check({ client, listing }) {
+    async check({ client, folder, listing, sample }) {
+      if (sample !== undefined) return (await client.head(below(folder, sample))) !== undefined;
       if (!listing) return false;
       // A listing also shows links that are not served.
       for (const { url } of listing.entries.filter((entry) => !isFolder(entry)).slice(0, 3))

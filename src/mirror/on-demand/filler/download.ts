@@ -121,7 +121,13 @@ export async function download(
   let failure: FetchFailure | undefined;
   for (const source of claim?.sources ?? [wanted.source ?? escapePath(wanted.path)]) {
     try {
-      const ask = { source, accept: wanted.accept, validators: kept?.validators, signal };
+      const ask = {
+        source,
+        accept: wanted.accept,
+        validators: kept?.validators,
+        isRefresh: Boolean(kept),
+        signal,
+      };
       const response = await upstream.get(ask, isOptional);
       if (response === "unchanged" && kept) return { wanted, file: kept };
       if (typeof response === "object") return await receive(response, wanted, spool, { claim, kept });

@@ -60,8 +60,7 @@ export class Fetch {
     } catch (error) {
       if (!(error instanceof FetchFailure)) throw error;
       const { status, message, retryAfter } = error;
-      await report("failure", path, message);
-      if (error instanceof WrongBytes) await report("surprise", path, message);
+      await report(error instanceof WrongBytes ? "surprise" : "failure", path, message);
       const at = Date.now();
       const since = lastFailure(holding)?.since ?? at;
       const failure: Failure = { status, message, since, at, retryAt: retryAfter && at + retryAfter * 1000 };

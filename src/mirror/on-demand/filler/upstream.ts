@@ -20,6 +20,8 @@ export interface Ask {
   /** With it, the answer may be compressed. */
   readonly accept?: string | undefined;
   readonly validators?: Validators | undefined;
+  /** The store has an earlier content, which a timeout will have served. */
+  readonly isRefresh: boolean;
   readonly signal: AbortSignal;
 }
 
@@ -35,15 +37,18 @@ export interface Response {
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const CREDENTIALS_SECONDS = 60;
-/** After a host has let a request time out, for how long it is taken to be down. */
+/** After the refresh of an index has timed out, for how long no other is tried, unless a request gets through. */
 const DOWN_SECONDS = 30;
 
 const unreachable = (reason: string): FetchFailure => new FetchFailure(503, `The upstream ${reason}.`);
 
-function failureOf(error: unknown, signal: AbortSignal): FetchFailure {
+/** `host` is set for another than the upstream's own. */
+function failureOf(error: unknown, signal: AbortSignal, host?: string): FetchFailure {
   if (error instanceof FetchFailure) return error;
   if (signal.aborted) return unreachable(`took more than the limit of ${SECONDS.fetch / 60} minutes`);
-  return unreachable(`could not be read (${(error as NodeJS.ErrnoException).code ?? "no reason"})`);
+  return unreachable(
+    `${host ? `leads to ${host}, which ` : ""}could not be read (${(error as NodeJS.ErrnoException).code ?? "no reason"})`,
+  );
 }
 
 function refusalOf({ statusCode = 0, headers }: IncomingMessage): FetchFailure {
@@ -103,7 +108,7 @@ export class Upstream {
     const known = ask.validators?.asked === asked.href ? ask.validators : undefined;
     let url = asked;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const response = await this.send(url, await this.headersFor(url, ask, known), ask.signal);
+      const response = await this.send(url, await this.headersFor(url, ask, known), ask);
       const { statusCode = 0, headers } = response;
       const discard = (): void => void response.destroy();
       if (statusCode === 200) {
@@ -157,7 +162,8 @@ export class Upstream {
     return this.credentials.header;
   }
 
-  private send(url: URL, headers: Record<string, string>, signal: AbortSignal): Promise<IncomingMessage> {
+  private send(url: URL, headers: Record<string, string>, ask: Ask): Promise<IncomingMessage> {
+    const { signal, isRefresh } = ask;
     const lookup = admit(this.mirror, url);
     const [client, agent] = url.protocol === "https:" ? [https, this.agents.https] : [http, this.agents.http];
     return new Promise((resolve, reject) => {
@@ -165,15 +171,18 @@ export class Upstream {
       const request = client.get(url, { headers, agent, lookup, signal, timeout: SECONDS.connect * 1000 });
       // This one counts from when the connection is made.
       request.setTimeout(this.silence * 1000, () => {
-        if (!response && url.origin === this.root.origin) this.timedOutAt = Date.now();
+        if (!response && isRefresh && url.origin === this.root.origin) this.timedOutAt = Date.now();
         (response ?? request).destroy(unreachable("did not answer in time"));
       });
-      request.on("response", (answer) => resolve((response = answer)));
+      request.on("response", (answer) => {
+        this.timedOutAt = 0;
+        resolve((response = answer));
+      });
       request.on("error", (error: NodeJS.ErrnoException) => {
         // A connection may have died while Lambda had the process frozen.
         if (!response && request.reusedSocket && error.code === "ECONNRESET")
-          resolve(this.send(url, headers, signal));
-        else reject(failureOf(error, signal));
+          resolve(this.send(url, headers, ask));
+        else reject(failureOf(error, signal, url.origin === this.root.origin ? undefined : url.host));
       });
     });
   }

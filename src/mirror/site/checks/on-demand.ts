@@ -7,7 +7,7 @@ import { LIMITS } from "../limits";
 import type { Settings } from "../model";
 import type { MirrorSource } from "../resolve/mirrors";
 import { isWrittenOnDemand } from "../resolve/sort";
-import { keyPosition, type Tree } from "../yaml/tree";
+import { find, keyPosition, type Tree } from "../yaml/tree";
 
 export function checkOnDemand(
   name: string,
@@ -45,4 +45,15 @@ export function checkOnDemand(
       at: keyPosition(stage),
     });
   return problems;
+}
+
+/** Warns of mirrors whose clients may follow an index's links past them. */
+export function kindWarnings(sources: readonly MirrorSource[]): Problem[] {
+  return sources
+    .filter(({ name, tree }) => isWrittenOnDemand(name, tree) && !find(tree, ["kind"])?.value)
+    .map(({ name, tree }) => ({
+      message: `${quote(name)} has no kind, so no file is checked and no link is rewritten.`,
+      fix: "Name its kind, such as npm or apt. If it holds plain files, write kind: files.",
+      at: keyPosition(tree),
+    }));
 }

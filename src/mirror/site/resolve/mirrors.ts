@@ -7,9 +7,23 @@ import { mirror } from "../schema/mirror";
 import { splitList } from "../schema/values";
 import { quote } from "../../../support/secrets/names";
 import { checkUnshipped, readShipped } from "./shipped";
-import { checkSort, isWrittenOnDemand, layMirror } from "./sort";
+import { checkSort, hasCredentials, isWrittenOnDemand, layMirror } from "./sort";
 import { entries, type Entries, find, isList, isMapping, keyPosition, type Tree } from "../yaml/tree";
 import { missing, resolve } from "../schema/validate";
+
+/** Clients and kinds, which people write for their registry's name. */
+const REGISTRY_OF = new Map(
+  Object.entries({
+    pip: "pypi",
+    uv: "pypi",
+    cargo: "crates",
+    conda: "conda-forge",
+    gem: "rubygems",
+    node: "nodejs",
+    mvn: "maven",
+    golang: "go",
+  }),
+);
 
 /** A mirror with the tree that it was read from, for later checks to point into. */
 export interface MirrorSource {
@@ -86,7 +100,11 @@ function whyNoUpstream(name: string, tree: Tree): [owner: string, fix: string] {
   const owner = `The mirror ${quote(name)}`;
   const isOnDemand = isWrittenOnDemand(name, tree);
   const fix = `Add one, as in "upstream: ${isOnDemand ? "https://host/path/" : "rsync://host/module/"}".`;
-  if (!ON_DEMAND_CATALOGUE.has(name))
-    return [`${owner} is not in the catalogue and`, didYouMean(name, ON_DEMAND_CATALOGUE.keys()) ?? fix];
+  if (!ON_DEMAND_CATALOGUE.has(name)) {
+    const meant = REGISTRY_OF.get(name.toLowerCase()) ?? name;
+    return [`${owner} is not in the catalogue and`, didYouMean(meant, ON_DEMAND_CATALOGUE.keys()) ?? fix];
+  }
+  if (isOnDemand && hasCredentials(tree))
+    return [`${owner} has credentials, which no upstream from the catalogue may get, and`, fix];
   return [`${owner} is in the catalogue only ${isOnDemand ? "as a full mirror" : "on demand"}, and so`, fix];
 }

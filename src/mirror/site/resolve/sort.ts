@@ -17,6 +17,9 @@ export function isWrittenOnDemand(name: string, tree: Tree): boolean {
   return fetchesOnDemand({ method, command, upstream: upstream ?? listed });
 }
 
+/** They go to the upstream, which must then be one that the file names, and not a stranger from the catalogue. */
+export const hasCredentials = (tree: Tree): boolean => Boolean(find(tree, ["credentials"])?.value);
+
 /**
  * A stage's overrides over the site's mirror over its entry in the catalogue, whose values count as written at `at`,
  * or else at the name. A stage that changes the mirror's sort inherits no key of the other.
@@ -25,7 +28,11 @@ export function layMirror(name: string, shared: Tree, overrides: Tree, at?: Posi
   const isOnDemand = isWrittenOnDemand(name, override(shared, overrides));
   const changesSort = isOnDemand !== isWrittenOnDemand(name, shared);
   const inherited = changesSort ? without(shared, isOnDemand ? ONLY_FULL : ONLY_ON_DEMAND) : shared;
-  const entry = (isOnDemand ? ON_DEMAND_CATALOGUE : CATALOGUE).get(name);
+  const listed = (isOnDemand ? ON_DEMAND_CATALOGUE : CATALOGUE).get(name);
+  const entry =
+    listed && isOnDemand && hasCredentials(override(inherited, overrides))
+      ? { kind: listed.kind, description: listed.description }
+      : listed;
   const base = override(entry && fromData(entry, at ?? keyPosition(shared)), inherited);
   return { ...(overrides === shared ? base : override(base, overrides)), keyAt: keyPosition(shared) };
 }

@@ -9,7 +9,7 @@ import { resolveTunasync, type TunasyncPins } from "../../tunasync/checksums";
 import { placePolicy } from "./policy";
 import { readPortal } from "./portal";
 import { isWrittenOnDemand, layMirror } from "./sort";
-import { checkOnDemand } from "../checks/on-demand";
+import { checkOnDemand, kindWarnings } from "../checks/on-demand";
 import { MIRRORS_PER_WORKER, workers } from "../schema/hosts";
 import { domain } from "../schema/network";
 import { settings } from "../schema/stage";
@@ -50,7 +50,7 @@ export function resolveStages(
     warnings.push(...unusedNetworkKeys(tree));
     if (!values) return [];
     problems.push(...checkCurrency(values, tree), ...checkOnDemand(name, values, own, sources));
-    warnings.push(...regionWarnings(values, tree, sources));
+    warnings.push(...regionWarnings(values, tree, sources), ...kindWarnings(sources));
     const { tunasync, warning } = resolveTunasync(values, pins);
     if (warning && full.length > 0)
       warnings.push({ ...warning, at: find(tree, ["tunasync"])?.keyAt ?? root.at });

@@ -29,7 +29,7 @@ export const onDemand = {
   sample: matching("package name", /^(?!.*\.\.)[\w@][\w@./:~-]*$/, "lodash or org.example:library")
     .optional()
     .describe(
-      "On demand: the package that `verify` fetches from npm, PyPI, Maven, cargo or Go. Without it, a well-known one.",
+      "On demand: the package that `verify` fetches from npm, PyPI, Maven, cargo or Go, or the path of a plain file. Without it, a well-known package.",
     ),
 };
 
