@@ -137,7 +137,7 @@ test("a new address range and shorter logs are refused for what they do, and a w
 
   const { plan } = await json(1, "apply", "--yes", "--allow-data-loss", "--site", "edited.yaml");
   expect(plan.verdict.text).toBe(
-    "This plan loses data in 6 resources, takes the mirror offline (it loses its VPC and mount targets) " +
+    "This plan loses data in 7 resources, takes the mirror offline (it loses its VPC and mount targets) " +
       "and is refused for deleting what later stacks still use.",
   );
   expect(plan.dataAtRisk).toContainEqual(
@@ -146,6 +146,9 @@ test("a new address range and shorter logs are refused for what they do, and a w
       text: "cuts retention_in_days from 90 to 1",
     }),
   );
+  expect(plan.dataAtRisk.filter(({ address }) => address.includes("on_demand"))).toMatchObject([
+    { text: "cuts retention_in_days from 90 to 1" },
+  ]);
   expect(plan.effects.join()).not.toContain("one at a time");
   expect(plan.findings[0].fix).toMatch(
     /host name of aws_cloudfront_distribution.*data in aws_elasticache\S+ in dev-sync is/,

@@ -76,6 +76,8 @@ export async function publishYum(root: string, packages: Packages, { data = "" }
         "-bb",
         "--define",
         "use_source_date_epoch_as_buildtime 1",
+        "--define",
+        "clamp_mtime_to_source_date_epoch 1",
         ...macros,
         join(top, "sample.spec"),
       ],

@@ -34,10 +34,21 @@ run "refuses_malformed_inputs" {
 
   variables {
     name    = "my mirror"
-    mirrors = { "a/b" = { upstream = "rsync://example.org/a/", kinds = ["deb"] } }
+    mirrors = { "a/b" = { upstream = "rsync://example.org/a/", kinds = ["deb"], refresh_seconds = 0 } }
+    tags    = { "aws:owner" = "me" }
   }
 
-  expect_failures = [var.name, var.mirrors]
+  expect_failures = [var.name, var.mirrors, var.tags]
+}
+
+run "refuses_mirrors_with_no_archive" {
+  command = plan
+
+  variables {
+    mirrors = { a = { upstream = "https://example.org/" } }
+  }
+
+  expect_failures = [var.archive]
 }
 
 run "refuses_credentials_over_plain_http" {
