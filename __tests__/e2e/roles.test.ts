@@ -43,8 +43,10 @@ describe("credentials that may only assume a role", () => {
     expect(stacks[0].lastChange.run.who.arn).toContain(":assumed-role/deployer/");
     expect(statusUnavailable).toBe("the manager has published none.");
 
+    // With no address given, verify has to read it from the state.
+    const env = { ...door.env, MIRRORFORM_URL: undefined };
     for (const args of [["sync", "debian"], ["verify"]]) {
-      const { stderr } = await mirrorform([...args, "--site", site], { cwd, env: door.env });
+      const { stderr } = await mirrorform([...args, "--site", site], { cwd, env });
       expect(stderr).toContain("is not deployed");
     }
     expect(door.calls.filter(({ refused }) => refused)).toEqual([]);
