@@ -4,7 +4,11 @@ import { fits } from "../../../src/mirror/on-demand/filler/signature";
 import { folderWith } from "../../helpers/folders";
 import { gpg, newKey } from "../../helpers/repositories/signing";
 
-beforeAll(() => Promise.all([newKey("rsa-key"), newKey("ed-key", "ed25519")]));
+// In turn: two gpg that both start the agent can get in each other's way.
+beforeAll(async () => {
+  await newKey("rsa-key");
+  await newKey("ed-key", "ed25519");
+});
 
 test.each([
   ["rsa-key", []],
