@@ -7,6 +7,7 @@ import { Filler } from "../../mirror/on-demand/filler";
 import { answer } from "../../mirror/on-demand/front";
 import { EDGE_FUNCTION, isLoopbackHost } from "../../mirror/on-demand/front/request";
 import type { Fill } from "../../mirror/on-demand/job";
+import { anyProtocol } from "../../mirror/on-demand/route";
 import type { OnDemandMirror } from "../../mirror/on-demand/settings";
 import { FolderStore } from "../../mirror/on-demand/store/folder";
 import { BLOB_NAME_LENGTH, BLOBS } from "../../mirror/on-demand/store/keys";
@@ -124,15 +125,15 @@ export class LocalMirrors {
 
 /** npm audit, which CloudFront passes straight to the upstream. */
 async function post(
-  { upstream, kinds }: OnDemandMirror,
+  mirror: OnDemandMirror,
   { uri, headers }: ViewerRequest,
   request: IncomingMessage,
 ): Promise<Reply> {
-  if (!kinds.includes("npm")) return textReply(405, "A mirror can only be read.");
+  if (!anyProtocol(mirror, "posts")) return textReply(405, "A mirror can only be read.");
   const passed = ["content-type", "content-encoding", "user-agent"].flatMap((name) =>
     headers[name] ? [[name, headers[name]] as [string, string]] : [],
   );
-  const response = await fetch(upstream + uri.slice(1), {
+  const response = await fetch(mirror.upstream + uri.slice(1), {
     method: "POST",
     headers: passed,
     body: await buffer(request),

@@ -24,7 +24,12 @@ interface ExchangeOptions {
 
 /** An upstream's page must not run scripts under the portal's name. */
 const INERT = { "content-security-policy": "sandbox", "x-content-type-options": "nosniff" };
+const VARY = { vary: "Accept, Accept-Encoding" };
+
 const RETRY_SECONDS = 5;
+
+export const tryAgain = (text: string): Answer =>
+  plainAnswer(503, text, { "retry-after": String(RETRY_SECONDS) });
 
 export const notFound = (text: string): Answer =>
   plainAnswer(404, text, { "cache-control": `public, max-age=${LIFETIMES.missing}` });
@@ -103,7 +108,7 @@ export class Exchange {
     const key = blobKey(mirror.name, file.blob, view);
     // Bundler takes a plain file's tag for its MD5.
     const etag = `"${view ? key.slice(-48) : file.md5}"`;
-    const headers = { ...common, etag, ...(view && { vary: "Accept, Accept-Encoding" }) };
+    const headers = { ...common, etag, ...(view && VARY) };
     if (request.headers["if-none-match"]?.includes(etag)) return { status: 304, headers };
     if (request.method === "HEAD" && this.wanted.answersHead)
       return { status: 200, headers: { ...headers, ...(!view && { "content-length": String(file.size) }) } };
@@ -115,7 +120,7 @@ export class Exchange {
     if (!blob || "status" in blob) return blob ?? this.comeBack();
     if (isForS3 || blob.size > BYTES.inline) {
       blob.stream.destroy();
-      return this.redirect(`/${key}`, { ...common, ...(view && { vary: "Accept, Accept-Encoding" }) });
+      return this.redirect(`/${key}`, { ...common, ...(view && VARY) });
     }
     const described = {
       "content-type": view ? blob.type : file.type,
@@ -153,7 +158,7 @@ export class Exchange {
     const text = this.hasFillerFailed
       ? "The mirror can't fetch just now."
       : "The mirror is still fetching this.";
-    return plainAnswer(503, `${text} Try again.`, { "retry-after": String(RETRY_SECONDS) });
+    return tryAgain(`${text} Try again.`);
   }
 
   /** Without a host where the client allows it, so that one that speaks only plain HTTP stays with that. */

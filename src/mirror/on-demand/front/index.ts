@@ -6,7 +6,7 @@ import type { OnDemandMirror } from "../settings";
 import { BLOBS } from "../store/keys";
 import { readNotes } from "../store/notes";
 import type { Store } from "../store/store";
-import { Exchange, notFound } from "./exchange";
+import { Exchange, notFound, tryAgain } from "./exchange";
 import { type Answer, type EdgeRequest, plainAnswer, readRequest, REASON_HEADER, WAIT } from "./request";
 
 export interface FrontOptions {
@@ -31,7 +31,7 @@ export async function answer(options: FrontOptions, request: EdgeRequest): Promi
       : new Exchange({ ...options, mirror, asked, request }).answer();
   const given = await answering.catch((error: unknown) => {
     options.onError(error);
-    return plainAnswer(503, "The mirror can't use its store just now.", { "retry-after": "5" });
+    return tryAgain("The mirror can't use its store just now.");
   });
   if (given.status < 500) return given;
   const reason = String(given.body)
