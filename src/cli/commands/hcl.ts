@@ -16,9 +16,10 @@ const indent = (text: string): string => text.replace(/^(?=.)/gm, "  ");
 
 function describeExport({ stacks, removed }: ExportResult): string[] {
   return [
-    ...stacks.map(
-      ({ name, folder, files }) => `Exported ${name} to ${folder} (${plural(files.length, "file")}).`,
-    ),
+    ...stacks.map(({ name, folder, files, renamed }) => {
+      const names = renamed ? `, ${plural(renamed.length, "new name")}` : "";
+      return `Exported ${name} to ${folder} (${plural(files.length, "file")}${names}).`;
+    }),
     ...(removed.length > 0 ? [`Removed ${plural(removed.length, "stale file")}.`] : []),
   ];
 }
@@ -26,7 +27,12 @@ function describeExport({ stacks, removed }: ExportResult): string[] {
 function describeVerdict(verdict: Verdict): string {
   switch (verdict.status) {
     case "same":
-      return `${verdict.stack}: the HCL plans the same as the JSON.`;
+      return [
+        `${verdict.stack}: the HCL plans the same as the JSON${verdict.moves ? `, but for ${plural(verdict.moves, "move")}` : ""}.`,
+        ...(verdict.unstable ?? []).map((where) =>
+          indent(`${where} differs on every plan, so it is not compared.`),
+        ),
+      ].join("\n");
     case "unplannable":
       return `${verdict.stack}: can't be planned yet, so it is not verified.\n${indent(verdict.reason)}`;
     case "different":
@@ -44,6 +50,7 @@ function addExport(hcl: Command): void {
     .usage("<dir> --out <dir> [options]")
     .argument("<dir>", "cdktf.out, or one of the folders in cdktf.out/stacks")
     .requiredOption("--out <dir>", "the output folder")
+    .option("--rename", "give short snake_case names from the construct paths, with moved blocks")
     .option("--verify", "plan both forms, and fail unless every stack plans the same")
     .action(async (from: string, flags: CommonFlags & { readonly out: string }) => {
       const result = await withProgress(

@@ -1,11 +1,8 @@
-import { existsSync, statSync } from "node:fs";
-import { basename, dirname, join, posix } from "node:path";
-import { type Problem, UserError } from "../../../support/errors";
-import { isWithin } from "../../../support/files";
-import { hints } from "../../../support/hints";
+import { join, posix } from "node:path";
+import type { Problem } from "../../../support/errors";
 import { readJson } from "../../../support/json";
 import { interrupted } from "../../../support/signals";
-import { MANIFEST_FILE, readManifest, STACK_FILE } from "../../terraform/manifest";
+import { STACK_FILE } from "../../terraform/manifest";
 import { refuseUndeclared, type VariableOptions, type Variables } from "../../terraform/variables";
 import { freeName, physical, wayTo } from "../paths";
 import { printHcl } from "../print";
@@ -17,25 +14,22 @@ import { layOut } from "./layout";
 import { filesLeftBehind } from "./outside";
 import { type LoadedOutlines, loadSchemas } from "./schemas";
 import { readSettings } from "./settings";
+import { findStacks, type Folders, type FoundStack, refuseOverlap } from "./stacks";
 import { keepState } from "./state";
 import { assignmentsFor, declarationsIn, requireValues, variableFile, variablesAround } from "./values";
 import { type Content, writeExport } from "./write";
 
-export interface ExportOptions extends VariableOptions {
-  /** One stack's folder, or a whole `cdktf.out`. */
-  readonly from: string;
-  readonly out: string;
+export interface ExportOptions extends Folders, VariableOptions {
+  /** Gives readable names from the construct paths, with `moved` blocks. */
+  readonly rename?: boolean;
   readonly signal?: AbortSignal;
 }
 
-export interface ExportedStack {
-  readonly name: string;
-  /** The folder that holds `cdk.tf.json`. */
-  readonly source: string;
-  /** The folder that holds the HCL. */
-  readonly folder: string;
+export interface ExportedStack extends FoundStack {
   /** All that was written or copied, relative to `folder`. */
   readonly files: readonly string[];
+  /** With `rename`, the addresses that changed. */
+  readonly renamed?: readonly { readonly from: string; readonly to: string }[];
 }
 
 export interface ExportResult {
@@ -45,44 +39,8 @@ export interface ExportResult {
   readonly warnings: readonly Problem[];
 }
 
-type Job = Omit<ExportedStack, "files">;
-
-function findStacks({ from, out }: ExportOptions): Job[] {
-  if (existsSync(join(from, STACK_FILE)))
-    return [{ name: basename(physical(from)), source: from, folder: out }];
-  if (existsSync(join(from, MANIFEST_FILE)))
-    return readManifest(from).map(({ name, folder }) => ({ name, source: folder, folder: join(out, name) }));
-  const stats = statSync(from, { throwIfNoEntry: false });
-  throw new UserError("invalid-file", {
-    at: { file: from },
-    message: stats?.isDirectory()
-      ? `This folder has no ${STACK_FILE} or ${MANIFEST_FILE}.`
-      : stats
-        ? "This is a file, not a folder."
-        : "There is no such folder.",
-    fix: "Run cdktf synth, then name cdktf.out or one of the folders in cdktf.out/stacks.",
-  });
-}
-
-/** Refuses an `out` among the stacks: HCL beside the JSON would declare everything twice, and cdktf deletes it. */
-function refuseOverlap({ from, out }: ExportOptions, jobs: readonly Job[]): void {
-  if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false)
-    throw new UserError("invalid-argument", {
-      at: { file: out },
-      message: `${hints().option("out")} must be a folder.`,
-    });
-  const inputs = jobs.map(({ source }) => physical(source === from ? source : dirname(source)));
-  const overlaps = ({ folder }: Job): boolean => inputs.some((input) => isWithin(input, physical(folder)));
-  if (physical(out) === physical(from) || jobs.some(overlaps))
-    throw new UserError("invalid-argument", {
-      at: { file: out },
-      message: "The export would land among the stacks that it is made from.",
-      fix: `Give ${hints().option("out")} a folder outside ${from}.`,
-    });
-}
-
 async function translate(
-  { source, folder }: Job,
+  { source, folder }: FoundStack,
   { from, out, signal }: ExportOptions,
   variables: Variables,
   outlines: LoadedOutlines,

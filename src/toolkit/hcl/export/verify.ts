@@ -13,7 +13,13 @@ import { type Assignment, assignmentsFor, declarationsIn, variableFile, variable
 const MAX_PARALLEL_PLANS = 4;
 
 export type Verdict = { readonly stack: string } & (
-  | { readonly status: "same" }
+  | {
+      readonly status: "same";
+      /** How many objects of the state get a new address. */
+      readonly moves?: number;
+      /** The values that were left out because two plans of the JSON itself disagree on them. */
+      readonly unstable?: readonly string[];
+    }
   | { readonly status: "different"; readonly differences: readonly Difference[] }
   /** The JSON itself can't be planned, so nothing is known. */
   | { readonly status: "unplannable"; readonly reason: string }
