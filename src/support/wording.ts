@@ -13,6 +13,13 @@ export function series(names: readonly string[], limit = Infinity): string {
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
+/** Returns the words of a name in lower case: `myVPCEndpoint-2` has my, vpc, endpoint and 2. */
+export const wordsOf = (name: string): string[] =>
+  name
+    .replace(/(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ")
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{Nd}]+/gu) ?? [];
+
 /** Control characters, invisible ones, and those that reorder text. */
 const UNPRINTABLE = /(?!\t)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu;
 const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r" };

@@ -6,9 +6,9 @@ import { suggest } from "../../support/suggest";
 import { NO_VARIABLES, refuseUndeclared, type Variables, variablesFor } from "../terraform/variables";
 import { readConfiguration } from "./stacks/configuration";
 import { inDependencyOrder } from "./stacks/graph";
+import { stacksOfStage, stagesWithState, STATE_PREFIX } from "./stacks/stages";
 import type { BackendBlock } from "./states/address";
 
-const STATE = "state-";
 /** The stage of an app that has no state stack, when none is named. */
 const NO_STAGE = "all";
 
@@ -47,18 +47,19 @@ export interface Target {
 
 /** Returns the stages that have a state stack. */
 export function stagesIn(outdir: string): string[] {
-  return readManifest(outdir).flatMap(({ name }) => (name.startsWith(STATE) ? name.slice(STATE.length) : []));
+  return stagesWithState(readManifest(outdir).map(({ name }) => name));
 }
 
-/** Selects `<stage>-*` or `<stage>`, what those depend on, and `state-<stage>`. With no stage, every stack. */
+/** Selects a stage's own stacks and what those depend on. With no stage, every stack. */
 export function selectTarget(
   outdir: string,
   stage?: string,
   { origin, isolation }: Pick<SynthesizedStack, "origin" | "isolation"> = {},
 ): Target {
   const all = inDependencyOrder(readManifest(outdir, origin).map((stack) => ({ ...stack, isolation })));
-  const states = all.filter(({ name }) => name.startsWith(STATE));
-  const stages = states.map(({ name }) => name.slice(STATE.length));
+  const states = all.filter(({ name }) => name.startsWith(STATE_PREFIX));
+  const names = all.map(({ name }) => name);
+  const stages = stagesWithState(names);
 
   if (stage === undefined) {
     if (states.length > 1) {
@@ -70,25 +71,8 @@ export function selectTarget(
     return { stage: stages[0] ?? NO_STAGE, stacks: stateFirst(all, states[0]), state: states[0] };
   }
 
-  const isOf = (name: string, owner: string): boolean => name === owner || name.startsWith(`${owner}-`);
-  // `dev-eu-network` is no part of `dev` when `dev-eu` is a stage too.
-  const longer = stages.filter((other) => other.startsWith(`${stage}-`));
-  const state = states.find(({ name }) => name === STATE + stage);
-  const own = all
-    .map(({ name }) => name)
-    .filter(
-      (name) => name === state?.name || (isOf(name, stage) && !longer.some((other) => isOf(name, other))),
-    );
-  if (own.length === 0) {
-    const prefixes = all
-      .filter((stack) => !states.includes(stack))
-      .map(({ name }) => name.replace(/-.*/, ""));
-    throw new UserError("not-found", {
-      message: `No stack is named "${stage}" or "${stage}-*".`,
-      fix: suggest(stage, [...new Set([...stages, ...prefixes])]),
-    });
-  }
-
+  const state = states.find(({ name }) => name === STATE_PREFIX + stage);
+  const own = stacksOfStage(names, stage);
   const needed = new Set(own);
   for (const { name, dependencies } of all.toReversed())
     if (needed.has(name)) dependencies.forEach((dependency) => needed.add(dependency));
