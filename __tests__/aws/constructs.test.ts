@@ -1,5 +1,4 @@
 // One file for all constructs, since loading cdktf and the provider's classes takes longer than the tests do.
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { App, DataResource } from "cdktf";
@@ -296,8 +295,22 @@ describe("the functions", () => {
     expect(second.zip("watcher").equals(first.zip("watcher"))).toBe(true);
     expect(second.text).toBe(first.text);
     expect(first.resources("aws_lambda_function").watcher.source_code_hash).toBe(
-      createHash("sha256").update(first.zip("watcher")).digest("base64"),
+      '${filebase64sha256("assets/watcher.zip")}',
     );
+  });
+
+  test("an archive is the same for any site, account and region", async () => {
+    const stages = { dev: { account: "222222222222", region: "eu-west-1" } };
+    const portal = { title: "Costs ${nothing}", contact: "ops@example.org" };
+    const one = await synthHandlers({ alerts });
+    const other = await synthHandlers({ alerts, name: "other", stages, portal });
+    for (const id of ["watcher", "webhook"]) expect(other.zip(id).equals(one.zip(id))).toBe(true);
+    expect(other.deployed("watcher").variables).toMatchObject({
+      SITE: "other",
+      SITE_TITLE: "Costs $${nothing}",
+      SITE_CONTACT: "ops@example.org",
+      CONFIG_BUCKET: "other-dev-config-222222222222",
+    });
   });
 
   test("the function is the same for one mirror and for 540", async () => {

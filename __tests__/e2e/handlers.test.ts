@@ -48,9 +48,9 @@ afterAll(async () => {
   await sandbox?.stop();
 });
 
-function invoke(folder: string, event: object, variables = {}) {
+function invoke({ folder, variables }, event: object, others = {}) {
   const script = `require("./index.js").handler(${JSON.stringify(event)}, { getRemainingTimeInMillis: () => 270000 })`;
-  const env = { ...sandbox.env, NODE_PATH: packagePath("node_modules"), ...variables };
+  const env = { ...sandbox.env, NODE_PATH: packagePath("node_modules"), ...variables, ...others };
   received = [];
   return run([process.execPath, "-e", script], { cwd: folder, env });
 }
@@ -134,7 +134,7 @@ describe("the watcher, run after run", () => {
     const apt = { kind: "apt", upstream: "rsync://example.org/debian/", every: "6h", releases: ["stable"] };
     const mirrors = { good: { ...apt, kind: ["apt", "iso"] }, old: apt, torn: apt, slow: apt, absent: apt };
     const stack = await synthHandlers({ mirrors });
-    code = stack.unpack("watcher");
+    code = stack.deployed("watcher");
     [packages, config] = ["packages", "config"].map((purpose) => bucketName(stack.stage, purpose));
     for (const Bucket of [packages, config]) await aws.s3.send(new CreateBucketCommand({ Bucket }));
     await put(config, "watcher/mirrors.json", watchedMirrors(stack.stage));
@@ -268,7 +268,8 @@ describe("the watcher, run after run", () => {
 
 describe("the webhook", () => {
   const event = { Records: [{ Sns: { Subject: null, Message: "<!channel> is broken" } }] };
-  const codeFor = async (webhook: object) => (await synthHandlers({ alerts: { webhook } })).unpack("webhook");
+  const codeFor = async (webhook: object) =>
+    (await synthHandlers({ alerts: { webhook } })).deployed("webhook");
   const store = (Value: string) =>
     new SSMClient(aws.config).send(
       new PutParameterCommand({ Name: "/mirror/webhook", Value, Type: "SecureString", Overwrite: true }),

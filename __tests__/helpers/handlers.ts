@@ -28,5 +28,10 @@ export async function synthHandlers(settings: object, { region }: { region?: str
     folderWith(
       Object.fromEntries(Object.entries(unzipSync(zip(id))).map(([name, data]) => [name, Buffer.from(data)])),
     );
-  return { ...stack, stage, out, zip, unpack };
+  /** A function as Lambda would have it. */
+  const deployed = (id: string) => ({
+    folder: unpack(id),
+    variables: stack.resources("aws_lambda_function")[id].environment.variables,
+  });
+  return { ...stack, stage, out, zip, deployed };
 }

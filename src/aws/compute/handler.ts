@@ -4,8 +4,8 @@ import { CloudwatchLogGroup } from "@cdktf/provider-aws/lib/cloudwatch-log-group
 import { LambdaFunction } from "@cdktf/provider-aws/lib/lambda-function";
 import { LambdaFunctionEventInvokeConfig } from "@cdktf/provider-aws/lib/lambda-function-event-invoke-config";
 import { LambdaPermission } from "@cdktf/provider-aws/lib/lambda-permission";
+import { Fn } from "cdktf";
 import { Construct } from "constructs";
-import { sha256 } from "../../support/hash";
 import { DAY, MINUTE } from "../../support/units";
 import { writeLogs } from "../base/grants";
 import { awsName, logGroupName } from "../base/names";
@@ -18,10 +18,8 @@ export interface HandlerProps {
   readonly handler: string;
   /** Writing its own log is always granted. */
   readonly grants: readonly Grant[];
-  /** For values that exist only at apply time. Lambda takes 4 KB in all. */
-  readonly environment?: Readonly<Record<string, string>>;
-  /** Shipped beside the code as `settings.json`, so it may be large but can hold no token. */
-  readonly settings?: object;
+  /** Its settings. Lambda takes 4 KB in all. */
+  readonly environment: Readonly<Record<string, string>>;
   /** In seconds. */
   readonly timeout: number;
   /** In MB. Without it, 256. */
@@ -66,11 +64,8 @@ export class Handler extends Construct {
       grants: [...props.grants, writeLogs(stack.arn("logs", `log-group:${logGroup}`, { region }))],
     });
 
-    const zip = archive(props.handler, {
-      "settings.json": Buffer.from(JSON.stringify(props.settings ?? {})),
-    });
     const filename = `assets/${part}.zip`;
-    stack.addFile(filename, zip);
+    stack.addFile(filename, archive(props.handler));
 
     const lambda = new LambdaFunction(this, "this", {
       region,
@@ -80,10 +75,10 @@ export class Handler extends Construct {
       architectures: ["arm64"],
       handler: "index.handler",
       filename,
-      sourceCodeHash: sha256(zip, "base64"),
+      sourceCodeHash: Fn.filebase64sha256(filename),
       timeout: props.timeout,
       memorySize: props.memory ?? 256,
-      environment: environment && { variables: environment },
+      environment: { variables: environment },
       loggingConfig: { logFormat: "Text", logGroup: logs.name },
       dependsOn: [role.policy],
     });

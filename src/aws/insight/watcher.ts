@@ -1,10 +1,11 @@
 import { Construct } from "constructs";
-import { PRIVATE, PUBLISHED, type WatchSettings } from "../../mirror/watch/contract";
+import { PRIVATE, PUBLISHED } from "../../mirror/watch/contract";
 import { METRICS_NAMESPACE, STATUS_KEY } from "../../mirror/hosts/layout";
-import type { Stage } from "../../mirror/site/model";
 import type { Alerts } from "../base/alerts";
 import { changeKeys, putMetrics, putObject } from "../base/grants";
 import { Handler } from "../compute/handler";
+import type { WatchEnvironment } from "../handlers/watch/settings";
+import { literal } from "../base/literal";
 import { bucketName } from "../base/names";
 import { StageStack } from "../base/stack";
 import { WATCH_PERIOD } from "./freshness";
@@ -29,18 +30,25 @@ export class Watcher extends Construct {
   constructor(scope: Construct, id: string, { url, alerts, tokenStoreArn }: WatcherProps) {
     super(scope, id);
     const stack = StageStack.of(this);
-    const settings = watchSettings(stack.stage);
-    const packages = stack.bucketArn(settings.packageBucket);
-    const config = stack.bucketArn(settings.configBucket);
+    const { stage } = stack;
+    const { title, contact } = stage.portal;
+    const [packageBucket, configBucket] = [bucketName(stage, "packages"), bucketName(stage, "config")];
+    const [packages, config] = [stack.bucketArn(packageBucket), stack.bucketArn(configBucket)];
 
     const handler = new Handler(this, "this", {
       handler: "watch",
-      settings,
       environment: {
+        SITE: stage.site,
+        STAGE: stage.name,
         SITE_URL: url,
+        ...(title && { SITE_TITLE: literal(title) }),
+        ...(contact && { SITE_CONTACT: literal(contact) }),
+        PACKAGE_BUCKET: packageBucket,
+        CONFIG_BUCKET: configBucket,
+        VISITS_PER_RUN: String(visitsPerRun(stage.firewall.rateLimit)),
         ALERT_TOPIC_ARN: alerts.topicArn,
         ...(tokenStoreArn && { TOKEN_STORE_ARN: tokenStoreArn }),
-      },
+      } satisfies WatchEnvironment,
       every: WATCH_PERIOD,
       // Less than the period, so that two runs don't write the memory at once.
       timeout: WATCH_PERIOD - 30,
@@ -66,14 +74,8 @@ export class Watcher extends Construct {
   }
 }
 
-function watchSettings(stage: Stage): WatchSettings {
+function visitsPerRun(rateLimit: number): number {
   // Half of the firewall's limit is left for second attempts, and for the next run's share of its window.
-  const allowed = Math.floor(stage.firewall.rateLimit / 2 / REQUESTS_PER_VISIT);
-  return {
-    site: { name: stage.site, title: stage.portal.title, contact: stage.portal.contact },
-    stage: stage.name,
-    packageBucket: bucketName(stage, "packages"),
-    configBucket: bucketName(stage, "config"),
-    visitsPerRun: Math.max(1, Math.min(allowed, MOST_VISITS)),
-  };
+  const allowed = Math.floor(rateLimit / 2 / REQUESTS_PER_VISIT);
+  return Math.max(1, Math.min(allowed, MOST_VISITS));
 }

@@ -3,7 +3,7 @@ import { Construct } from "constructs";
 import { secretGrants } from "../base/grants";
 import { StageStack } from "../base/stack";
 import { Handler } from "../compute/handler";
-import type { NotifySettings } from "../handlers/notify/main";
+import type { NotifyEnvironment } from "../handlers/notify/settings";
 
 export interface WebhookProps {
   readonly topicArn: string;
@@ -23,11 +23,12 @@ export class Webhook extends Construct {
     const handler = new Handler(this, "this", {
       handler: "notify",
       region,
-      settings: {
-        label: `${stage.site} ${stage.name}`,
-        secret,
-        region: stage.region,
-      } satisfies NotifySettings,
+      environment: {
+        LABEL: `${stage.site} ${stage.name}`,
+        URL_STORE: "ssm" in secret ? "ssm" : "secretsManager",
+        URL_NAME: "ssm" in secret ? secret.ssm : secret.secretsManager,
+        URL_REGION: stage.region,
+      } satisfies NotifyEnvironment,
       timeout: 30,
       grants: secretGrants(stack, [secret]),
     });

@@ -26,12 +26,9 @@ export interface JsonStore {
   remove(key: string): Promise<unknown>;
 }
 
-/** The watcher's `settings.json`. */
 export interface WatchSettings {
   readonly site: Omit<MirrorzSite, "url">;
   readonly stage: string;
-  readonly packageBucket: string;
-  readonly configBucket: string;
   /** The most mirrors that one run fetches from. */
   readonly visitsPerRun: number;
 }

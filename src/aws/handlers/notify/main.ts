@@ -1,18 +1,8 @@
-import type { Secret } from "../../../mirror/site/model";
 import { readSecret } from "../secret";
-import { readSettings } from "../settings";
+import type { NotifyEnvironment } from "./settings";
 import { slackText } from "./wording";
 
 const POST_MILLISECONDS = 10_000;
-
-/** The webhook's `settings.json`. */
-export interface NotifySettings {
-  /** Starts each line, since several stages may share a channel. */
-  readonly label: string;
-  readonly secret: Secret;
-  /** The secret's, which need not be the function's. */
-  readonly region: string;
-}
 
 interface SnsEvent {
   readonly Records: readonly {
@@ -22,13 +12,14 @@ interface SnsEvent {
 
 /** Passes the alert topic's messages on. It throws when one is not taken, so that Lambda tries again. */
 export async function handler({ Records }: SnsEvent): Promise<void> {
-  const settings = readSettings() as NotifySettings;
+  const { LABEL, URL_STORE, URL_NAME, URL_REGION } = process.env as NotifyEnvironment;
+  const secret = URL_STORE === "ssm" ? { ssm: URL_NAME } : { secretsManager: URL_NAME };
   // Read each time, so that a new URL needs no deploy.
-  const url = (await readSecret(settings.secret, settings.region))?.trim() ?? "";
+  const url = (await readSecret(secret, URL_REGION))?.trim() ?? "";
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
     throw new Error("The secret of alerts.webhook must hold a URL and nothing else.");
   }
-  for (const { Sns } of Records) await post(url, slackText(settings.label, Sns.Subject, Sns.Message));
+  for (const { Sns } of Records) await post(url, slackText(LABEL, Sns.Subject, Sns.Message));
 }
 
 async function post(url: string, text: string): Promise<void> {
