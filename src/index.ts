@@ -148,6 +148,7 @@ export type { Draft, Mutator, Resource, Rule, RuleContext } from "./mirror/polic
 // The bridge to HCL. It loads when called: every app imports this file, and few of them need an HCL parser.
 export type { Difference, ExportedStack } from "./toolkit/hcl/export";
 export type { InterfaceChange } from "./toolkit/hcl/source/changes";
+export type { SchemaUse } from "./toolkit/hcl/source/schemas";
 export type { BindOptions, BindResult, ExportOptions, ExportResult, Verdict, VerifyOptions };
 
 /** Writes one stack's folder, or a whole `cdktf.out`, as `.tf` files. */

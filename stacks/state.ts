@@ -24,7 +24,7 @@ export class StateStack extends StageStack {
     });
     this.addMove("terraform_data.keep_state", guardOf("module.state"));
 
-    this.output("bucket", backend.bucketNameOutput.asString(), BUCKET);
+    this.output("bucket", backend.bucketNameOutput, BUCKET);
     this.output("lock_table", backend.tableNameOutput, TABLE);
   }
 

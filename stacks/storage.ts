@@ -46,7 +46,7 @@ export class StorageStack extends StageStack {
 
     if (network) {
       const files = mirrorFileSystem(this, network.privateSubnetIds, network.securityGroupId("file_system"));
-      this.output("file_system_id", files.idOutput.asString(), "The EFS file system that holds the mirrors");
+      this.output("file_system_id", files.idOutput, "The EFS file system that holds the mirrors");
       this.output("access_point_ids", files.accessPointIdsOutput, "Its access points, by use");
     }
 

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { placed, placing, UserError } from "../../support/errors";
 import { hints } from "../../support/hints";
 import {
@@ -12,7 +11,6 @@ import { pinnedKeys, type Pins, pinsAt } from "../../toolkit/hcl/source/pins";
 import type { RemoteModule } from "../../toolkit/hcl/source/remote";
 import type { App } from "../../mirror/site/resolve/apps";
 import { quote } from "../../support/secrets/names";
-import { cachedTree } from "../../support/sources/tree";
 
 export const SHIPPED = "mirrorform:";
 /** Starts the key of an app's pin. The source follows, so that stages can run different versions. */
@@ -41,18 +39,14 @@ export function remoteAddress({ text, version, at }: Source): RemoteAddress | un
 }
 
 /** The module that the lock file pins, from the cache if it is there. */
-export async function fetchPinned(
-  address: RemoteAddress,
-  source: Source,
-): Promise<RemoteModule & { folder: string }> {
+export async function fetchPinned(address: RemoteAddress, source: Source): Promise<RemoteModule> {
   const pins = pinsOf(address, source);
   if (!pins.own) {
     const message = `The module ${formatAddress(address)} is not pinned.`;
     const fix = `Run ${hints().command("pin")}, and commit the lock file.`;
     throw new UserError("not-pinned", { message, fix, at: source.at });
   }
-  const read = await fetchModule(address, source, pins, false);
-  return { ...read, folder: join(cachedTree(read.pin.hash)?.folder ?? "", read.pin.folder) };
+  return fetchModule(address, source, pins, false);
 }
 
 /**

@@ -21,8 +21,8 @@ export function stageVpc(stack: StageStack): VpcIds {
     nat,
   });
   return {
-    vpcId: vpc.vpcIdOutput.asString(),
-    publicSubnetIds: vpc.publicSubnetIdsOutput.asList(),
-    privateSubnetIds: vpc.privateSubnetIdsOutput.asList(),
+    vpcId: vpc.vpcIdOutput,
+    publicSubnetIds: vpc.publicSubnetIdsOutput,
+    privateSubnetIds: vpc.privateSubnetIdsOutput,
   };
 }

@@ -95,6 +95,6 @@ export class Domain extends Construct {
         certificate.validationRecordsOutput,
         "Create these records, and keep them, for the certificate",
       );
-    return certificate.arnOutput.asString();
+    return certificate.arnOutput;
   }
 }

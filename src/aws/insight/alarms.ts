@@ -47,7 +47,7 @@ function edgeTopic(stack: StageStack, region: string): string {
   const scope = new Construct(stack, "edge-alerts");
   const name = awsName(stack.stage, "edge-alerts");
   const emailAddresses = stack.stage.alerts.email.map(literal);
-  const topicArn = new AlertTopic(scope, "topic", { region, name, emailAddresses }).arnOutput.asString();
+  const topicArn = new AlertTopic(scope, "topic", { region, name, emailAddresses }).arnOutput;
   new Webhook(scope, "webhook", { topicArn, region });
   return topicArn;
 }

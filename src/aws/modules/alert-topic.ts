@@ -16,53 +16,53 @@ export interface AlertTopicConfig<Each = undefined> {
    *
    * @default []
    */
-  readonly emailAddresses?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable;
+  readonly emailAddresses?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | undefined;
   /**
    * Region of the topic, which must be that of the alarms: us-east-1 for CloudFront's. Null uses the provider's.
    *
    * @default null
    */
-  readonly region?: string | cdktf.IResolvable | null;
+  readonly region?: string | cdktf.IResolvable | null | undefined;
   /**
    * Tags for every resource that takes them, on top of the provider's default tags.
    *
    * @default {}
    */
-  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable;
-  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[];
-  readonly dependsOn?: cdktf.ITerraformDependable[];
+  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable | undefined;
+  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[] | undefined;
+  readonly dependsOn?: cdktf.ITerraformDependable[] | undefined;
   /** Makes an instance for each key, and turns each output into a map by that key. */
-  readonly forEach?: Each;
+  readonly forEach?: Each | undefined;
   /** Replaces the module's source. It is written as given, and nothing is copied. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** Replaces the version constraint of a registry source. */
-  readonly version?: string;
+  readonly version?: string | undefined;
 }
 
 /** Needs Terraform >= 1.9. */
 export class AlertTopic<Each extends cdktf.ITerraformIterator | undefined = undefined> extends cdktf.TerraformModule {
-  private readonly given: AlertTopicConfig<Each>;
+  private readonly given: object;
 
   constructor(scope: Construct, id: string, config: AlertTopicConfig<Each>) {
     super(scope, id, {
       source: config.source ?? "./modules/alert-topic",
-      version: config.version,
-      providers: config.providers,
-      dependsOn: config.dependsOn,
-      forEach: config.forEach,
+      ...(config.version ? { version: config.version } : {}),
+      ...(config.providers ? { providers: config.providers } : {}),
+      ...(config.dependsOn ? { dependsOn: config.dependsOn } : {}),
+      ...(config.forEach ? { forEach: config.forEach } : {}),
       skipAssetCreationFromLocalModules: true,
     });
     this.given = config;
   }
 
   /** ARN of the topic, available once services may publish to it. */
-  get arnOutput(): AlertTopicOutput<Each, AlertTopicValue> {
-    return readOutput(this, "arn", (value) => value);
+  get arnOutput(): AlertTopicOutput<Each, string> {
+    return readOutput(this, "arn", (value) => value.asString());
   }
 
   /** ARN of the topic's key. A role that publishes needs kms:Decrypt and kms:GenerateDataKey* on it. */
-  get keyArnOutput(): AlertTopicOutput<Each, AlertTopicValue> {
-    return readOutput(this, "key_arn", (value) => value);
+  get keyArnOutput(): AlertTopicOutput<Each, string> {
+    return readOutput(this, "key_arn", (value) => value.asString());
   }
 
   protected override synthesizeAttributes(): { [name: string]: unknown } {

@@ -16,60 +16,60 @@ export interface CertificateConfig<Each = undefined> {
    *
    * @default []
    */
-  readonly alternativeNames?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable;
+  readonly alternativeNames?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | undefined;
   /**
    * Public Route 53 zone that gets the validation records. Validation waits until the zone is delegated.
    *
    * @default null
    */
-  readonly zoneId?: string | cdktf.IResolvable | null;
+  readonly zoneId?: string | cdktf.IResolvable | null | undefined;
   /**
    * False if DNS is elsewhere. No zone_id is then needed, and the apply waits until you have created the validation records.
    *
    * @default true
    */
-  readonly createRecords?: boolean | cdktf.IResolvable;
+  readonly createRecords?: boolean | cdktf.IResolvable | undefined;
   /**
    * Region of the certificate; CloudFront accepts only us-east-1. Null uses the provider's.
    *
    * @default null
    */
-  readonly region?: string | cdktf.IResolvable | null;
+  readonly region?: string | cdktf.IResolvable | null | undefined;
   /**
    * Tags for every resource that takes them, on top of the provider's default tags.
    *
    * @default {}
    */
-  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable;
-  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[];
-  readonly dependsOn?: cdktf.ITerraformDependable[];
+  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable | undefined;
+  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[] | undefined;
+  readonly dependsOn?: cdktf.ITerraformDependable[] | undefined;
   /** Makes an instance for each key, and turns each output into a map by that key. */
-  readonly forEach?: Each;
+  readonly forEach?: Each | undefined;
   /** Replaces the module's source. It is written as given, and nothing is copied. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** Replaces the version constraint of a registry source. */
-  readonly version?: string;
+  readonly version?: string | undefined;
 }
 
 /** Needs Terraform >= 1.9. */
 export class Certificate<Each extends cdktf.ITerraformIterator | undefined = undefined> extends cdktf.TerraformModule {
-  private readonly given: CertificateConfig<Each>;
+  private readonly given: object;
 
   constructor(scope: Construct, id: string, config: CertificateConfig<Each>) {
     super(scope, id, {
       source: config.source ?? "./modules/certificate",
-      version: config.version,
-      providers: config.providers,
-      dependsOn: config.dependsOn,
-      forEach: config.forEach,
+      ...(config.version ? { version: config.version } : {}),
+      ...(config.providers ? { providers: config.providers } : {}),
+      ...(config.dependsOn ? { dependsOn: config.dependsOn } : {}),
+      ...(config.forEach ? { forEach: config.forEach } : {}),
       skipAssetCreationFromLocalModules: true,
     });
     this.given = config;
   }
 
   /** ARN of the certificate, available once it is issued. */
-  get arnOutput(): CertificateOutput<Each, CertificateValue> {
-    return readOutput(this, "arn", (value) => value);
+  get arnOutput(): CertificateOutput<Each, string> {
+    return readOutput(this, "arn", (value) => value.asString());
   }
 
   /** The records that prove the names to be yours. ACM checks them again at each renewal. */

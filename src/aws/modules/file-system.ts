@@ -4,11 +4,11 @@ import type { Construct } from "constructs";
 
 import { readOutput, toArguments, toHclArguments } from "./runtime";
 import { BindingCollection as FileSystemCollection, BindingObject as FileSystemObject, BindingValue as FileSystemValue } from "./runtime";
-import type { BindingOutput as FileSystemOutput, BindingShape as FileSystemShape } from "./runtime";
+import type { BindingOneOf as FileSystemOneOf, BindingOutput as FileSystemOutput, BindingShape as FileSystemShape } from "./runtime";
 
-export { FileSystemCollection, FileSystemObject, FileSystemValue, type FileSystemOutput };
+export { FileSystemCollection, FileSystemObject, FileSystemValue, type FileSystemOneOf, type FileSystemOutput };
 
-export interface FileSystemConfig<Each = undefined> {
+export interface FileSystemConfig<Each = undefined, $ThroughputMode extends string = string, $InfrequentAccessAfterDays extends number = number> {
   /** Name tag of the file system, and the start of each access point's. Changing it replaces nothing. */
   readonly name: string | cdktf.IResolvable;
   /**
@@ -16,118 +16,118 @@ export interface FileSystemConfig<Each = undefined> {
    *
    * @default {}
    */
-  readonly subnetIds?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable;
+  readonly subnetIds?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable | undefined;
   /**
    * Security groups of the mount targets, 1 to 5; they must admit clients on TCP port 2049. Needed unless existing_file_system_id is set.
    *
    * @default []
    */
-  readonly securityGroupIds?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable;
+  readonly securityGroupIds?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | undefined;
   /**
    * Either bursting (free, and grows with the data in the Standard class) or elastic (billed by the gigabyte moved).
    *
    * @default "bursting"
    */
-  readonly throughputMode?: string | cdktf.IResolvable;
+  readonly throughputMode?: FileSystemOneOf<"bursting" | "elastic", $ThroughputMode> | cdktf.IResolvable | undefined;
   /**
    * Move a file to the Infrequent Access class after this many days unread, and back when it is read. Null keeps everything in Standard.
    *
    * @default null
    */
-  readonly infrequentAccessAfterDays?: number | cdktf.IResolvable | null;
+  readonly infrequentAccessAfterDays?: FileSystemOneOf<1 | 7 | 14 | 30 | 60 | 90 | 180 | 270 | 365, $InfrequentAccessAfterDays> | cdktf.IResolvable | null | undefined;
   /**
    * Have AWS Backup take a daily copy and keep it for 35 days.
    *
    * @default true
    */
-  readonly backup?: boolean | cdktf.IResolvable;
+  readonly backup?: boolean | cdktf.IResolvable | undefined;
   /**
    * Access points by name. Clients see path as their root and act as uid and gid. If the folder is missing, the first mount creates it with owner_uid and owner_gid (by default uid and gid) and the octal permissions.
    *
    * @default {}
    */
-  readonly accessPoints?: { readonly [key: string]: FileSystemAccessPoints | cdktf.IResolvable } | cdktf.IResolvable;
+  readonly accessPoints?: { readonly [key: string]: FileSystemAccessPoints | cdktf.IResolvable } | cdktf.IResolvable | undefined;
   /**
    * A file system to add the access points to, known at plan time; its policy, mount targets and settings are left alone. Null creates one. Setting it later destroys the one that this module created.
    *
    * @default null
    */
-  readonly existingFileSystemId?: string | cdktf.IResolvable | null;
+  readonly existingFileSystemId?: string | cdktf.IResolvable | null | undefined;
   /**
    * A KMS key for a new file system. Null uses AWS's own. Changing it replaces the file system, and so loses its data.
    *
    * @default null
    */
-  readonly kmsKeyArn?: string | cdktf.IResolvable | null;
+  readonly kmsKeyArn?: string | cdktf.IResolvable | null | undefined;
   /**
    * Tags for every resource that takes them, on top of the provider's default tags.
    *
    * @default {}
    */
-  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable;
-  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[];
-  readonly dependsOn?: cdktf.ITerraformDependable[];
+  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable | undefined;
+  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[] | undefined;
+  readonly dependsOn?: cdktf.ITerraformDependable[] | undefined;
   /** Makes an instance for each key, and turns each output into a map by that key. */
-  readonly forEach?: Each;
+  readonly forEach?: Each | undefined;
   /** Replaces the module's source. It is written as given, and nothing is copied. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** Replaces the version constraint of a registry source. */
-  readonly version?: string;
+  readonly version?: string | undefined;
 }
 
 export interface FileSystemAccessPoints {
   readonly path: string | cdktf.IResolvable | null;
   readonly uid: number | cdktf.IResolvable | null;
   readonly gid: number | cdktf.IResolvable | null;
-  readonly ownerUid?: number | cdktf.IResolvable | null;
-  readonly ownerGid?: number | cdktf.IResolvable | null;
+  readonly ownerUid?: number | cdktf.IResolvable | null | undefined;
+  readonly ownerGid?: number | cdktf.IResolvable | null | undefined;
   /** @default "0755" */
-  readonly permissions?: string | cdktf.IResolvable | null;
+  readonly permissions?: string | cdktf.IResolvable | null | undefined;
 }
 
 /** Needs Terraform >= 1.9. */
-export class FileSystem<Each extends cdktf.ITerraformIterator | undefined = undefined> extends cdktf.TerraformModule {
-  private readonly given: FileSystemConfig<Each>;
+export class FileSystem<Each extends cdktf.ITerraformIterator | undefined = undefined, $ThroughputMode extends string = string, $InfrequentAccessAfterDays extends number = number> extends cdktf.TerraformModule {
+  private readonly given: object;
 
-  constructor(scope: Construct, id: string, config: FileSystemConfig<Each>) {
+  constructor(scope: Construct, id: string, config: FileSystemConfig<Each, $ThroughputMode, $InfrequentAccessAfterDays>) {
     super(scope, id, {
       source: config.source ?? "./modules/file-system",
-      version: config.version,
-      providers: config.providers,
-      dependsOn: config.dependsOn,
-      forEach: config.forEach,
+      ...(config.version ? { version: config.version } : {}),
+      ...(config.providers ? { providers: config.providers } : {}),
+      ...(config.dependsOn ? { dependsOn: config.dependsOn } : {}),
+      ...(config.forEach ? { forEach: config.forEach } : {}),
       skipAssetCreationFromLocalModules: true,
     });
     this.given = config;
   }
 
   /** Id of the file system. */
-  get idOutput(): FileSystemOutput<Each, FileSystemValue> {
-    return readOutput(this, "id", (value) => value);
+  get idOutput(): FileSystemOutput<Each, string> {
+    return readOutput(this, "id", (value) => value.asString());
   }
 
   /** ARN of the file system, on which roles are granted elasticfilesystem:ClientMount and ClientWrite. */
-  get arnOutput(): FileSystemOutput<Each, FileSystemValue> {
-    return readOutput(this, "arn", (value) => value);
+  get arnOutput(): FileSystemOutput<Each, string> {
+    return readOutput(this, "arn", (value) => value.asString());
   }
 
   /** Ids of the access points by name, for the mount options tls,iam,accesspoint=ID. */
-  get accessPointIdsOutput(): FileSystemOutput<Each, FileSystemValue> {
-    return readOutput(this, "access_point_ids", (value) => value);
+  get accessPointIdsOutput(): FileSystemOutput<Each, { [key: string]: string }> {
+    return readOutput(this, "access_point_ids", (value) => value.asMap());
   }
 
   /** ARNs of the access points by name, for the condition key elasticfilesystem:AccessPointArn. */
-  get accessPointArnsOutput(): FileSystemOutput<Each, FileSystemValue> {
-    return readOutput(this, "access_point_arns", (value) => value);
+  get accessPointArnsOutput(): FileSystemOutput<Each, { [key: string]: string }> {
+    return readOutput(this, "access_point_arns", (value) => value.asMap());
   }
 
   /** The id, and whether this module owns the file system, for a guard against its deletion. It does not wait for the mount targets. */
   get identityOutput(): FileSystemOutput<Each, FileSystemObject<{
-    readonly id: FileSystemValue;
+    readonly id: string;
     readonly owned: cdktf.IResolvable;
   }>> {
     return readOutput(this, "identity", (value) => new FileSystemObject(value, (object) => ({
-      id: object.get("id"),
+      id: object.get("id").asString(),
       owned: object.get("owned").asBoolean(),
     })));
   }

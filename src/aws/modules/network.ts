@@ -4,11 +4,11 @@ import type { Construct } from "constructs";
 
 import { readOutput, toArguments, toHclArguments } from "./runtime";
 import { BindingCollection as VpcCollection, BindingValue as VpcValue } from "./runtime";
-import type { BindingOutput as VpcOutput, BindingShape as VpcShape } from "./runtime";
+import type { BindingOneOf as VpcOneOf, BindingOutput as VpcOutput, BindingShape as VpcShape } from "./runtime";
 
-export { VpcCollection, VpcValue, type VpcOutput };
+export { VpcCollection, VpcValue, type VpcOneOf, type VpcOutput };
 
-export interface VpcConfig<Each = undefined> {
+export interface VpcConfig<Each = undefined, $ZoneCount extends number = number> {
   /** Name tag of the VPC, and the start of the Name tag of everything in it. */
   readonly name: string | cdktf.IResolvable;
   /**
@@ -16,80 +16,80 @@ export interface VpcConfig<Each = undefined> {
    *
    * @default "10.0.0.0/16"
    */
-  readonly cidrBlock?: string | cdktf.IResolvable;
+  readonly cidrBlock?: string | cdktf.IResolvable | undefined;
   /**
    * Number of availability zones, 2 or 3. Going from 2 to 3 replaces nothing.
    *
    * @default 2
    */
-  readonly zoneCount?: number | cdktf.IResolvable;
+  readonly zoneCount?: VpcOneOf<2 | 3, $ZoneCount> | cdktf.IResolvable | undefined;
   /**
    * Zones to use, by id and in order; the first zone_count are taken. Null takes the region's lowest ids that support CloudFront VPC origins. Changing a zone replaces its subnets.
    *
    * @default null
    */
-  readonly zoneIds?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null;
+  readonly zoneIds?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null | undefined;
   /**
    * Give private subnets IPv4 access to the internet, through one NAT gateway a zone. Without it they reach only the VPC, S3 and IPv6 addresses.
    *
    * @default false
    */
-  readonly nat?: boolean | cdktf.IResolvable;
+  readonly nat?: boolean | cdktf.IResolvable | undefined;
   /**
    * Tags for every resource that takes them, on top of the provider's default tags.
    *
    * @default {}
    */
-  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable;
-  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[];
-  readonly dependsOn?: cdktf.ITerraformDependable[];
+  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable | undefined;
+  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[] | undefined;
+  readonly dependsOn?: cdktf.ITerraformDependable[] | undefined;
   /** Makes an instance for each key, and turns each output into a map by that key. */
-  readonly forEach?: Each;
+  readonly forEach?: Each | undefined;
   /** Replaces the module's source. It is written as given, and nothing is copied. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** Replaces the version constraint of a registry source. */
-  readonly version?: string;
+  readonly version?: string | undefined;
 }
 
 /** Needs Terraform >= 1.9. */
-export class Vpc<Each extends cdktf.ITerraformIterator | undefined = undefined> extends cdktf.TerraformModule {
-  private readonly given: VpcConfig<Each>;
+export class Vpc<Each extends cdktf.ITerraformIterator | undefined = undefined, $ZoneCount extends number = number> extends cdktf.TerraformModule {
+  private readonly given: object;
 
-  constructor(scope: Construct, id: string, config: VpcConfig<Each>) {
+  constructor(scope: Construct, id: string, config: VpcConfig<Each, $ZoneCount>) {
     super(scope, id, {
       source: config.source ?? "./modules/network",
-      version: config.version,
-      providers: config.providers,
-      dependsOn: config.dependsOn,
-      forEach: config.forEach,
+      ...(config.version ? { version: config.version } : {}),
+      ...(config.providers ? { providers: config.providers } : {}),
+      ...(config.dependsOn ? { dependsOn: config.dependsOn } : {}),
+      ...(config.forEach ? { forEach: config.forEach } : {}),
       skipAssetCreationFromLocalModules: true,
     });
     this.given = config;
   }
 
   /** Id of the VPC. */
-  get vpcIdOutput(): VpcOutput<Each, VpcValue> {
-    return readOutput(this, "vpc_id", (value) => value);
+  get vpcIdOutput(): VpcOutput<Each, string> {
+    return readOutput(this, "vpc_id", (value) => value.asString());
   }
 
   /** IPv4 range of the VPC. */
-  get cidrBlockOutput(): VpcOutput<Each, VpcValue> {
-    return readOutput(this, "cidr_block", (value) => value);
+  get cidrBlockOutput(): VpcOutput<Each, string> {
+    return readOutput(this, "cidr_block", (value) => value.asString());
   }
 
   /** IPv6 range that AWS gave the VPC. */
-  get ipv6CidrBlockOutput(): VpcOutput<Each, VpcValue> {
-    return readOutput(this, "ipv6_cidr_block", (value) => value);
+  get ipv6CidrBlockOutput(): VpcOutput<Each, string> {
+    return readOutput(this, "ipv6_cidr_block", (value) => value.asString());
   }
 
   /** Ids of the public subnets in zone order, available once their routes exist. */
-  get publicSubnetIdsOutput(): VpcOutput<Each, VpcValue> {
-    return readOutput(this, "public_subnet_ids", (value) => value);
+  get publicSubnetIdsOutput(): VpcOutput<Each, string[]> {
+    return readOutput(this, "public_subnet_ids", (value) => value.asList());
   }
 
   /** Ids of the private subnets in zone order, available once their routes exist. */
-  get privateSubnetIdsOutput(): VpcOutput<Each, VpcValue> {
-    return readOutput(this, "private_subnet_ids", (value) => value);
+  get privateSubnetIdsOutput(): VpcOutput<Each, string[]> {
+    return readOutput(this, "private_subnet_ids", (value) => value.asList());
   }
 
   protected override synthesizeAttributes(): { [name: string]: unknown } {

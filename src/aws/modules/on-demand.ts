@@ -18,113 +18,113 @@ export interface OnDemandConfig<Each = undefined> {
    *
    * @default {}
    */
-  readonly mirrors?: { readonly [key: string]: OnDemandMirrors | cdktf.IResolvable } | cdktf.IResolvable;
+  readonly mirrors?: { readonly [key: string]: OnDemandMirrors | cdktf.IResolvable } | cdktf.IResolvable | undefined;
   /**
    * Path of the functions' zip file, which the README says how to get. Needed if there is a mirror.
    *
    * @default null
    */
-  readonly archive?: string | cdktf.IResolvable | null;
+  readonly archive?: string | cdktf.IResolvable | null | undefined;
   /**
    * The CloudFront distribution that may call the function and read large files. Null admits any of the account, since the distribution needs this module's outputs first.
    *
    * @default null
    */
-  readonly distributionArn?: string | cdktf.IResolvable | null;
+  readonly distributionArn?: string | cdktf.IResolvable | null | undefined;
   /**
    * An email or web address for the User-Agent, so that an upstream knows whom to tell.
    *
    * @default null
    */
-  readonly contact?: string | cdktf.IResolvable | null;
+  readonly contact?: string | cdktf.IResolvable | null | undefined;
   /**
    * Name of the functions' log group. Null gives /aws/lambda/ and the name.
    *
    * @default null
    */
-  readonly logGroupName?: string | cdktf.IResolvable | null;
+  readonly logGroupName?: string | cdktf.IResolvable | null | undefined;
   /**
    * How long the log is kept, as one of the numbers of days that CloudWatch allows.
    *
    * @default 90
    */
-  readonly logRetentionDays?: number | cdktf.IResolvable;
+  readonly logRetentionDays?: number | cdktf.IResolvable | undefined;
   /**
    * ARN of a permissions boundary for both roles.
    *
    * @default null
    */
-  readonly permissionsBoundary?: string | cdktf.IResolvable | null;
+  readonly permissionsBoundary?: string | cdktf.IResolvable | null | undefined;
   /**
    * Delete all that was fetched when the bucket is destroyed. Without it, S3 refuses to delete a bucket that holds anything.
    *
    * @default false
    */
-  readonly forceDestroy?: boolean | cdktf.IResolvable;
+  readonly forceDestroy?: boolean | cdktf.IResolvable | undefined;
   /**
    * A KMS key for what is kept. Its policy must let CloudFront decrypt. Null uses S3's own.
    *
    * @default null
    */
-  readonly kmsKeyArn?: string | cdktf.IResolvable | null;
+  readonly kmsKeyArn?: string | cdktf.IResolvable | null | undefined;
   /**
    * Tags for every resource that takes them, on top of the provider's default tags.
    *
    * @default {}
    */
-  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable;
-  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[];
-  readonly dependsOn?: cdktf.ITerraformDependable[];
+  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable | undefined;
+  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[] | undefined;
+  readonly dependsOn?: cdktf.ITerraformDependable[] | undefined;
   /** Makes an instance for each key, and turns each output into a map by that key. */
-  readonly forEach?: Each;
+  readonly forEach?: Each | undefined;
   /** Replaces the module's source. It is written as given, and nothing is copied. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** Replaces the version constraint of a registry source. */
-  readonly version?: string;
+  readonly version?: string | undefined;
 }
 
 export interface OnDemandMirrors {
   readonly upstream: string | cdktf.IResolvable | null;
   /** @default ["files"] */
-  readonly kinds?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null;
+  readonly kinds?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null | undefined;
   /** @default 60 */
-  readonly refreshSeconds?: number | cdktf.IResolvable | null;
+  readonly refreshSeconds?: number | cdktf.IResolvable | null | undefined;
   /** @default [] */
-  readonly privateHosts?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null;
+  readonly privateHosts?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null | undefined;
   /** @default 0 */
-  readonly minimumAgeSeconds?: number | cdktf.IResolvable | null;
+  readonly minimumAgeSeconds?: number | cdktf.IResolvable | null | undefined;
   /** @default [] */
-  readonly allow?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null;
+  readonly allow?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null | undefined;
   /** @default [] */
-  readonly block?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null;
-  readonly credentialsParameter?: string | cdktf.IResolvable | null;
-  readonly credentialsSecret?: string | cdktf.IResolvable | null;
+  readonly block?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | null | undefined;
+  readonly credentialsParameter?: string | cdktf.IResolvable | null | undefined;
+  readonly credentialsSecret?: string | cdktf.IResolvable | null | undefined;
 }
 
 /** Needs Terraform >= 1.9. */
 export class OnDemand<Each extends cdktf.ITerraformIterator | undefined = undefined> extends cdktf.TerraformModule {
-  private readonly given: OnDemandConfig<Each>;
+  private readonly given: object;
 
   constructor(scope: Construct, id: string, config: OnDemandConfig<Each>) {
     super(scope, id, {
       source: config.source ?? "./modules/on-demand",
-      version: config.version,
-      providers: config.providers,
-      dependsOn: config.dependsOn,
-      forEach: config.forEach,
+      ...(config.version ? { version: config.version } : {}),
+      ...(config.providers ? { providers: config.providers } : {}),
+      ...(config.dependsOn ? { dependsOn: config.dependsOn } : {}),
+      ...(config.forEach ? { forEach: config.forEach } : {}),
       skipAssetCreationFromLocalModules: true,
     });
     this.given = config;
   }
 
   /** Name of the bucket that keeps what is fetched. */
-  get bucketNameOutput(): OnDemandOutput<Each, OnDemandValue> {
-    return readOutput(this, "bucket_name", (value) => value);
+  get bucketNameOutput(): OnDemandOutput<Each, string> {
+    return readOutput(this, "bucket_name", (value) => value.asString());
   }
 
   /** Host name of the origin for /*\/_blobs/*, where large files are. */
-  get bucketDomainNameOutput(): OnDemandOutput<Each, OnDemandValue> {
-    return readOutput(this, "bucket_domain_name", (value) => value);
+  get bucketDomainNameOutput(): OnDemandOutput<Each, string> {
+    return readOutput(this, "bucket_domain_name", (value) => value.asString());
   }
 
   /** Host name of the origin for each mirror's folder, available once CloudFront may call it. Null with no mirror. */

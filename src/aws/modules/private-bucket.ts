@@ -16,94 +16,94 @@ export interface PrivateBucketConfig<Each = undefined> {
    *
    * @default false
    */
-  readonly versioned?: boolean | cdktf.IResolvable;
+  readonly versioned?: boolean | cdktf.IResolvable | undefined;
   /**
    * Delete every object when the bucket is destroyed. Without it, S3 refuses to delete a bucket that holds any.
    *
    * @default false
    */
-  readonly forceDestroy?: boolean | cdktf.IResolvable;
+  readonly forceDestroy?: boolean | cdktf.IResolvable | undefined;
   /**
    * Delete objects this many days after they were written. Null keeps them.
    *
    * @default null
    */
-  readonly expireAfterDays?: number | cdktf.IResolvable | null;
+  readonly expireAfterDays?: number | cdktf.IResolvable | null | undefined;
   /**
    * Delete earlier versions this many days after they were replaced. Null keeps them.
    *
    * @default null
    */
-  readonly noncurrentExpireAfterDays?: number | cdktf.IResolvable | null;
+  readonly noncurrentExpireAfterDays?: number | cdktf.IResolvable | null | undefined;
   /**
    * Discard multipart uploads still unfinished after this many days. Null keeps their parts, which are billed.
    *
    * @default null
    */
-  readonly abortUploadsAfterDays?: number | cdktf.IResolvable | null;
+  readonly abortUploadsAfterDays?: number | cdktf.IResolvable | null | undefined;
   /**
    * Allow ACLs, which CloudFront's legacy logging needs. Public ones stay blocked.
    *
    * @default false
    */
-  readonly acls?: boolean | cdktf.IResolvable;
+  readonly acls?: boolean | cdktf.IResolvable | undefined;
   /**
    * IAM policy documents, as JSON, to merge into the bucket policy. They may refer to this module's outputs. Sids must be unique across them, and DenyPlainHttp is taken.
    *
    * @default []
    */
-  readonly policyDocuments?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable;
+  readonly policyDocuments?: readonly (string | cdktf.IResolvable)[] | cdktf.IResolvable | undefined;
   /**
    * A KMS key for new objects. Null uses S3's own, which alone a load balancer can write logs under. CloudFront reads objects only if the key's policy lets it.
    *
    * @default null
    */
-  readonly kmsKeyArn?: string | cdktf.IResolvable | null;
+  readonly kmsKeyArn?: string | cdktf.IResolvable | null | undefined;
   /**
    * Tags for every resource that takes them, on top of the provider's default tags.
    *
    * @default {}
    */
-  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable;
-  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[];
-  readonly dependsOn?: cdktf.ITerraformDependable[];
+  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable | undefined;
+  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[] | undefined;
+  readonly dependsOn?: cdktf.ITerraformDependable[] | undefined;
   /** Makes an instance for each key, and turns each output into a map by that key. */
-  readonly forEach?: Each;
+  readonly forEach?: Each | undefined;
   /** Replaces the module's source. It is written as given, and nothing is copied. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** Replaces the version constraint of a registry source. */
-  readonly version?: string;
+  readonly version?: string | undefined;
 }
 
 /** Needs Terraform >= 1.9. */
 export class PrivateBucket<Each extends cdktf.ITerraformIterator | undefined = undefined> extends cdktf.TerraformModule {
-  private readonly given: PrivateBucketConfig<Each>;
+  private readonly given: object;
 
   constructor(scope: Construct, id: string, config: PrivateBucketConfig<Each>) {
     super(scope, id, {
       source: config.source ?? "./modules/private-bucket",
-      version: config.version,
-      providers: config.providers,
-      dependsOn: config.dependsOn,
-      forEach: config.forEach,
+      ...(config.version ? { version: config.version } : {}),
+      ...(config.providers ? { providers: config.providers } : {}),
+      ...(config.dependsOn ? { dependsOn: config.dependsOn } : {}),
+      ...(config.forEach ? { forEach: config.forEach } : {}),
       skipAssetCreationFromLocalModules: true,
     });
     this.given = config;
   }
 
   /** Name of the bucket, available once it is private, encrypted and, if asked, versioned. */
-  get nameOutput(): PrivateBucketOutput<Each, PrivateBucketValue> {
-    return readOutput(this, "name", (value) => value);
+  get nameOutput(): PrivateBucketOutput<Each, string> {
+    return readOutput(this, "name", (value) => value.asString());
   }
 
   /** ARN of the bucket. */
-  get arnOutput(): PrivateBucketOutput<Each, PrivateBucketValue> {
-    return readOutput(this, "arn", (value) => value);
+  get arnOutput(): PrivateBucketOutput<Each, string> {
+    return readOutput(this, "arn", (value) => value.asString());
   }
 
   /** Host name for a CloudFront origin. The global name redirects for up to a day after a bucket is created; this one does not. */
-  get regionalDomainNameOutput(): PrivateBucketOutput<Each, PrivateBucketValue> {
-    return readOutput(this, "regional_domain_name", (value) => value);
+  get regionalDomainNameOutput(): PrivateBucketOutput<Each, string> {
+    return readOutput(this, "regional_domain_name", (value) => value.asString());
   }
 
   protected override synthesizeAttributes(): { [name: string]: unknown } {

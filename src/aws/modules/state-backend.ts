@@ -18,57 +18,57 @@ export interface StateBackendConfig<Each = undefined> {
    *
    * @default true
    */
-  readonly deletionProtection?: boolean | cdktf.IResolvable;
+  readonly deletionProtection?: boolean | cdktf.IResolvable | undefined;
   /**
    * Tags for every resource that takes them, on top of the provider's default tags.
    *
    * @default {}
    */
-  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable;
-  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[];
-  readonly dependsOn?: cdktf.ITerraformDependable[];
+  readonly tags?: { readonly [key: string]: string | cdktf.IResolvable } | cdktf.IResolvable | undefined;
+  readonly providers?: (cdktf.TerraformProvider | cdktf.TerraformModuleProvider)[] | undefined;
+  readonly dependsOn?: cdktf.ITerraformDependable[] | undefined;
   /** Makes an instance for each key, and turns each output into a map by that key. */
-  readonly forEach?: Each;
+  readonly forEach?: Each | undefined;
   /** Replaces the module's source. It is written as given, and nothing is copied. */
-  readonly source?: string;
+  readonly source?: string | undefined;
   /** Replaces the version constraint of a registry source. */
-  readonly version?: string;
+  readonly version?: string | undefined;
 }
 
 /** Needs Terraform >= 1.9. */
 export class StateBackend<Each extends cdktf.ITerraformIterator | undefined = undefined> extends cdktf.TerraformModule {
-  private readonly given: StateBackendConfig<Each>;
+  private readonly given: object;
 
   constructor(scope: Construct, id: string, config: StateBackendConfig<Each>) {
     super(scope, id, {
       source: config.source ?? "./modules/state-backend",
-      version: config.version,
-      providers: config.providers,
-      dependsOn: config.dependsOn,
-      forEach: config.forEach,
+      ...(config.version ? { version: config.version } : {}),
+      ...(config.providers ? { providers: config.providers } : {}),
+      ...(config.dependsOn ? { dependsOn: config.dependsOn } : {}),
+      ...(config.forEach ? { forEach: config.forEach } : {}),
       skipAssetCreationFromLocalModules: true,
     });
     this.given = config;
   }
 
   /** Name of the state bucket: the S3 backend's bucket. */
-  get bucketNameOutput(): StateBackendOutput<Each, StateBackendValue> {
-    return readOutput(this, "bucket_name", (value) => value);
+  get bucketNameOutput(): StateBackendOutput<Each, string> {
+    return readOutput(this, "bucket_name", (value) => value.asString());
   }
 
   /** ARN of the state bucket. */
-  get bucketArnOutput(): StateBackendOutput<Each, StateBackendValue> {
-    return readOutput(this, "bucket_arn", (value) => value);
+  get bucketArnOutput(): StateBackendOutput<Each, string> {
+    return readOutput(this, "bucket_arn", (value) => value.asString());
   }
 
   /** Name of the lock table: the S3 backend's dynamodb_table. */
-  get tableNameOutput(): StateBackendOutput<Each, StateBackendValue> {
-    return readOutput(this, "table_name", (value) => value);
+  get tableNameOutput(): StateBackendOutput<Each, string> {
+    return readOutput(this, "table_name", (value) => value.asString());
   }
 
   /** ARN of the lock table. */
-  get tableArnOutput(): StateBackendOutput<Each, StateBackendValue> {
-    return readOutput(this, "table_arn", (value) => value);
+  get tableArnOutput(): StateBackendOutput<Each, string> {
+    return readOutput(this, "table_arn", (value) => value.asString());
   }
 
   protected override synthesizeAttributes(): { [name: string]: unknown } {

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { BindOptions, BindResult } from "../../operations/hcl-bind";
 import type { ExportResult, Verdict } from "../../operations/hcl-export";
-import { plural } from "../../support/wording";
+import { plural, printable, series } from "../../support/wording";
 import { type CommonFlags, jsonCommand, withVariables } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
@@ -77,25 +77,42 @@ function addBind(hcl: Command): void {
     .requiredOption("--out <file>", "the TypeScript file to write")
     .option("--module-version <constraint>", 'for a registry module, such as "~> 5.1"')
     .option("--lock <file>", "the lock file (default: mirrorform.lock.json)")
-    .option("--update", "pin a remote source afresh, and show what changed in its interface")
+    .option("--update", "pin a remote source and the providers' schemas afresh, and show what changed")
     .option("--check", "write nothing, and exit 1 unless the file and its pin are current")
     .action(async (source: string, flags: BindFlags) => {
       const { bindModule } = await import("../../operations/hcl-bind");
       const { name: className, out, moduleVersion: version, lock: lockFile, update, check } = flags;
-      const result = await bindModule({ source, className, out, version, lockFile, update, check });
+      const options = { source, className, out, version, lockFile, update, check };
+      const result = await withProgress(flags, ({ signal }) => bindModule({ ...options, signal }));
       if (result.status === "stale") process.exitCode = 1;
       printResult(flags, result, describeBinding(result));
     });
 }
 
-function describeBinding({ status, out, source, version, changes }: BindResult): string {
+function describeBinding({ status, out, source, version, changes, schemas, untyped }: BindResult): string {
   const from = version ? `${source} ${version}` : source;
   const headline = {
     written: `Wrote ${out} from ${from}`,
     current: `${out} is current with ${from}`,
     stale: `${out} is not current with ${from}. Run again without --check.`,
   }[status];
-  if (changes.length === 0) return headline;
   const lines = changes.map(({ breaking, message }) => `  ${breaking ? "!" : "+"} ${message}`);
-  return [headline, "Changes to the module's interface:", ...lines].join("\n");
+  return [
+    headline,
+    // A check asks no provider, so it can't tell what a new binding would lack.
+    ...(status === "stale" ? [] : describeTypes({ schemas, untyped })),
+    ...(lines.length > 0 ? ["Changes to the module's interface:", ...lines] : []),
+  ].join("\n");
+}
+
+function describeTypes({ schemas, untyped }: Pick<BindResult, "schemas" | "untyped">): string[] {
+  const sources = printable(schemas).flatMap(({ provider, version, missing, problem }) => [
+    ...(version ? [`Output types come from ${provider} ${version}.`] : []),
+    ...(missing.length > 0
+      ? [`No schema of ${series(missing, 3)} was at hand. To ask ${provider} again, add --update.`]
+      : []),
+    ...(problem ? [indent(`${provider} could not be asked: ${problem}`)] : []),
+  ]);
+  if (untyped.length === 0) return sources;
+  return [...sources, `Not fully typed, ${plural(untyped.length, "output")}: ${series(untyped)}.`];
 }

@@ -14,14 +14,19 @@ export type ProviderOutline = Readonly<Record<TypedBlock, Readonly<Record<string
   readonly provider: Outline;
 };
 
-type Type = string | readonly [kind: string, inner: unknown];
+export type SchemaType = string | readonly [kind: string, inner: unknown];
 
-interface BlockSchema {
-  readonly attributes?: Record<string, { readonly type?: Type }>;
+interface AttributeSchema {
+  readonly type?: SchemaType;
+  readonly nested_type?: BlockSchema & { readonly nesting_mode: string };
+}
+
+export interface BlockSchema {
+  readonly attributes?: Record<string, AttributeSchema>;
   readonly block_types?: Record<string, { readonly nesting_mode: string; readonly block: BlockSchema }>;
 }
 
-type Schemas = Record<string, { readonly block?: BlockSchema }>;
+export type Schemas = Record<string, { readonly block?: BlockSchema }>;
 
 /** One provider in the output of `terraform providers schema -json`. */
 export interface ProviderSchema {
@@ -41,14 +46,14 @@ export const BUILT_IN: ProviderOutline = {
   action: {},
 };
 
-const kindOf = (type: Type): string => (typeof type === "string" ? type : type[0]);
+const kindOf = (type: SchemaType): string => (typeof type === "string" ? type : type[0]);
 
-function elementOf(type: Type): Type | undefined {
-  return ["list", "set", "map"].includes(kindOf(type)) ? (type[1] as Type) : undefined;
+function elementOf(type: SchemaType): SchemaType | undefined {
+  return ["list", "set", "map"].includes(kindOf(type)) ? (type[1] as SchemaType) : undefined;
 }
 
 /** Whether the old plugin SDK could have declared this type. An attribute with a `nested_type` has none. */
-function isLegacyType(type: Type | undefined): boolean {
+function isLegacyType(type: SchemaType | undefined): boolean {
   if (type === undefined || ["object", "tuple"].includes(kindOf(type))) return false;
   const element = elementOf(type);
   if (element === undefined) return true;
@@ -65,12 +70,12 @@ function isLegacy({ attributes = {}, block_types = {} }: BlockSchema): boolean {
   );
 }
 
-function elementAsBlock(type: Type | undefined): BlockSchema | undefined {
+function elementAsBlock(type: SchemaType | undefined): BlockSchema | undefined {
   const element = type && elementOf(type);
   if (!element || kindOf(element) !== "object") return undefined;
   // Blocks can't make a list whose elements differ in type.
   if (JSON.stringify(element).includes('"dynamic"')) return undefined;
-  const fields = Object.entries(element[1] as Record<string, Type>);
+  const fields = Object.entries(element[1] as Record<string, SchemaType>);
   return { attributes: Object.fromEntries(fields.map(([name, field]) => [name, { type: field }])) };
 }
 

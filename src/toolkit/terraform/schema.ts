@@ -1,4 +1,4 @@
-import { copyFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cachePath } from "../../support/cache";
 import { UserError } from "../../support/errors";
@@ -6,7 +6,8 @@ import { readIfExists, writeAtomic } from "../../support/files";
 import { withScratch } from "../../support/scratch";
 import { tryParseJson } from "../../support/try-json";
 import { outlineProvider, type ProviderOutline, type ProviderSchema } from "./outline";
-import { OWN_DATA_FOLDER, terraform } from "./run";
+import { type ProviderTypes, typesOfProvider } from "./resource-types";
+import { OWN_DATA_FOLDER, type RunOptions, terraform } from "./run";
 
 export const LOCK_FILE = ".terraform.lock.hcl";
 
@@ -17,59 +18,99 @@ export interface Requirement {
 }
 
 /** Returns one name for `aws`, `hashicorp/aws` and `registry.terraform.io/hashicorp/aws`. */
-function canonical(source: string): string {
+export function canonical(source: string): string {
   const short = source.toLowerCase().replace(/^registry\.(terraform\.io|opentofu\.org)\//, "");
   return short.includes("/") ? short : `hashicorp/${short}`;
 }
 
-function lockedVersion(folder: string, source: string): string | undefined {
+/** Returns the version of a provider that the `.terraform.lock.hcl` in a folder names. */
+export function lockedVersion(folder: string, source: string): string | undefined {
   const text = readIfExists(join(folder, LOCK_FILE)) ?? "";
   const entries = [...text.matchAll(/^provider\s+"([^"]+)"\s*\{[^}]*?\bversion\s*=\s*"([^"]+)"/gm)];
   return entries.find(([, address = ""]) => canonical(address) === canonical(source))?.[2];
 }
 
-function cacheFile(source: string, version: string): string {
-  return cachePath("provider-outlines-1", `${encodeURIComponent(`${canonical(source)}@${version}`)}.json`);
+/** What is kept of a provider's schema. Each part has a file of its own, so that an export reads no types. */
+interface Digest {
+  readonly outlines: ProviderOutline;
+  readonly types: ProviderTypes;
 }
 
-function cached(source: string, version: string | undefined): ProviderOutline | undefined {
-  // Missing or damaged: either way the provider is asked again.
-  const text = version && readIfExists(cacheFile(source, version));
-  return tryParseJson(text) as ProviderOutline | undefined;
+const cacheFolder = (part: keyof Digest): string => cachePath(`provider-${part}-1`);
+const cachePrefix = (source: string): string => encodeURIComponent(`${canonical(source)}@`);
+const cacheFile = (part: keyof Digest, source: string, version: string): string =>
+  join(cacheFolder(part), `${cachePrefix(source)}${encodeURIComponent(version)}.json`);
+
+/** Returns the versions of a provider whose types are in the cache. */
+export function cachedVersions(source: string): string[] {
+  const [folder, prefix] = [cacheFolder("types"), cachePrefix(source)];
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name.startsWith(prefix) && name.endsWith(".json"))
+    .map((name) => decodeURIComponent(name.slice(prefix.length, -".json".length)));
 }
 
-/** Returns the outline of the provider version that the configuration in `folder` would use. Each version is started once. */
+/** Returns the outline of the provider version that the configuration in `folder` would use. */
 export async function providerOutline(
-  { source, version: constraint }: Requirement,
+  requirement: Requirement,
   folder: string,
   signal?: AbortSignal,
 ): Promise<ProviderOutline> {
-  const locked = lockedVersion(folder, source);
+  return (await load("outlines", requirement, folder, signal)).value;
+}
+
+/** Returns the types of the newest provider version that meets the requirement, and that version. */
+export function providerTypes(requirement: Requirement, signal?: AbortSignal): Promise<Loaded<"types">> {
+  return load("types", requirement, undefined, signal);
+}
+
+interface Loaded<Part extends keyof Digest> {
+  readonly value: Digest[Part];
+  /** Missing for a provider that Terraform doesn't install, as under `dev_overrides`. */
+  readonly version?: string;
+}
+
+/** Each version is started once, for all parts. */
+async function load<Part extends keyof Digest>(
+  part: Part,
+  { source, version: constraint }: Requirement,
+  folder: string | undefined,
+  signal?: AbortSignal,
+): Promise<Loaded<Part>> {
+  const cached = (version: string | undefined): Loaded<Part> | undefined => {
+    // Missing or damaged: either way the provider is asked again.
+    const value = tryParseJson(version && readIfExists(cacheFile(part, source, version)));
+    return value ? { value: value as Digest[Part], version } : undefined;
+  };
+  const locked = folder === undefined ? undefined : lockedVersion(folder, source);
   const wanted = /^\s*=?\s*(\d+\.\d+\.\d+[\w.+-]*)\s*$/.exec(constraint ?? "")?.[1] ?? locked;
   return (
-    cached(source, wanted) ??
+    cached(wanted) ??
     withScratch(async (cwd) => {
       const run = { cwd, signal, env: OWN_DATA_FOLDER };
       const required_providers = { wanted: { source, version: wanted ?? constraint } };
       writeFileSync(join(cwd, "main.tf.json"), JSON.stringify({ terraform: { required_providers } }));
       // With the lock file, Terraform checks the provider's hashes before it starts it.
-      if (locked && locked === wanted) copyFileSync(join(folder, LOCK_FILE), join(cwd, LOCK_FILE));
+      if (locked && locked === wanted) copyFileSync(join(folder ?? "", LOCK_FILE), join(cwd, LOCK_FILE));
       await terraform(["init", "-backend=false", "-no-color"], run);
 
       const version = wanted ?? lockedVersion(cwd, source);
-      const known = cached(source, version);
+      const known = cached(version);
       if (known) return known;
-      const { provider_schemas = {} } = JSON.parse(
-        await terraform(["providers", "schema", "-json"], run),
-      ) as {
-        provider_schemas?: Record<string, ProviderSchema>;
-      };
-      const [schema] = Object.values(provider_schemas);
-      if (!schema)
-        throw new UserError("terraform-failed", { message: `The provider ${source} gave no schema.` });
-      const outline = outlineProvider(schema);
-      if (version) writeAtomic(cacheFile(source, version), JSON.stringify(outline));
-      return outline;
+      const digest = await askProvider(source, run);
+      if (version) {
+        for (const each of ["outlines", "types"] as const)
+          writeAtomic(cacheFile(each, source, version), JSON.stringify(digest[each]));
+      }
+      return { value: digest[part], version };
     })
   );
+}
+
+async function askProvider(source: string, run: RunOptions): Promise<Digest> {
+  const { provider_schemas = {} } = JSON.parse(await terraform(["providers", "schema", "-json"], run)) as {
+    provider_schemas?: Record<string, ProviderSchema>;
+  };
+  const [schema] = Object.values(provider_schemas);
+  if (!schema) throw new UserError("terraform-failed", { message: `The provider ${source} gave no schema.` });
+  return { outlines: outlineProvider(schema), types: typesOfProvider(schema) };
 }

@@ -42,6 +42,7 @@ const project = folderWith({
     output "label" { value = var.label }
     output "zones" { value = var.zones }
     output "loose" { value = var.for-each }
+    output "tags" { value = { for zone in var.zones : zone => upper(zone) } }
     output "word" { value = module.word.text }
     output "interpolation_for" { value = 1 }
     output "password" {
@@ -50,6 +51,16 @@ const project = folderWith({
     }`,
   "modules/word/main.tf": 'output "text" { value = "sibling" }',
   "modules/unrelated/main.tf": "",
+  "modules/picky/main.tf": [
+    ["tier", "string", 'contains(["hot", "cold"], var.tier)'],
+    ["size", "number", "var.size == null ? true : contains([1, 2], var.size)"],
+    ["zones", "set(string)", 'alltrue([for zone in var.zones : contains(["a", "b"], zone)])'],
+  ]
+    .map(
+      ([name, type, condition]) =>
+        `variable "${name}" {\n type = ${type}\n default = null\n validation { condition = ${condition} }\n}`,
+    )
+    .join("\n"),
   "modules/aliased/main.tf": `
     terraform {
       required_providers {
@@ -64,7 +75,7 @@ const project = folderWith({
   "app.ts": String.raw`
     import { App, Fn, LocalBackend, TerraformIterator, TerraformOutput, TerraformStack, Token } from "cdktf";
     import { Echo } from "./echo.js";
-    const app = new App({ outdir: process.argv[2] });
+    const app = new App({ outdir: process.argv[2] ?? "" });
     const stack = new TerraformStack(app, "one");
     new LocalBackend(stack, { path: "../one.tfstate" });
     const extra = JSON.parse('{ "keepMe": { "from_port": null }, "__proto__": { "a": 1 }, "q\\"*": [[0, 7]] }') as unknown;
@@ -77,7 +88,7 @@ const project = folderWith({
     });
     const rule = first.ruleSetsOutput.at("myKey").at(0);
     const second = new Echo(stack, "second", {
-      ruleSets: { whole: [rule], parts: [{ fromPort: rule.attributes.fromPort, dbName: first.wordOutput.asString() }] },
+      ruleSets: { whole: [rule], parts: [{ fromPort: rule.attributes.fromPort, dbName: first.wordOutput }] },
       pair: first.pairOutput,
       label: undefined,
       zones: first.zonesOutput,
@@ -95,6 +106,8 @@ const project = folderWith({
         oddKey: first.looseOutput.get('q"*').get(0).get(1),
         many: many.labelOutput,
         one,
+        tags: first.tagsOutput,
+        tag: Fn.lookup(first.tagsOutput, "b"),
       },
     });
     new TerraformOutput(stack, "secret", { value: "is " + first.passwordOutput });
@@ -103,9 +116,10 @@ const project = folderWith({
     new Echo(other, "elsewhere", { source: "../one/" + first.source });
     app.synth();`,
   "misuse.ts": `
-    import type { TerraformProvider, TerraformStack } from "cdktf";
+    import { type IResolvable, type TerraformProvider, type TerraformStack, Token } from "cdktf";
     import { Aliased } from "./aliased.js";
     import { Echo } from "./echo.js";
+    import { Picky, type PickyConfig } from "./picky.js";
     import { Required } from "./required.js";
     import { Shapes } from "./shapes.js";
     declare const stack: TerraformStack;
@@ -117,7 +131,21 @@ const project = folderWith({
     new Shapes(stack, "a", { pair: ["a", "a"] }); // refused
     new Required(stack, "a", {}); // refused
     new Aliased(stack, "a", { providers: { aws } }); // refused
-    export const word: string = new Echo(stack, "a").wordOutput; // refused`,
+    export const loose: string = new Echo(stack, "a").looseOutput; // refused
+    export const word: string = new Echo(stack, "a", { label: undefined, dependsOn: undefined }).wordOutput;
+    declare const token: string;
+    declare const either: string | IResolvable | undefined;
+    export const picked: Picky = new Picky(stack, "a", { tier: "hot", size: 2, zones: ["a", token] });
+    new Picky(stack, "a", { tier: token, size: Token.asNumber(token), zones: Token.asList(token) });
+    new Picky(stack, "a", { tier: \`\${token}ot\`, size: Token.asAny(token) });
+    new Picky(stack, "a", { tier: "\${var.tier}", size: null });
+    new Picky(stack, "a", { tier: either });
+    export const settings: PickyConfig = { tier: token };
+    new Picky(stack, "a", settings);
+    new Picky(stack, "a", { tier: "warm" }); // refused
+    new Picky(stack, "a", { tier: token ? "hot" : "warm" }); // refused
+    new Picky(stack, "a", { tier: token, size: 3 }); // refused
+    new Picky(stack, "a", { zones: ["a", "c"] }); // refused`,
 });
 
 const bind = (source: string, name: string, folder = project) =>
@@ -126,7 +154,7 @@ const bind = (source: string, name: string, folder = project) =>
 beforeAll(async () => {
   symlinkSync(packagePath("node_modules"), join(project, "node_modules"));
   for (const name of readdirSync(fixture("modules"))) await bind(fixture("modules", name), name);
-  for (const name of ["echo", "aliased"]) await bind(join(project, "modules", name), name);
+  for (const name of ["echo", "aliased", "picky"]) await bind(join(project, "modules", name), name);
 });
 
 test("bindings compile strictly, and only their misuses are refused", () => {
@@ -137,6 +165,7 @@ test("bindings compile strictly, and only their misuses are refused", () => {
     files.map((name) => join(project, name)),
     {
       ...options,
+      exactOptionalPropertyTypes: true,
       noUnusedLocals: true,
       noUnusedParameters: true,
       typeRoots: [packagePath("node_modules/@types")],
@@ -231,6 +260,8 @@ describe("an app that uses a local module", () => {
       oddKey: 7,
       many: { a: "A", b: "B" },
       one: "B",
+      tags: { a: "A", b: "B" },
+      tag: "B",
     });
     expect(secret).toMatchObject({ sensitive: true, value: "is hunter2" });
     expect((await apply("two")).secret).toMatchObject({ sensitive: true, value: "hunter2" });

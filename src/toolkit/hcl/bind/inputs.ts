@@ -1,4 +1,5 @@
-import type { DefaultValue, HclAttribute, HclType, ModuleVariable } from "../module/model";
+import { escapeTags } from "../language";
+import type { Choices, DefaultValue, HclAttribute, HclType, ModuleVariable } from "../module/model";
 import { formatValue } from "../module/types";
 import { OBJECT_MEMBERS, pascalCase, withProperties } from "./names";
 import { block, docComment, propertyKey, quote } from "./typescript";
@@ -24,6 +25,13 @@ export interface Inputs {
   readonly interfaces: readonly string[];
   /** The table that takes properties back to the module's spelling. */
   readonly fields: string;
+  /** One for each variable with choices. It stands for what the caller gave, so that a token can be told from a typo. */
+  readonly parameters: readonly TypeParameter[];
+}
+
+export interface TypeParameter {
+  readonly name: string;
+  readonly base: "string" | "number";
 }
 
 export function generateInputs(
@@ -39,17 +47,20 @@ export function generateInputs(
       default: defaultText(variable.default),
       deprecated,
     });
-    const type = types.spell(variable.type, className + pascalCase(name));
+    const type = variable.choices
+      ? types.spellChoices(variable, variable.choices, className)
+      : types.spell(variable.type, className + pascalCase(name));
     return (
       comment +
       member(property, required, nullable ? orNull(type) : type.replace(/^unknown$/, "NonNullable<unknown>"))
     );
   });
-  return { members, interfaces: types.interfaces, fields: fieldTable(named) };
+  return { members, interfaces: types.interfaces, fields: fieldTable(named), parameters: types.parameters };
 }
 
 class InputTypes {
   readonly interfaces: string[] = [];
+  readonly parameters: TypeParameter[] = [];
   private readonly taken: Set<string>;
 
   constructor(takenNames: readonly string[]) {
@@ -76,10 +87,23 @@ class InputTypes {
     }
   }
 
-  private declare(attributes: readonly HclAttribute[], wanted: string): string {
+  spellChoices({ name, type }: ModuleVariable, choices: Choices, className: string): string {
+    const parameter = this.claim(`$${pascalCase(name)}`);
+    this.parameters.push({ name: parameter, base: typeof choices[0] === "string" ? "string" : "number" });
+    const union = choices.map((choice) => (typeof choice === "string" ? quote(escapeTags(choice)) : choice));
+    const one = `${className}OneOf<${union.join(" | ")}, ${parameter}> | ${TOKEN}`;
+    return "element" in type ? `readonly (${one})[] | ${TOKEN}` : one;
+  }
+
+  private claim(wanted: string): string {
     let name = wanted;
     for (let number = 2; this.taken.has(name); number++) name = `${wanted}${number}`;
     this.taken.add(name);
+    return name;
+  }
+
+  private declare(attributes: readonly HclAttribute[], wanted: string): string {
+    const name = this.claim(wanted);
     const place = this.interfaces.push("") - 1;
     const members = withProperties(attributes, OBJECT_MEMBERS).map((attribute) => {
       const type = orNull(this.spell(attribute.type, wanted + pascalCase(attribute.name)));
@@ -93,8 +117,10 @@ class InputTypes {
   }
 }
 
-function member(property: string, required: boolean, type: string): string {
-  return `readonly ${propertyKey(property)}${required ? "" : "?"}: ${type};`;
+/** An optional one takes `undefined` under `exactOptionalPropertyTypes` too. */
+export function member(property: string, required: boolean, type: string): string {
+  const orUndefined = required || type === "unknown" ? "" : " | undefined";
+  return `readonly ${propertyKey(property)}${required ? "" : "?"}: ${type}${orUndefined};`;
 }
 
 function orNull(type: string): string {

@@ -1,3 +1,4 @@
+import { elementOf } from "../module/common";
 import type { HclType, ModuleOutput } from "../module/model";
 import { OBJECT_MEMBERS, withProperties } from "./names";
 import { block, docComment, propertyKey, quote } from "./typescript";
@@ -20,6 +21,13 @@ export function generateGetters(outputs: readonly ModuleOutput[], className: str
     const body = `return readOutput(this, ${quote(name)}, (value) => ${view.from("value")}${sensitive ? ", secret" : ""});`;
     return `${comment}get ${propertyKey(property)}(): ${className}Output<Each, ${view.type}> ${block([body])}`;
   });
+}
+
+/** Whether the binding gives every part of such an output a type. */
+export function isTyped(type: HclType | undefined): boolean {
+  if (!type || type.kind === "any") return false;
+  if (type.kind === "object") return type.attributes.every((attribute) => isTyped(attribute.type));
+  return "element" in type || type.kind === "tuple" ? isTyped(elementOf(type)) : true;
 }
 
 function viewOf(type: HclType, className: string): View {
@@ -60,12 +68,8 @@ function viewOf(type: HclType, className: string): View {
     case "map":
       if (type.element.kind === "string") return method("{ [key: string]: string }", "asMap");
       return type.element.kind === "any" ? unknown : collection(type.element);
-    case "tuple": {
-      const [first] = type.elements;
-      const uniform =
-        first && type.elements.every((element) => JSON.stringify(element) === JSON.stringify(first));
-      return uniform ? viewOf({ kind: "list", element: first }, className) : unknown;
-    }
+    case "tuple":
+      return viewOf({ kind: "list", element: elementOf(type) }, className);
     case "object": {
       const members = withProperties(type.attributes, OBJECT_MEMBERS).map(
         ({ name, property, type: inner }) => ({

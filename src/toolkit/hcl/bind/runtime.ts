@@ -3,10 +3,10 @@
 import { readFileSync } from "node:fs";
 import { packagePath } from "../../../support/package";
 
-export type RuntimePart = "inputs" | "outputs" | "secrets" | "copy";
+export type RuntimePart = "inputs" | "choices" | "outputs" | "secrets" | "copy";
 
 /** The types that a binding declares, by what follows the name of its class. */
-export const RUNTIME_TYPES = ["Collection", "Config", "Object", "Output", "Shape", "Value"];
+export const RUNTIME_TYPES = ["Collection", "Config", "Object", "OneOf", "Output", "Shape", "Value"];
 /** The names that the runtime uses, which a class would hide. */
 export const RUNTIME_GLOBALS = [
   "Array",
@@ -32,7 +32,7 @@ export function readRuntime(parts: readonly RuntimePart[]): { imports: string[];
 }
 
 /**
- * Returns the runtime's code as one binding carries it. It exports only the types of outputs, and those start with
+ * Returns the runtime's code as one binding carries it. It exports only the types that callers see, which start with
  * the class's name, so that several bindings can be re-exported side by side.
  */
 export function ownedBy(className: string, code: string): string {

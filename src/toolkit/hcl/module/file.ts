@@ -2,15 +2,19 @@ import { readFileSync } from "node:fs";
 import { decodeText } from "../../../support/encoding";
 import { UserError } from "../../../support/errors";
 import { type JsonNode, readJson } from "../../../support/json";
-import { COMMENT, properties, unpack } from "../json-blocks";
+import { COMMENT, type JsonBlock, properties, unpack } from "../json-blocks";
 import { parseBare, parseFile, parseTemplate } from "../syntax/parse";
 import type { ScanOptions } from "../syntax/scanner";
 import { type Expression, type ParsedBlock, plainText } from "../syntax/tree";
 
 /** The blocks that are read from JSON, each with how many labels are read. JSON itself doesn't tell. */
 const TOP_BLOCKS = { terraform: 0, locals: 0, variable: 1, output: 1, module: 1 };
-const RESOURCES = { resource: 1, data: 1, ephemeral: 1 };
+const RESOURCES = { resource: 2, data: 2, ephemeral: 2 };
 const SETTINGS = { required_providers: 0, cloud: 0, backend: 1 };
+const NESTED: Readonly<Record<string, Readonly<Record<string, number>>>> = {
+  terraform: SETTINGS,
+  variable: { validation: 0 },
+};
 
 export const isResource = ({ type }: ParsedBlock): boolean => Object.hasOwn(RESOURCES, type);
 
@@ -33,18 +37,19 @@ export function readBlocks(file: string): ParsedBlock[] {
 export function jsonBlocks(parent: JsonNode, types: Readonly<Record<string, number>>): ParsedBlock[] {
   return members(parent).flatMap(([type, node]) => {
     if (!Object.hasOwn(types, type)) return [];
-    const found =
-      types[type] === 0
-        ? unpack(node, 0)
-        : members(node).flatMap(([label, bodies]) => unpack(bodies, 0, [label]));
-    return found.map(({ labels, body }) => ({
+    return labelled(node, types[type] ?? 0).map(({ labels, body }) => ({
       type,
       labels,
       at: body.at,
-      attributes: Object.hasOwn(RESOURCES, type) ? new Map() : jsonArguments(type, body),
-      blocks: type === "terraform" ? jsonBlocks(body, SETTINGS) : [],
+      attributes: jsonArguments(type, body),
+      blocks: NESTED[type] ? jsonBlocks(body, NESTED[type]) : [],
     }));
   });
+}
+
+function labelled(node: JsonNode, count: number, labels: string[] = []): JsonBlock[] {
+  if (labels.length === count) return unpack(node, 0, labels);
+  return members(node).flatMap(([label, inner]) => labelled(inner, count, [...labels, label]));
 }
 
 const members = (node: JsonNode): [string, JsonNode][] =>
@@ -54,30 +59,37 @@ function jsonArguments(type: string, body: JsonNode): Map<string, Expression> {
   const isDeclaration = type === "variable" || type === "output";
   const attributes = new Map<string, Expression>();
   for (const [name, node] of members(body)) {
-    // These are nested blocks, which may repeat.
-    if (
-      type === "terraform"
-        ? name !== "required_version"
-        : isDeclaration && /^(validation|precondition)$/.test(name)
-    )
-      continue;
+    if (!isRead(type, name)) continue;
     if (attributes.has(name))
       throw node.error("This argument is set twice.", "Remove one.", "invalid-module");
     const value =
       isDeclaration && name === "type" && node.string !== undefined
         ? parseBare(node.string, within(node))
-        : jsonValue(node, type === "locals" || (type === "output" && name === "value"));
+        : jsonValue(node, isEvaluated(type, name));
     attributes.set(name, value);
   }
   return attributes;
 }
 
+/** Leaves out what may be a nested block, since those may repeat. */
+function isRead(type: string, name: string): boolean {
+  if (type === "terraform") return name === "required_version";
+  if (type === "validation") return name === "condition";
+  if (Object.hasOwn(RESOURCES, type)) return ["count", "for_each", "provider"].includes(name);
+  return !["variable", "output"].includes(type) || !["validation", "precondition"].includes(name);
+}
+
 /** Terraform evaluates the strings and keys of some arguments, and takes those of the others as they are. */
-function jsonValue(node: JsonNode, isEvaluated: boolean): Expression {
+function isEvaluated(type: string, name: string): boolean {
+  if (type === "module") return !["source", "version", "providers", "depends_on"].includes(name);
+  return type === "locals" || type === "validation" || (type === "output" && name === "value");
+}
+
+function jsonValue(node: JsonNode, evaluates: boolean): Expression {
   const origin = { text: node.raw, at: node.at };
   const string = (text: string): Expression =>
-    isEvaluated ? parseTemplate(text, within(node)) : plainText(text);
-  const child = (value: JsonNode): Expression => jsonValue(value, isEvaluated);
+    evaluates ? parseTemplate(text, within(node)) : plainText(text);
+  const child = (value: JsonNode): Expression => jsonValue(value, evaluates);
   if (node.string !== undefined) return { ...string(node.string), origin };
   if (node.type === "array") return { kind: "tuple", items: node.items.map(child), origin };
   if (node.type !== "object") return { ...parseBare(node.raw), origin };

@@ -14,15 +14,20 @@ const OVERRIDE = /(^|_)override\.(tf|tofu)(\.json)?$/;
 export interface Declaration {
   readonly kind: "variable" | "output" | "module" | "local value" | "provider";
   readonly name: string;
-  readonly attributes: ReadonlyMap<string, Expression>;
+  readonly attributes: Arguments;
+  readonly blocks?: readonly ParsedBlock[];
   readonly at: Position;
 }
+
+export type Arguments = ReadonlyMap<string, Expression>;
 
 export interface ModuleFolder {
   readonly declarations: readonly Declaration[];
   readonly requiredVersions: readonly Expression[];
   /** The types of its resources and data sources. */
   readonly resourceTypes: readonly string[];
+  /** Their arguments, by an address that starts with the kind of block: `resource.aws_vpc.this`. */
+  readonly resources: ReadonlyMap<string, Arguments>;
 }
 
 /** Reads what a module's files declare, with its override files applied. */
@@ -30,6 +35,7 @@ export function readFolder(folder: string): ModuleFolder {
   const names = configurationFiles(folder);
   const merged = new Map<string, Declaration>();
   const resourceTypes = new Set<string>();
+  const resources = new Map<string, Arguments>();
   let requiredVersions: Expression[] = [];
 
   for (const override of [false, true]) {
@@ -40,11 +46,20 @@ export function readFolder(folder: string): ModuleFolder {
         type === "terraform" ? (attributes.get("required_version") ?? []) : [],
       );
       requiredVersions = override && versions.length > 0 ? versions : [...requiredVersions, ...versions];
-      for (const { labels } of blocks.filter(isResource)) resourceTypes.add(labels[0] ?? "");
+      for (const { type, labels, attributes } of blocks.filter(isResource)) {
+        const address = [type, ...labels].join(".");
+        resources.set(address, new Map([...(resources.get(address) ?? []), ...attributes]));
+        resourceTypes.add(labels[0] ?? "");
+      }
       for (const declaration of blocks.flatMap(declarationsIn)) merge(merged, declaration, override);
     }
   }
-  return { declarations: [...merged.values()], requiredVersions, resourceTypes: [...resourceTypes] };
+  return {
+    declarations: [...merged.values()],
+    requiredVersions,
+    resourceTypes: [...resourceTypes],
+    resources,
+  };
 }
 
 function declarationsIn(block: ParsedBlock): Declaration[] {
@@ -55,7 +70,7 @@ function declarationsIn(block: ParsedBlock): Declaration[] {
     const message = `A ${type} block takes ${isNamed ? "one name" : "no name"}.`;
     throw new UserError("invalid-module", { message, at });
   }
-  if (isNamed) return [{ kind: type, name: labels[0] ?? "", attributes, at }];
+  if (isNamed) return [{ kind: type, name: labels[0] ?? "", attributes, blocks, at }];
 
   // Local values and providers are declared and overridden one by one.
   const holders = type === "locals" ? [block] : blocks.filter((each) => each.type === "required_providers");

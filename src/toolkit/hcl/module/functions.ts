@@ -1,12 +1,17 @@
+import {
+  BOOL,
+  common,
+  commonElement,
+  elementOf,
+  isSequence,
+  listOf,
+  mapOf,
+  membersOf,
+  NUMBER,
+  STRING,
+} from "./common";
 import type { HclType } from "./model";
 import { ANY } from "./types";
-
-export const STRING: HclType = { kind: "string" };
-export const NUMBER: HclType = { kind: "number" };
-export const BOOL: HclType = { kind: "bool" };
-
-export const listOf = (element: HclType): HclType => ({ kind: "list", element });
-export const mapOf = (element: HclType): HclType => ({ kind: "map", element });
 
 const FIXED_RESULTS: readonly [HclType, string][] = [
   [
@@ -24,80 +29,39 @@ const FIXED_RESULTS: readonly [HclType, string][] = [
   [listOf(NUMBER), "range"],
   [{ kind: "set", element: STRING }, "fileset"],
   [mapOf(listOf(STRING)), "transpose"],
+  [listOf(mapOf(STRING)), "csvdecode"],
 ];
-const RESULTS = new Map(
-  FIXED_RESULTS.flatMap(([type, names]) => names.split(/\s+/).map((name) => [name, type])),
-);
+const RESULTS = byName(FIXED_RESULTS);
 
-/** What a function returns for arguments of these types. */
-export function resultOf(name: string, args: readonly HclType[]): HclType {
-  const [first = ANY, second = ANY, third] = args;
-  switch (name) {
-    case "sensitive":
-    case "nonsensitive":
-      return first;
-    case "try":
-    case "coalesce":
-    case "coalescelist":
-      return common(args);
-    case "element":
-    case "one":
-      return elementOf(first);
-    case "lookup":
-      return third ? common([elementOf(first), third]) : elementOf(first);
-    case "distinct":
-    case "reverse":
-    case "slice":
-    case "tolist":
-    case "values":
-      return listOf(elementOf(first));
-    case "concat":
-      return listOf(commonElement(args));
-    case "flatten":
-      return listOf(leafOf(first));
-    case "toset":
-      return { kind: "set", element: elementOf(first) };
-    case "setintersection":
-    case "setsubtract":
-    case "setunion":
-      return { kind: "set", element: commonElement(args) };
-    case "tomap":
-    case "merge":
-      return mapOf(commonElement(args));
-    case "zipmap":
-      return mapOf(elementOf(second));
-    default:
-      return RESULTS.get(name) ?? ANY;
-  }
+/** What a function returns. `typeOfArguments` is called only where the result depends on them. */
+export function resultOf(name: string, typeOfArguments: () => readonly HclType[]): HclType {
+  return RESULTS.get(name) ?? DERIVED_RESULTS.get(name)?.(typeOfArguments()) ?? ANY;
 }
 
-function membersOf(type: HclType): readonly HclType[] {
-  if ("element" in type) return [type.element];
-  if (type.kind === "tuple") return type.elements;
-  return type.kind === "object" ? type.attributes.map((attribute) => attribute.type) : [ANY];
-}
+type Rule = (args: readonly HclType[]) => HclType;
 
-export function elementOf(type: HclType): HclType {
-  return common(membersOf(type));
-}
+const setOf = (element: HclType): HclType => ({ kind: "set", element });
 
-function commonElement(types: readonly HclType[]): HclType {
-  return common(types.flatMap(membersOf));
-}
-
-const isSequence = ({ kind }: HclType): boolean => kind === "list" || kind === "set" || kind === "tuple";
+const RULES: readonly [Rule, string][] = [
+  [([first = ANY]) => first, "ephemeralasnull nonsensitive sensitive"],
+  [common, "coalesce coalescelist try"],
+  [([first = ANY]) => elementOf(first), "element one"],
+  [([map = ANY, , ...fallback]) => common([elementOf(map), ...fallback]), "lookup"],
+  [([first = ANY]) => listOf(elementOf(first)), "distinct matchkeys reverse slice tolist values"],
+  [([first = ANY]) => listOf(listOf(elementOf(first))), "chunklist"],
+  [(args) => listOf(commonElement(args)), "concat"],
+  [([first = ANY]) => listOf(leafOf(first)), "flatten"],
+  [(args) => setOf(commonElement(args)), "setintersection setsubtract setunion toset"],
+  // No object, even of objects: an argument may be null, and its attributes are then missing.
+  [(args) => mapOf(commonElement(args)), "merge tomap"],
+  [([, values = ANY]) => mapOf(elementOf(values)), "zipmap"],
+];
+const DERIVED_RESULTS = byName(RULES);
 
 function leafOf(type: HclType): HclType {
   return isSequence(type) ? common(membersOf(type).map(leafOf)) : type;
 }
 
-/** The most that can be said of a value which has one of these types. */
-export function common(types: readonly HclType[]): HclType {
-  const [first = ANY] = types;
-  const spelling = JSON.stringify(first);
-  if (types.every((type) => JSON.stringify(type) === spelling)) return first;
-  if (types.every(isSequence)) {
-    return { kind: types.some(({ kind }) => kind === "set") ? "set" : "list", element: commonElement(types) };
-  }
-  return types.every(({ kind }) => kind === "map" || kind === "object") ? mapOf(commonElement(types)) : ANY;
+function byName<T>(rows: readonly [T, string][]): Map<string, T> {
+  return new Map(rows.flatMap(([value, names]) => names.split(/\s+/).map((name) => [name, value])));
 }

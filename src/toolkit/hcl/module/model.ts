@@ -4,7 +4,12 @@ export type JsonValue = null | boolean | number | string | JsonValue[] | { [key:
 
 export type HclType =
   | { readonly kind: "string" | "number" | "bool" | "any" }
-  | { readonly kind: "list" | "set" | "map"; readonly element: HclType }
+  | {
+      readonly kind: "list" | "set" | "map";
+      readonly element: HclType;
+      /** On a set: the value may be a list instead, as `try(set, list)` is. */
+      readonly orList?: true;
+    }
   | { readonly kind: "tuple"; readonly elements: readonly HclType[] }
   | { readonly kind: "object"; readonly attributes: readonly HclAttribute[] };
 
@@ -22,6 +27,8 @@ export interface DefaultValue {
   readonly value?: JsonValue;
 }
 
+export type Choices = readonly string[] | readonly number[];
+
 export interface ModuleVariable {
   readonly name: string;
   /** `any` when the module declares none. */
@@ -29,6 +36,8 @@ export interface ModuleVariable {
   readonly required: boolean;
   readonly default?: DefaultValue;
   readonly nullable: boolean;
+  /** All that a validation lets it be, or lets its elements be. */
+  readonly choices?: Choices;
   readonly sensitive: boolean;
   readonly description?: string;
   readonly deprecated?: string;
@@ -57,6 +66,9 @@ export interface ProviderUse {
   /** False when a remote module is called, which may use others. */
   readonly isComplete: boolean;
 }
+
+/** Gives the object that a provider's `aws_vpc` or `data.aws_vpc` is, if that is known. */
+export type ResourceTypes = (provider: string, type: string) => HclType | undefined;
 
 /** What a caller of a module can see. Plain data, in the order of the module's files. */
 export interface ModuleInterface {

@@ -7,12 +7,14 @@ import { writeAtomic } from "../../../support/files";
 import { hints } from "../../../support/hints";
 import { readJson } from "../../../support/json";
 import { LOCK_FILE } from "../../../support/sources/lock-file";
-import { GENERATED, generateBinding } from "../bind";
-import { readModule } from "../module";
+import { type BindingOptions, checkClassName, GENERATED, generateBinding } from "../bind";
+import { isTyped } from "../bind/outputs";
 import { physical, wayTo } from "../paths";
-import { parseAddress, type RemoteAddress } from "./address";
+import { parseAddress } from "./address";
 import type { InterfaceChange } from "./changes";
-import { openPins, type Pin, type Pins } from "./pins";
+import { openPins, type Pin } from "./pins";
+import { openSchemaPins } from "./schema-pins";
+import { readTypedModule, type SchemaUse } from "./schemas";
 
 export interface BindOptions {
   /** A folder, a git URL or a registry address. */
@@ -23,10 +25,11 @@ export interface BindOptions {
   readonly version?: string;
   /** Without it, `mirrorform.lock.json` in the working directory. */
   readonly lockFile?: string;
-  /** Resolve a remote source again, in spite of its pin. */
+  /** Resolve a remote source and the providers' schemas again, in spite of their pins. */
   readonly update?: boolean;
   /** Only tell whether the file and its pin are current. */
   readonly check?: boolean;
+  readonly signal?: AbortSignal;
 }
 
 export interface BindResult {
@@ -37,33 +40,54 @@ export interface BindResult {
   readonly version?: string;
   /** Since the previous pin. */
   readonly changes: readonly InterfaceChange[];
+  /** The providers whose resources the outputs read. */
+  readonly schemas: readonly SchemaUse[];
+  /** The outputs that have no type, or lack one for some part. */
+  readonly untyped: readonly string[];
 }
 
-interface Draft extends Omit<BindResult, "status" | "out"> {
-  readonly text: string;
+/** A module on this machine, and how its binding calls it. */
+interface Located {
+  readonly folder: string;
+  readonly call: Pick<BindingOptions, "source" | "version" | "local">;
+  readonly changes: readonly InterfaceChange[];
   /** None for a local module. */
   readonly pin?: Pin;
 }
 
 /** Generates a module's class and pins its source. Nothing is written until all has been read and checked. */
 export async function bindModule(options: BindOptions): Promise<BindResult> {
-  const { out, lockFile = LOCK_FILE } = options;
+  const { out, className, update = false, lockFile = LOCK_FILE } = options;
+  checkClassName(className);
   const address = parseAddress(options.source, options.version);
   const existing = readEarlierOutput(out);
   // A local module has no pin, but the file may have been bound to a remote source before.
   const pins = openPins(lockFile, out);
-  const { text, pin, ...found } =
+  const schemaPins = openSchemaPins(lockFile, out);
+  const { folder, call, pin, changes }: Located =
     address.kind === "local"
-      ? draftLocal(address.folder, options)
-      : await draftRemote(address, pins, options);
+      ? locateLocal(address.folder, out)
+      : await (await import("./remote")).readRemote(address, pins, update);
+  const typed = await readTypedModule(folder, schemaPins.own, options);
+  const text = generateBinding(typed.module, { className, ...call });
+  const found = {
+    out,
+    source: call.source,
+    version: call.version,
+    changes: [...changes, ...typed.changes].sort((a, b) => Number(b.breaking) - Number(a.breaking)),
+    schemas: typed.schemas,
+    untyped: typed.module.outputs.filter(({ type }) => !isTyped(type)).map(({ name }) => name),
+  };
   // The lock file has no fields that are undefined.
   const isSaved = isDeepStrictEqual(pins.own, pin && JSON.parse(JSON.stringify(pin)));
+  const areSchemasSaved = isDeepStrictEqual(schemaPins.own, typed.pins);
 
-  if (text === existing && isSaved) return { status: "current", out, ...found };
-  if (options.check) return { status: "stale", out, ...found };
+  if (text === existing && isSaved && areSchemasSaved) return { status: "current", ...found };
+  if (options.check) return { status: "stale", ...found };
   if (text !== existing) writeAtomic(out, text);
   if (!isSaved) pins.save(pin);
-  return { status: "written", out, ...found };
+  if (!areSchemasSaved) schemaPins.save(typed.pins);
+  return { status: "written", ...found };
 }
 
 function readEarlierOutput(out: string): string | undefined {
@@ -85,12 +109,11 @@ function readEarlierOutput(out: string): string | undefined {
   });
 }
 
-function draftLocal(folder: string, { className, out }: BindOptions): Draft {
-  const module = readModule(folder);
+function locateLocal(folder: string, out: string): Located {
   // Node gives a loaded file its real path, so the way to the module starts there.
   const here = physical(dirname(out));
   const local = { folder: wayTo(here, physical(folder)), isEsModule: holdsEsModules(here) };
-  return { text: generateBinding(module, { className, source: folder, local }), source: folder, changes: [] };
+  return { folder, call: { source: folder, local }, changes: [] };
 }
 
 /** Whether the nearest package.json says `"type": "module"`, which is how Node and TypeScript decide. */
@@ -98,11 +121,4 @@ function holdsEsModules(folder: string): boolean {
   const manifest = join(folder, "package.json");
   if (existsSync(manifest)) return readJson(manifest).get("type")?.string === "module";
   return folder !== dirname(folder) && holdsEsModules(dirname(folder));
-}
-
-async function draftRemote(address: RemoteAddress, pins: Pins, options: BindOptions): Promise<Draft> {
-  const { className, update = false } = options;
-  const { readRemote } = await import("./remote");
-  const { module, pin, call, changes } = await readRemote(address, pins, update);
-  return { text: generateBinding(module, { className, ...call }), ...call, pin, changes };
 }

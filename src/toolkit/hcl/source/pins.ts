@@ -7,6 +7,7 @@ import { HASH_PATTERN } from "../../../support/sources/tree";
 import type { InterfaceOutline } from "./changes";
 
 const SECTION = "modules";
+export const VERSION_PATTERN = /^v?\d[\w.+-]*$/;
 
 /** The lock file's entry for one binding or app. */
 export interface Pin extends InterfaceOutline {
@@ -33,7 +34,11 @@ export interface Pins {
 
 /** Returns the pins for the binding at `out`. */
 export function openPins(lockFile: string, out: string): Pins {
-  return pinsAt(lockFile, relative(dirname(lockFile), out).replaceAll(sep, "/"));
+  return pinsAt(lockFile, keyOfBinding(lockFile, out));
+}
+
+export function keyOfBinding(lockFile: string, out: string): string {
+  return relative(dirname(lockFile), out).replaceAll(sep, "/");
 }
 
 export function pinnedKeys(lockFile: string): string[] {
@@ -68,7 +73,7 @@ function readPins(lock: LockFile): Map<string, Pin> {
     const valid = {
       source: isText(entry.source),
       commit: matches(entry.commit, /^[0-9a-f]{40}$/) || (!isGit && entry.commit === undefined),
-      version: isGit ? entry.version === undefined : matches(entry.version, /^v?\d[\w.+-]*$/),
+      version: isGit ? entry.version === undefined : matches(entry.version, VERSION_PATTERN),
       hash: matches(entry.hash, HASH_PATTERN),
       folder: isText(entry.folder),
       inputs: isObject(entry.inputs) && Object.values(entry.inputs).every(isText),

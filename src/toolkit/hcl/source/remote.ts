@@ -13,6 +13,8 @@ import type { Pin, Pins } from "./pins";
 
 export interface RemoteModule {
   readonly module: ModuleInterface;
+  /** Where it is in the cache. */
+  readonly folder: string;
   readonly pin: Pin;
   /** The `source` and `version` that make Terraform fetch just what was read. */
   readonly call: { readonly source: string; readonly version?: string };
@@ -42,6 +44,7 @@ export async function readRemote(address: RemoteAddress, pins: Pins, update: boo
   const pin = { source, constraint, version, commit, hash, folder, ...outline(module) };
   return {
     module,
+    folder: join(fetched.folder, folder),
     pin,
     call:
       address.kind === "git" ? { source: formatAddress({ ...address, ref: commit }) } : { source, version },
