@@ -14,6 +14,7 @@ import { onDemandOrigins } from "../src/aws/edge/on-demand-origins";
 import type { Origin } from "../src/aws/edge/origin";
 import { Portal } from "../src/aws/edge/portal";
 import { loadBalancerTraffic, trafficPanels } from "../src/aws/edge/traffic";
+import { CallersDomain } from "../src/aws/portable/domain";
 import { PORTS, renderServer, SERVER_HEALTH_PATH } from "../src/mirror/hosts";
 import { PORTAL_PATHS } from "../src/mirror/portal";
 import type { Stage } from "../src/mirror/site/model";
@@ -47,24 +48,25 @@ export class DeliveryStack extends StageStack {
     if (needs.network && !network) keepLogsOf(this, "server");
 
     const domain = stage.domain && new Domain(this, "domain", stage.domain);
+    const name = domain ?? (stage.portable && new CallersDomain(this, "domain"));
     const bucket = bucketOrigin("bucket", {
       domainName: storage.packageBucketDomain,
       identityPath: storage.packageBucketIdentity,
       // Without nginx it gets all that no mirror claims. The cheaper flat-rate plans allow few behaviours.
       pages: network ? ["/", "/static/*", ...PORTAL_PATHS] : [],
-      packages: stage.mirrors.filter(({ store }) => store === "s3").map(({ name }) => `/${name}/*`),
+      packages: stage.mirrors.filter(({ store }) => store === "s3").map((mirror) => `/${mirror.name}/*`),
     });
     const onDemand = onDemandMirrors(stage).length > 0 ? onDemandOrigins(this, storage.onDemand()) : [];
     const { distribution, tokenStoreArn } = new Cdn(this, "cdn", {
       origins: network ? [nginx(this, network, storage, domain), bucket, ...onDemand] : [bucket, ...onDemand],
-      domain,
+      domain: name,
       logBucketDomain: storage.logBucketDomain,
     });
     if (domain && !partitionOf(stage).cloudFront.managedCertificates) {
       const alertTopicArn = needs.storage.stageAlerts.seenFrom(this).topicArn;
       new CertificateRenewal(this, "renewal", { domain, distribution, alertTopicArn });
     }
-    const url = `https://${domain?.name ?? distribution.domainName}`;
+    const url = `https://${name?.hostOf(distribution) ?? distribution.domainName}`;
     new Portal(this, "portal", { url });
 
     this.output("url", url, "Where the mirror is served");
@@ -126,7 +128,7 @@ function nginx(stack: StageStack, network: Network, storage: Storage, domain: Do
   });
   servers.scaleOnBandwidth(stage.servers.bandwidth);
 
-  stack.output("origin_arn_suffix", origin.resource.arnSuffix, "Its load balancer, for metrics");
+  stack.output("origin_arn_suffix", origin.resource.arnSuffix, "The load balancer of nginx, for metrics");
   stack.output("origin_targets_arn_suffix", origin.targets.arnSuffix, "The nginx hosts, for metrics");
   return loadBalancerOrigin("nginx", origin, domain);
 }

@@ -6,7 +6,8 @@ import type { Panel } from "../src/aws/base/monitoring";
 import type { Grant } from "../src/aws/base/role";
 import { StageStack } from "../src/aws/base/stack";
 import { onDemandModule, onDemandPanel } from "../src/aws/compute/on-demand";
-import type { OnDemandDomains } from "../src/aws/edge/on-demand-origins";
+import type { OnDemandOutputs } from "../src/aws/edge/on-demand-origins";
+import { MIRRORS_OUTPUT, takesMirrors } from "../src/aws/portable/mirrors";
 import { logBucket, packageBucket, stageBucket } from "../src/aws/storage/buckets";
 import { fileSystemPanel, mirrorFileSystem, mount } from "../src/aws/storage/file-system";
 import type { Stage } from "../src/mirror/site/model";
@@ -26,7 +27,7 @@ export interface Storage {
   /** Where CloudFront writes its logs, if they aren't delivered. @internal */
   readonly logBucketDomain?: string;
   /** The origins of the on-demand mirrors. @internal */
-  onDemand(): OnDemandDomains;
+  onDemand(): OnDemandOutputs;
   accessPointId(name: AccessPoint): string;
   mount(name: AccessPoint): Grant;
 }
@@ -47,7 +48,7 @@ export class StorageStack extends StageStack {
     if (network) {
       const files = mirrorFileSystem(this, network.privateSubnetIds, network.securityGroupId("file_system"));
       this.output("file_system_id", files.idOutput, "The EFS file system that holds the mirrors");
-      this.output("access_point_ids", files.accessPointIdsOutput, "Its access points, by use");
+      this.output("access_point_ids", files.accessPointIdsOutput, "The file system's access points, by use");
     }
 
     const { bucket: packages, identityPath } = packageBucket(this);
@@ -56,7 +57,11 @@ export class StorageStack extends StageStack {
       packages.nameOutput,
       "The bucket of the status, and of mirrors that sync to S3",
     );
-    this.output("package_bucket_domain", packages.regionalDomainNameOutput, "Its host name, for CloudFront");
+    this.output(
+      "package_bucket_domain",
+      packages.regionalDomainNameOutput,
+      "The package bucket's host name, for CloudFront",
+    );
     if (identityPath)
       this.output("package_bucket_identity", identityPath, "Who CloudFront reads the package bucket as");
 
@@ -77,9 +82,22 @@ export class StorageStack extends StageStack {
     const onDemand = partitionOf(stage).functionUrls ? onDemandModule(this) : undefined;
     if (onDemand && onDemandMirrors(stage).length > 0) {
       this.output("on_demand_mirrors", describeOnDemand(stage), "What is fetched on demand");
-      this.output("function_domain", onDemand.functionDomainNameOutput, "The host name of their function");
-      this.output("store_bucket", onDemand.bucketNameOutput, "The bucket that keeps what they fetch");
-      this.output("store_bucket_domain", onDemand.bucketDomainNameOutput, "Its host name, for CloudFront");
+      this.output(
+        "function_domain",
+        onDemand.functionDomainNameOutput,
+        "The host name of the on-demand function",
+      );
+      this.output(
+        "store_bucket",
+        onDemand.bucketNameOutput,
+        "The bucket that keeps what is fetched on demand",
+      );
+      this.output(
+        "store_bucket_domain",
+        onDemand.bucketDomainNameOutput,
+        "The store's host name, for CloudFront",
+      );
+      this.output("rules_digest", onDemand.rulesDigestOutput, "Changes with the mirrors' waits and blocks");
     }
 
     for (const name of this.keepsData ? ["file_system", "packages", "logs"] : [])
@@ -99,6 +117,10 @@ export class StorageStack extends StageStack {
       onDemand: () => ({
         functionDomain: outputs.getString("function_domain"),
         storeDomain: outputs.getString("store_bucket_domain"),
+        rulesDigest: outputs.getString("rules_digest"),
+        mirrors: takesMirrors(this.stage)
+          ? `data.terraform_remote_state.${outputs.friendlyUniqueId}.outputs.${MIRRORS_OUTPUT}`
+          : undefined,
       }),
       accessPointId,
       mount: (name) => mount(consumer, fileSystemId, accessPointId(name), name === "read" ? "read" : "write"),

@@ -8,6 +8,7 @@ import { loadSite } from "../../src/mirror/site/load";
 import { siteWith } from "../mirror/site/support";
 import { fixture, folderWith } from "../helpers/folders";
 import { httpUpstream } from "../helpers/repositories/upstream";
+import { succeed } from "../helpers/run";
 import { blocksIn, printed } from "./pages";
 import { ONLY_PARSED, RUN_END_TO_END, runAsPrinted, whileServing } from "./shell";
 
@@ -51,6 +52,13 @@ const OFFLINE = {
     writeFileSync(join(cwd, "main.js"), SMALL_APP);
     symlinkSync(packagePath("node_modules"), join(cwd, "node_modules"));
     expect(await run()).toMatch(/greeting.* = "hello"/);
+  },
+  async "docs/hcl-module.md#a-whole-mirror-or-any-app-as-a-module"(cwd, run) {
+    cpSync(packagePath("site.yaml"), join(cwd, "site.yaml"));
+    await run();
+    writeFileSync(join(cwd, "main.tf"), printed("docs/hcl-module.md#calling-a-mirror", "hcl")[0]);
+    await succeed(["terraform", "init"], { cwd });
+    expect(JSON.parse(await succeed(["terraform", "validate", "-json"], { cwd })).diagnostics).toEqual([]);
   },
   async "docs/importing.md#importing-from-tunasync"(cwd, run) {
     cpSync(fixture("import"), cwd, { recursive: true });

@@ -21,3 +21,10 @@ output "edge_function_code" {
 
   depends_on = [aws_lambda_function.this]
 }
+
+output "rules_digest" {
+  description = "The digest of the waits and blocks that edge_function_code holds, for code of your own around it. Empty with none."
+  value       = local.rules_digest
+
+  depends_on = [aws_lambda_function.this]
+}

@@ -8,6 +8,7 @@ import { withScratch } from "../support/scratch";
 import { interrupted } from "../support/signals";
 import type { Site, Stage } from "../mirror/site/model";
 import { sitesReadBy } from "../mirror/site/loaded-files";
+import { PORTABLE_STAGE, portableStage } from "../mirror/site/portable";
 import type { Io } from "../toolkit/plan/events";
 import { copyInPlace } from "../toolkit/terraform/copy";
 
@@ -136,14 +137,19 @@ export function withSynthesized<T>(
   });
 }
 
-async function write(project: Project, outdir: string, only?: Stage): Promise<void> {
+/** Writes the stacks with one stage in the form that a module is exported from. */
+export function synthesizePortable(project: Project, outdir: string, stage: Stage): Promise<void> {
+  return write(project, outdir, portableStage(stage), { [PORTABLE_STAGE]: stage.name });
+}
+
+async function write(project: Project, outdir: string, only?: Stage, more = {}): Promise<void> {
   if (project.kind === "site") {
     await synthesizeStages(only ? [only] : project.site.stages, outdir);
     return;
   }
   const { runApp } = await import("../toolkit/engine/app");
   const { cwd, site, isSiteNamed } = project;
-  const told = site && { MIRRORFORM_SITE: resolve(site.file) };
+  const told = site && { MIRRORFORM_SITE: resolve(site.file), ...more };
   const run = (env = {}): Promise<void> => runApp({ cwd, outdir: resolve(outdir), env: { ...told, ...env } });
   if (!site || !isSiteNamed) return run();
   const read = await sitesReadBy(run);

@@ -20,7 +20,7 @@ export const LARGE = /\.(tgz|whl|deb|rpm|pkg\.tar\.gz|crate|zip|tar\.bz2|gem)$|h
 const zip = (files) =>
   zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text as string)])));
 
-function npm(root: string, url: string) {
+export function npm(root: string, url: string) {
   const manifest = { name: "@acme/hello", version: "1.0.0" };
   const tarball = tar({ "package/package.json": JSON.stringify(manifest), "package/data": DATA });
   const path = "@acme/hello/-/hello-1.0.0.tgz";

@@ -1,4 +1,6 @@
+import { Token } from "cdktf";
 import type { Construct } from "constructs";
+import type { Stage } from "../../mirror/site/model";
 import { AlertTopic } from "../modules/alert-topic";
 import { awsName } from "./names";
 import { StageStack } from "./stack";
@@ -11,15 +13,19 @@ export interface Alerts {
   readonly keyArn: string;
 }
 
+/** A module's are its caller's. */
+export const alertEmails = (stage: Stage): string[] =>
+  stage.portable ? Token.asList("${var.alert_emails}") : stage.alerts.email.map(literal);
+
 /** The stage's alert topic, with its email subscribers. The first stack of a stage holds it, whichever that is. */
 export class StageAlerts extends AlertTopic {
   /** `id` ends the topic's name, which no two stacks of a stage may share, even one after the other. */
   constructor(scope: Construct, id: string) {
     const stack = StageStack.of(scope);
     const { stage } = stack;
-    super(scope, id, { name: awsName(stage, id), emailAddresses: stage.alerts.email.map(literal) });
+    super(scope, id, { name: awsName(stage, id), emailAddresses: alertEmails(stage) });
     stack.output("alert_topic_arn", this.arnOutput, "The topic that alerts go to");
-    stack.output("alert_key_arn", this.keyArnOutput, "The key that encrypts it");
+    stack.output("alert_key_arn", this.keyArnOutput, "The key that encrypts the alerts");
   }
 
   seenFrom(consumer: StageStack): Alerts {

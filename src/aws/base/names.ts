@@ -1,6 +1,7 @@
 // Commands that never synthesize use these names, so this file must not import cdktf.
 import type { Stage } from "../../mirror/site/model";
 import { sha256 } from "../../support/hash";
+import { UserError } from "../../support/errors";
 
 /** Where CloudFront's logs are in the log bucket. */
 export const ACCESS_LOG_PREFIX = "cloudfront/";
@@ -8,7 +9,7 @@ export const ACCESS_LOG_PREFIX = "cloudfront/";
 /** Where CloudFront has its certificates, firewalls, metrics and log deliveries. */
 export const CLOUDFRONT_REGION = "us-east-1";
 
-type Identity = Pick<Stage, "site" | "name" | "account">;
+type Identity = Pick<Stage, "site" | "name" | "account" | "portable">;
 
 type Located = Identity & Pick<Stage, "state">;
 
@@ -19,13 +20,14 @@ interface Backend
 }
 
 // Security groups and buckets may not start with these.
-const RESERVED_START = /^(sg|sthree|amzn)-/;
+export const RESERVED_START = /^(sg|sthree|amzn)-/;
 
 /**
  * `<site>-<stage>-<part>` within `limit` characters. A hash of the site and stage joins the name when
- * it must be cut, or when hyphens would let `a-b` + `c` pass for `a` + `b-c`.
+ * it must be cut, or when hyphens would let `a-b` + `c` pass for `a` + `b-c`. In a module it is `<name>-<part>`.
  */
 export function awsName(stage: Identity, part: string, limit = 64): string {
+  if (stage.portable) return portableName(stage, part, limit);
   const plain = `${stage.site}-${stage.name}`;
   const owner = RESERVED_START.test(plain) ? `mf-${plain}` : plain;
   const ambiguous = owner.split("-").length > 2;
@@ -34,6 +36,15 @@ export function awsName(stage: Identity, part: string, limit = 64): string {
   const hash = sha256(`${stage.site}/${stage.name}`).slice(0, 8);
   const tail = `-${hash}-${part}`;
   return owner.slice(0, limit - tail.length).replace(/-$/, "") + tail;
+}
+
+/** The caller's name can't be cut, since it isn't known yet. */
+function portableName({ site }: Identity, part: string, limit: number): string {
+  if (site.length + 1 + part.length <= limit) return `${site}-${part}`;
+  throw new UserError("too-large", {
+    message: `In a module, the name that ends in ${part} may pass AWS's ${limit} characters.`,
+    fix: "Give its construct a shorter id.",
+  });
 }
 
 /** Bucket names are shared by every account, so they carry the account's id. */

@@ -24,6 +24,7 @@ import type { Panel } from "./monitoring";
 import { logGroupName, stackName, stateBackend } from "./names";
 import { copyOwnModules } from "./own-modules";
 import { literal } from "./literal";
+import { withVariables } from "../portable/variables";
 
 export interface StackOutput {
   readonly name: string;
@@ -154,7 +155,7 @@ export class StageStack extends TerraformStack {
   override toTerraform(): unknown {
     const config = this.complete(super.toTerraform() as StackJson);
     this.usedSetters = mutate(this.node.id, config, this.stage, literal);
-    return config;
+    return this.stage.portable ? withVariables(this.stage, this.part, config) : config;
   }
 
   /** Adds what no construct stands for. @internal */

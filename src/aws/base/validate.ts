@@ -18,6 +18,8 @@ export async function validateApp(app: App): Promise<Verdict> {
   const findings: Finding[] = [];
   const warnings: Problem[] = [];
   for (const [stage, stacks] of byStage) {
+    // Its stand-ins would break rules, such as one on regions, that the real stage has passed.
+    if (stage?.portable) continue;
     const folders = stacks.map((stack) => {
       const { name, workingDirectory } = app.manifest.forStack(stack);
       return { name, folder: join(app.outdir, workingDirectory) };

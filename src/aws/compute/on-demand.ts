@@ -1,3 +1,4 @@
+import { TerraformLocal } from "cdktf";
 import { METRICS_NAMESPACE } from "../../mirror/hosts/layout";
 import { EVENT_METRICS } from "../../mirror/on-demand/store/notes";
 import type { Mirror, Stage } from "../../mirror/site/model";
@@ -9,6 +10,7 @@ import { type Metric, metricsOf, type Panel } from "../base/monitoring";
 import { awsName, bucketName, logGroupName } from "../base/names";
 import type { StageStack } from "../base/stack";
 import { OnDemand, type OnDemandMirrors } from "../modules/on-demand";
+import { catalogue, MIRRORS_OUTPUT, resolvedMirrors, takesMirrors } from "../portable/mirrors";
 import { archive } from "./archive";
 
 const ID = "on-demand";
@@ -41,7 +43,7 @@ export function onDemandModule(stack: StageStack): OnDemand {
   const mirrors = onDemandMirrors(stage);
   const { contact } = stage.portal;
   if (mirrors.length > 0) stack.addFile(ARCHIVE, archive(ID));
-  return new OnDemand(stack, ID, {
+  const module = new OnDemand(stack, ID, {
     name: nameOf(stage),
     bucketName: bucketName(stage, "store"),
     forceDestroy: stage.disposable,
@@ -55,6 +57,16 @@ export function onDemandModule(stack: StageStack): OnDemand {
       contact: contact && literal(contact),
     }),
   });
+  if (takesMirrors(stage)) useCallersMirrors(stack, module);
+  return module;
+}
+
+function useCallersMirrors(stack: StageStack, module: OnDemand): void {
+  const local = (id: string, value: unknown): string =>
+    `local.${new TerraformLocal(stack, id, value).friendlyUniqueId}`;
+  const mirrors = `\${${local("mirrors", resolvedMirrors(stack.stage, local("catalogue", catalogue())))}}`;
+  module.addOverride("mirrors", mirrors);
+  stack.output(MIRRORS_OUTPUT, mirrors, "Each mirror, with its upstream and kinds filled in");
 }
 
 /** Whether upstreams answer and keep their word, and whether Lambda lets the functions run. */

@@ -5,11 +5,12 @@ import { partitionOf } from "../../toolkit/partition";
 import { ACCESS_LOG_PREFIX, awsName } from "../base/names";
 import { StageStack } from "../base/stack";
 import { cacheSettings, type Content } from "./caching";
-import type { Domain } from "./domain";
+import type { PublicName } from "./domain";
 import { Firewall } from "./firewall";
 import { Gate } from "./gate";
 import type { Behaviour, Connection, Origin } from "./origin";
 import { NOT_FOUND_PAGE } from "./portal";
+import { repeatBlocks } from "../portable/origins";
 
 const ERROR_SECONDS = 10;
 /** CloudFront allows POST only with all the others. */
@@ -19,7 +20,7 @@ export interface CdnProps {
   /** The first also gets every path that none of them names: as pages if it has some, and otherwise as packages. */
   readonly origins: readonly [Origin, ...Origin[]];
   /** Without it, the mirror answers only at CloudFront's own name. */
-  readonly domain?: Domain;
+  readonly domain?: PublicName;
   /** The bucket that CloudFront writes its logs to itself. Without it, they are left to a log delivery. */
   readonly logBucketDomain?: string;
 }
@@ -61,10 +62,28 @@ export class Cdn extends Construct {
       ...gate.behaviour(origin.rewrite),
     });
 
+    const sources = origins.map(({ id: originId, origin, forEach }) => ({
+      settings: { originId, ...origin },
+      forEach,
+    }));
+    const defaultCacheBehavior = behaviour(fallback, fallback.pages ? "pages" : "packages");
+    const behaviours = (["pages", "packages", "own", "negotiated"] as const).flatMap((content) =>
+      origins.flatMap((origin) =>
+        (origin[content] ?? []).map((pathPattern) => ({
+          settings: {
+            ...behaviour(origin, content),
+            ...(origin.takesPosts?.includes(pathPattern) && { allowedMethods: ALL_METHODS }),
+            pathPattern,
+          },
+          forEach: origin.forEach,
+        })),
+      ),
+    );
+
     this.distribution = new CloudfrontDistribution(this, "this", {
       enabled: true,
       comment: awsName(stage, "mirror"),
-      aliases: domain && [domain.name],
+      aliases: domain?.aliases,
       viewerCertificate: domain?.viewerCertificate ?? { cloudfrontDefaultCertificate: true },
       // The renewal job swaps an IAM certificate, and an apply must not put the first one back.
       lifecycle: cloudFront.managedCertificates
@@ -79,18 +98,10 @@ export class Cdn extends Construct {
           : undefined,
       loggingConfig: logBucketDomain ? { bucket: logBucketDomain, prefix: ACCESS_LOG_PREFIX } : undefined,
       restrictions: { geoRestriction: { restrictionType: "none" } },
-      origin: origins.map(({ id: originId, origin }) => ({ originId, ...origin })),
+      origin: sources.map(({ settings }) => settings),
       defaultRootObject: "index.html",
-      defaultCacheBehavior: behaviour(fallback, fallback.pages ? "pages" : "packages"),
-      orderedCacheBehavior: (["pages", "packages", "own", "negotiated"] as const).flatMap((content) =>
-        origins.flatMap((origin) =>
-          (origin[content] ?? []).map((pathPattern) => ({
-            ...behaviour(origin, content),
-            ...(origin.takesPosts?.includes(pathPattern) && { allowedMethods: ALL_METHODS }),
-            pathPattern,
-          })),
-        ),
-      ),
+      defaultCacheBehavior,
+      orderedCacheBehavior: behaviours.map(({ settings }) => settings),
       // A cached 404 hides a package that has just arrived. Its page keeps the status, or clients would save it as the package.
       customErrorResponse: [403, 404, 500, 502, 503, 504].map((errorCode) => ({
         errorCode,
@@ -98,6 +109,7 @@ export class Cdn extends Construct {
         ...(errorCode === 404 && { responseCode: 404, responsePagePath: `/${NOT_FOUND_PAGE}` }),
       })),
     });
+    if (origins.some(({ forEach }) => forEach)) repeatBlocks(this.distribution, sources, behaviours);
     domain?.pointAt(this.distribution, { ipv6 });
   }
 }

@@ -12,9 +12,19 @@ import { Certificate } from "../modules/certificate";
 import { CLOUDFRONT_REGION } from "../base/names";
 import { StageStack } from "../base/stack";
 
+/** What a distribution needs of a name that is not CloudFront's. */
+export interface PublicName {
+  readonly aliases: string[];
+  readonly viewerCertificate: CloudfrontDistributionViewerCertificate;
+  /** The host that users reach the distribution under. */
+  hostOf(distribution: CloudfrontDistribution): string;
+  pointAt(distribution: CloudfrontDistribution, options: { ipv6: boolean }): void;
+}
+
 /** The mirror's own name: a certificate for it, and its records, in a hosted zone or else as an output. */
-export class Domain extends Construct {
+export class Domain extends Construct implements PublicName {
   readonly name: string;
+  readonly aliases: string[];
   /** For a public load balancer: no certificate can be had for its own name. */
   private readonly originName: string;
   private readonly hostedZoneId?: string;
@@ -29,6 +39,7 @@ export class Domain extends Construct {
   ) {
     super(scope, id);
     this.name = name;
+    this.aliases = [name];
     this.acme = acme;
     this.originName = `origin.${name}`;
     this.hostedZoneId =
@@ -46,6 +57,10 @@ export class Domain extends Construct {
   get zoneId(): string {
     if (this.hostedZoneId) return this.hostedZoneId;
     throw new Error(`${this.name} has no hosted zone.`);
+  }
+
+  hostOf(): string {
+    return this.name;
   }
 
   pointAt({ domainName, hostedZoneId }: CloudfrontDistribution, { ipv6 }: { ipv6: boolean }): void {

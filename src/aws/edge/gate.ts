@@ -46,14 +46,20 @@ export class Gate extends Construct {
     };
   }
 
-  private functionsFor({ scope, name, code, repeatsLogin }: Rewrite): Behaviour["functionAssociation"] {
+  private functionsFor({
+    scope,
+    name,
+    code,
+    fill = (same): string => same,
+    repeatsLogin,
+  }: Rewrite): Behaviour["functionAssociation"] {
     const { stage } = StageStack.of(this);
     const access = privateAccess(stage);
     const common = { runtime: "cloudfront-js-2.0", ...OUTLIVES_ITS_USE };
     const onRequest = new CloudfrontFunction(scope, "paths", {
       ...common,
       name,
-      code: literal(access ? gated(access, code, { keepsLogin: repeatsLogin }) : code),
+      code: fill(literal(access ? gated(access, code, { keepsLogin: repeatsLogin }) : code)),
       keyValueStoreAssociations: access && this.tokenStoreArn ? [this.tokenStoreArn] : undefined,
     });
     const onResponse =

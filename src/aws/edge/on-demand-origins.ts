@@ -1,4 +1,5 @@
 import { isIP } from "node:net";
+import { Token } from "cdktf";
 import { Construct } from "constructs";
 import { isLoopbackHost } from "../../mirror/on-demand/front/request";
 import { anyProtocol, protocolsOf } from "../../mirror/on-demand/route";
@@ -6,10 +7,12 @@ import { BLOB_NAME_LENGTH, BLOBS } from "../../mirror/on-demand/store/keys";
 import type { Mirror } from "../../mirror/site/model";
 import { onDemandMirrors, onDemandSettings, takesTokens } from "../../mirror/site/sorts";
 import { sha256 } from "../../support/hash";
-import { edgeCode } from "../../mirror/on-demand/edge";
+import { edgeSource, withRules } from "../../mirror/on-demand/edge";
 import { literal } from "../base/literal";
 import { awsName } from "../base/names";
 import type { StageStack } from "../base/stack";
+import { kindsWith } from "../portable/mirrors";
+import { EACH, EACH_NAME, upstreamsOf } from "../portable/origins";
 import { accessControl } from "./access-control";
 import { MANAGED } from "./managed-policies";
 import type { Origin, Rewrite } from "./origin";
@@ -23,9 +26,13 @@ const TLS = {
 
 const DATED = "/@*";
 
-export interface OnDemandDomains {
+export interface OnDemandOutputs {
   readonly functionDomain: string;
   readonly storeDomain: string;
+  /** Of the mirrors' waits and blocks. */
+  readonly rulesDigest: string;
+  /** In a module whose caller chooses the mirrors: the HCL map of them. */
+  readonly mirrors?: string;
 }
 
 /**
@@ -39,15 +46,21 @@ export interface OnDemandDomains {
  */
 export function onDemandOrigins(
   stack: StageStack,
-  { functionDomain, storeDomain }: OnDemandDomains,
+  { functionDomain, storeDomain, rulesDigest, mirrors: chosen }: OnDemandOutputs,
 ): Origin[] {
   const mirrors = onDemandMirrors(stack.stage);
   const scope = new Construct(stack, "on-demand");
   const name = (part: string): string => awsName(stack.stage, part);
   const settings = onDemandSettings(stack.stage);
-  const rewrite: Rewrite = { scope, name: name("on-demand"), code: edgeCode(settings) };
+  const rewrite: Rewrite = {
+    scope,
+    name: name("on-demand"),
+    code: edgeSource(),
+    fill: (code) => withRules(code, rulesDigest),
+  };
   const losesLogin =
-    takesTokens(stack.stage) && settings.some((each) => anyProtocol(each, "absoluteRedirects"));
+    takesTokens(stack.stage) &&
+    (chosen !== undefined || settings.some((each) => anyProtocol(each, "absoluteRedirects")));
   const ofFront: Rewrite = losesLogin
     ? { ...rewrite, scope: new Construct(scope, "front"), name: name("front"), repeatsLogin: true }
     : rewrite;
@@ -68,7 +81,13 @@ export function onDemandOrigins(
   };
   const front: Origin = {
     id: "function",
-    own: [...mirrors.map((mirror) => `/${mirror.name}/*`), DATED],
+    own: [
+      ...(chosen ? [`\${${EACH_NAME}}`] : mirrors.map((mirror) => mirror.name)).map(
+        (folder) => `/${folder}/*`,
+      ),
+      DATED,
+    ],
+    forEach: chosen && `\${${chosen}}`,
     // The edge function sends the audit of a dated npm mirror on to the one without a date.
     takesPosts: [DATED],
     connect: () => ({
@@ -83,31 +102,64 @@ export function onDemandOrigins(
       rewrite: ofFront,
     }),
   };
-  return [...mirrors.flatMap((mirror) => postOrigin(mirror, rewrite)), store, front];
+  const upstreams = chosen ? callersUpstreams(chosen) : mirrors.flatMap(upstreamOf);
+  return [...upstreams.map((upstream) => postOrigin(upstream, rewrite)), store, front];
 }
 
-/** CloudFront signs no body for a function URL, so a POST can't reach the function. */
-function postOrigin({ name, kind, upstream }: Mirror, rewrite: Rewrite): Origin[] {
+/** A mirror's upstream, and the path under which it takes POSTs. */
+interface Upstream extends Pick<Origin, "id" | "forEach"> {
+  readonly pattern: string;
+  readonly domainName: string;
+  readonly originPath: string;
+  readonly connection: Partial<typeof TLS>;
+}
+
+function upstreamOf({ name, kind, upstream }: Mirror): Upstream[] {
   const folder = protocolsOf({ kinds: kind }).find(({ posts }) => posts)?.posts;
   const { protocol, hostname, port, pathname } = new URL(upstream);
   // CloudFront refuses an address as an origin. Only the sandbox can reach one on loopback.
   if (!folder || hostname.startsWith("[") || (isIP(hostname) && !isLoopbackHost(hostname))) return [];
-  const customOriginConfig =
-    protocol === "https:"
-      ? { ...TLS, httpsPort: Number(port || 443) }
-      : { ...TLS, httpPort: Number(port || 80), originProtocolPolicy: "http-only" };
-  const connect: Origin["connect"] = () => ({
-    origin: {
+  return [
+    {
+      id: `upstream-${sha256(name).slice(0, 8)}`,
+      pattern: `/${name}/${folder}*`,
       domainName: literal(hostname),
       originPath: literal(pathname.replace(/\/$/, "")),
-      customOriginConfig,
+      connection:
+        protocol === "https:"
+          ? { httpsPort: Number(port || 443) }
+          : { httpPort: Number(port || 80), originProtocolPolicy: "http-only" },
     },
+  ];
+}
+
+/** The same in HCL, for a module's variable. */
+function callersUpstreams(mirrors: string): Upstream[] {
+  const port = (scheme: string, usual: number): number =>
+    Token.asNumber(`\${${EACH}.scheme == "${scheme}" ? coalesce(${EACH}.port, ${usual}) : ${usual}}`);
+  return kindsWith("posts").map(([kind, folder]) => ({
+    id: `upstream-\${substr(sha256(${EACH_NAME}), 0, 8)}`,
+    forEach: upstreamsOf(mirrors, kind),
+    pattern: `/\${${EACH_NAME}}/${folder}*`,
+    domainName: `\${${EACH}.host}`,
+    originPath: `\${${EACH}.path}`,
+    connection: {
+      httpPort: port("http", 80),
+      httpsPort: port("https", 443),
+      originProtocolPolicy: `\${${EACH}.scheme}-only`,
+    },
+  }));
+}
+
+/** CloudFront signs no body for a function URL, so a POST can't reach the function. */
+function postOrigin({ id, forEach, pattern, connection, ...address }: Upstream, rewrite: Rewrite): Origin {
+  const connect: Origin["connect"] = () => ({
+    origin: { ...address, customOriginConfig: { ...TLS, ...connection } },
     behaviour: {
       cachePolicyId: MANAGED.cachingDisabled,
       originRequestPolicyId: MANAGED.allViewerExceptHost,
     },
     rewrite,
   });
-  const own = [`/${name}/${folder}*`];
-  return [{ id: `upstream-${sha256(name).slice(0, 8)}`, own, takesPosts: own, connect }];
+  return { id, forEach, own: [pattern], takesPosts: [pattern], connect };
 }

@@ -20,6 +20,8 @@ export interface Origin {
   readonly own?: readonly string[];
   /** Those of `own` that POST may be sent to. The edge function must refuse the other methods that come with it. */
   readonly takesPosts?: readonly string[];
+  /** In a module: the HCL map of mirrors for which an id or a pattern that names `EACH_NAME` is repeated. */
+  readonly forEach?: string;
   /** Adds what CloudFront needs to reach the origin, under the distribution's construct. */
   connect(cdn: Construct): Connection;
 }
@@ -37,6 +39,8 @@ export interface Rewrite {
   readonly name: string;
   /** Defines `handler`. */
   readonly code: string;
+  /** Puts values that only Terraform knows into the finished code. */
+  readonly fill?: (code: string) => string;
   /** Puts a client's token back into the address of a redirect. Only for an origin that gets no header of the viewer's. */
   readonly repeatsLogin?: true;
 }

@@ -7,6 +7,8 @@ import type { Stage } from "../../mirror/site/model";
 import { BucketObject } from "../base/bucket-object";
 import { bucketName } from "../base/names";
 import { StageStack } from "../base/stack";
+import { takesMirrors } from "../portable/mirrors";
+import { forCallersMirrors } from "../portable/portal";
 
 export interface PortalProps {
   /** `https://` and the host, which may be a token. */
@@ -23,38 +25,52 @@ export class Portal extends Construct {
   constructor(scope: Construct, id: string, { url }: PortalProps) {
     super(scope, id);
     const stack = StageStack.of(this);
-    const standIn = unusedHost(stack.stage);
-    const host = `trimprefix(local.${new TerraformLocal(this, "url", url).friendlyUniqueId}, "https://")`;
+    const { stage } = stack;
+    const [hostStandIn, nameStandIn] = [
+      unusedWord(stage, "portal-host.invalid"),
+      unusedWord(stage, "portal-name.invalid"),
+    ];
+    const address = `local.${new TerraformLocal(this, "url", url).friendlyUniqueId}`;
     const types = new TerraformLocal(this, "types", CONTENT_TYPES);
+    const filter = takesMirrors(stage) ? forCallersMirrors(this, stage, address) : undefined;
 
     // A missing folder has no files, and would delete the portal. Naming one that is always there fails the plan.
     const upload = (group: string, always: string, body: (path: string) => Partial<S3ObjectConfig>): void => {
       const folder = `\${path.module}/portal/${group}`;
+      const keys = `setunion(fileset("${folder}", "**"), ["${always}"])`;
       new BucketObject(this, group, {
-        bucket: bucketName(stack.stage, "packages"),
+        bucket: bucketName(stage, "packages"),
         key: "${each.key}",
         ...body(`${folder}/\${each.key}`),
         contentType: `\${local.${types.friendlyUniqueId}[regex("[a-z]+$", each.key)]}`,
         // CloudFront keeps a 404 for as long as the page that it shows in its place.
         cacheControl: `\${each.key == "${NOT_FOUND_PAGE}" ? "public, max-age=${LIFETIMES.missing}" : "${PORTAL_CACHE_CONTROL}"}`,
-      }).addOverride("for_each", `\${setunion(fileset("${folder}", "**"), ["${always}"])}`);
+      }).addOverride("for_each", `\${${(group === "pages" ? filter?.keys(keys) : undefined) ?? keys}}`);
     };
-    upload("files", "index.html", (path) => ({ source: path, sourceHash: `\${filemd5("${path}")}` }));
-    // Unlike templatefile(), replace() evaluates nothing in the text.
-    upload("pages", "feed.xml", (path) => ({
-      content: `\${replace(file("${path}"), "${standIn}", ${host})}`,
+    upload("files", stage.portable ? "robots.txt" : "index.html", (path) => ({
+      source: path,
+      sourceHash: `\${filemd5("${path}")}`,
     }));
+    // Unlike templatefile(), replace() evaluates nothing in the text.
+    upload("pages", "feed.xml", (path) => {
+      const hosted = `replace(file("${path}"), "${hostStandIn}", trimprefix(${address}, "https://"))`;
+      const text = stage.portable ? `replace(${hosted}, "${nameStandIn}", var.name)` : hosted;
+      return { content: `\${${filter?.text(text) ?? text}}` };
+    });
 
-    for (const [key, content] of Object.entries(renderPortal(stack.stage, { url: `https://${standIn}` }))) {
-      stack.addFile(`portal/${NAMES_THE_HOST.test(key) ? "pages" : "files"}/${key}`, content);
+    for (const [key, content] of Object.entries(renderPortal(stage, { url: `https://${hostStandIn}` }))) {
+      const isFilledIn = NAMES_THE_HOST.test(key) || (stage.portable === true && key.endsWith(".html"));
+      const named =
+        stage.portable && typeof content === "string" ? content.replaceAll(stage.site, nameStandIn) : content;
+      stack.addFile(`portal/${isFilledIn ? "pages" : "files"}/${key}`, named);
     }
   }
 }
 
-/** A host name to render with, which none of the site's own text holds. */
-function unusedHost({ portal, mirrors }: Stage): string {
+/** A stand-in to render with, which none of the site's own text holds. */
+function unusedWord({ portal, mirrors }: Stage, wanted: string): string {
   const text = JSON.stringify([portal, mirrors]);
-  let host = "portal-host.invalid";
-  while (text.includes(host)) host = `x${host}`;
-  return host;
+  let word = wanted;
+  while (text.includes(word)) word = `x${word}`;
+  return word;
 }

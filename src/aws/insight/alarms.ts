@@ -6,7 +6,7 @@ import { Construct } from "constructs";
 import type { Concern, Condition, Panel } from "../base/monitoring";
 import { awsName } from "../base/names";
 import type { StageStack } from "../base/stack";
-import { literal } from "../base/literal";
+import { alertEmails } from "../base/alerts";
 import { warmedUp } from "../base/warm-up";
 import { AlertTopic } from "../modules/alert-topic";
 import { Webhook } from "./webhook";
@@ -46,7 +46,7 @@ export function addAlarms(stack: StageStack, panels: readonly Panel[], stageTopi
 function edgeTopic(stack: StageStack, region: string): string {
   const scope = new Construct(stack, "edge-alerts");
   const name = awsName(stack.stage, "edge-alerts");
-  const emailAddresses = stack.stage.alerts.email.map(literal);
+  const emailAddresses = alertEmails(stack.stage);
   const topicArn = new AlertTopic(scope, "topic", { region, name, emailAddresses }).arnOutput;
   new Webhook(scope, "webhook", { topicArn, region });
   return topicArn;

@@ -137,6 +137,11 @@ export class OnDemand<Each extends cdktf.ITerraformIterator | undefined = undefi
     return readOutput(this, "edge_function_code", (value) => value.asString());
   }
 
+  /** The digest of the waits and blocks that edge_function_code holds, for code of your own around it. Empty with none. */
+  get rulesDigestOutput(): OnDemandOutput<Each, string> {
+    return readOutput(this, "rules_digest", (value) => value.asString());
+  }
+
   protected override synthesizeAttributes(): { [name: string]: unknown } {
     return toArguments(this.given, inputs);
   }

@@ -1,8 +1,10 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { BindOptions, BindResult } from "../../operations/hcl-bind";
 import type { ExportResult, Verdict } from "../../operations/hcl-export";
+import type { HclModuleOptions } from "../../operations/hcl-module";
+import { UserError } from "../../support/errors";
 import { plural, printable, series } from "../../support/wording";
-import { type CommonFlags, jsonCommand, withVariables } from "../options";
+import { type CommonFlags, jsonCommand, siteOption, withVariables } from "../options";
 import { printResult } from "../output";
 import { withProgress } from "../progress";
 
@@ -45,6 +47,20 @@ function describeVerdict(verdict: Verdict): string {
   }
 }
 
+const ONLY_FOR_A_MODULE = ["stage", "site", "variable", "describe", "account"] as const;
+
+interface ExportFlags
+  extends CommonFlags, Pick<HclModuleOptions, "out" | "variable" | "describe" | "account"> {
+  readonly module?: boolean;
+}
+
+function named(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ""] = /^([^=]+)=([^]+)$/.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError("Write a name, = and the text.");
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
+  return { ...earlier, [name]: value };
+}
+
 function addExport(hcl: Command): void {
   withVariables(jsonCommand(hcl, "export", "write one stack's folder, or a whole cdktf.out, as .tf files"))
     .usage("<dir> --out <dir> [options]")
@@ -52,7 +68,37 @@ function addExport(hcl: Command): void {
     .requiredOption("--out <dir>", "the output folder")
     .option("--rename", "give short snake_case names from the construct paths, with moved blocks")
     .option("--verify", "plan both forms, and fail unless every stack plans the same")
-    .action(async (from: string, flags: CommonFlags & { readonly out: string }) => {
+    .addOption(
+      new Option("--module", "write one reusable module, with a README and an example").conflicts([
+        "verify",
+        "var",
+        "varFile",
+      ]),
+    )
+    .option("--stage <name>", "with --module: the stage whose stacks make the module")
+    .addOption(siteOption())
+    .option(
+      "--variable <name=value>",
+      "with --module: make a variable of this value, or of the argument at this address; repeatable",
+      named,
+    )
+    .option("--describe <name=text>", "with --module: the description of such a variable; repeatable", named)
+    .option("--account <id>", "with --module: the stacks' own AWS account, if their provider doesn't name it")
+    .action(async (from: string, flags: ExportFlags) => {
+      if (flags.module) {
+        const module = await withProgress(
+          { ...flags, from },
+          (await import("../../operations/hcl-module")).hclModule,
+        );
+        const readme = `The module is in ${flags.out}. Its README says how to call it.`;
+        return printResult(flags, module, [...describeExport(module), readme].join("\n"));
+      }
+      const stray = ONLY_FOR_A_MODULE.find((name) => flags[name] !== undefined);
+      if (stray)
+        throw new UserError("invalid-argument", {
+          message: `--${stray} is only for a module.`,
+          fix: "Add --module, or leave it out.",
+        });
       const result = await withProgress(
         { ...flags, from },
         (await import("../../operations/hcl-export")).hclExport,

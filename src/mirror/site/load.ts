@@ -13,6 +13,7 @@ import { resolveStages } from "./resolve/stages";
 import { siteFile, siteName } from "./schema/site";
 import { entries, find, isMapping, type Tree } from "./yaml/tree";
 import { checkLayer, missing } from "./schema/validate";
+import { PORTABLE_STAGE, withPortableStage } from "./portable";
 
 const REQUIRED = {
   name: 'Add one, as in "name: example".',
@@ -24,7 +25,7 @@ const REQUIRED = {
 export function loadSite(file: string): Site {
   const draft = readDraft(file);
   noteRead(file);
-  return resolveSite(inherit(draft));
+  return withPortableStage(resolveSite(inherit(draft)), process.env[PORTABLE_STAGE]);
 }
 
 export function resolveSite({ file, layers, root, problems, warnings }: Draft): Site {

@@ -48,6 +48,8 @@ export type Hosts = Omit<Settings["manager"], "databaseType">;
  */
 export interface Stage extends Omit<Settings, "policy" | "portal"> {
   readonly site: string;
+  /** Set while a module is exported from it. Its site, account and region are then stand-ins. @internal */
+  readonly portable?: true;
   /** @internal */
   readonly portal: Portal;
   readonly name: string;

@@ -11,11 +11,17 @@ from cloudfront.resources import new_id
 PREFIX = "/key-value-stores/"
 MOST_AT_ONCE = 50
 
+type Changes = dict[str, list[dict[str, str]]]
+
 
 @dataclass
 class Store:
     values: dict[str, str] = field(default_factory=dict)
     etag: str = field(default_factory=new_id)
+
+    def totals(self) -> dict[str, int]:
+        size = sum(len((key + value).encode()) for key, value in self.values.items())
+        return {"ItemCount": len(self.values), "TotalSizeInBytes": size}
 
 
 def reply(document: object, store: Store) -> Response:
@@ -39,17 +45,27 @@ class Keys:
     def answer(self, request: Request) -> Response:
         if not request.headers.get("Authorization", "").startswith("AWS4-ECDSA-P256-SHA256 "):
             return refusal(403, "AccessDeniedException", "This API takes only SigV4A")
-        arn = request.path.removeprefix(PREFIX).removesuffix("/keys")
+        arn, keys, rest = request.path.removeprefix(PREFIX).partition("/keys")
+        key = rest.removeprefix("/")
         store = self.find(arn)
         if store is None:
             return refusal(404, "ResourceNotFoundException", f"There is no {arn}")
-        match request.method, request.path.endswith("/keys"):
-            case "GET", False:
-                return reply({"KvsARN": arn, "ItemCount": len(store.values)}, store)
-            case "GET", True:
+        match request.method, bool(keys), bool(key):
+            case "GET", False, False:
+                return reply({"KvsARN": arn, **store.totals()}, store)
+            case "GET", True, False:
                 return self.page(store, request)
-            case "POST", True:
-                return self.update(store, request)
+            case "POST", True, False:
+                return self.update(store, request, json.loads(request.get_data()))
+            case "GET", True, True if key in store.values:
+                return reply({"Key": key, "Value": store.values[key], **store.totals()}, store)
+            case "GET", True, True:
+                return refusal(404, "ResourceNotFoundException", f"There is no key {key}")
+            case "PUT", True, True:
+                put = {"Key": key, **json.loads(request.get_data())}
+                return self.update(store, request, {"Puts": [put]})
+            case "DELETE", True, True:
+                return self.update(store, request, {"Deletes": [{"Key": key}]})
         raise NotImplementedError
 
     def page(self, store: Store, request: Request) -> Response:
@@ -59,8 +75,7 @@ class Keys:
         more = {"NextToken": str(end)} if end < len(items) else {}
         return reply({"Items": items[start:end], **more}, store)
 
-    def update(self, store: Store, request: Request) -> Response:
-        changes = json.loads(request.get_data())
+    def update(self, store: Store, request: Request, changes: Changes) -> Response:
         puts, deletes = changes.get("Puts", []), changes.get("Deletes", [])
         if request.headers.get("If-Match") != store.etag:
             return refusal(400, "ValidationException", "Pre-Condition failed during update")
@@ -70,4 +85,4 @@ class Keys:
             store.values.pop(one["Key"], None)
         store.values |= {one["Key"]: one["Value"] for one in puts}
         store.etag = new_id()
-        return reply({"ItemCount": len(store.values)}, store)
+        return reply(store.totals(), store)
