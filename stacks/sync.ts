@@ -1,4 +1,6 @@
+import { Fn } from "cdktf";
 import type { Construct } from "constructs";
+import type { BucketObject } from "../src/aws/base/bucket-object";
 import { answerRequests, putObject, writeOnce } from "../src/aws/base/grants";
 import { describeMirrors } from "../src/aws/base/mirror-summary";
 import type { Panel } from "../src/aws/base/monitoring";
@@ -6,6 +8,7 @@ import { bucketName } from "../src/aws/base/names";
 import { StageStack } from "../src/aws/base/stack";
 import { keepFormerWorkerLogs } from "../src/aws/compute/former-worker-logs";
 import { HostGroup } from "../src/aws/compute/host-group";
+import { workerIntervals } from "../src/aws/compute/intervals";
 import { jobGrants } from "../src/aws/compute/job-grants";
 import { keepLogsOf } from "../src/aws/compute/kept-logs";
 import { LoadBalancer } from "../src/aws/compute/load-balancer";
@@ -13,7 +16,8 @@ import { managerPanels, workerPanel } from "../src/aws/compute/panels";
 import { Valkey } from "../src/aws/compute/valkey";
 import { publishMirrorLists } from "../src/aws/insight/mirror-lists";
 import { MAILBOX, PORTS, renderManager, renderWorker, STATUS_KEY } from "../src/mirror/hosts";
-import { mirrorsOfWorker } from "../src/mirror/tunasync/assignment";
+import { deployedMirrors, mirrorsOfWorker } from "../src/mirror/tunasync/assignment";
+import { WORKER_CONFIG } from "../src/mirror/tunasync/config";
 import { tunasyncRelease } from "../src/mirror/tunasync/release";
 import type { Stage } from "../src/mirror/site/model";
 import { hasHosts } from "../src/mirror/site/sorts";
@@ -28,7 +32,11 @@ export class SyncStack extends StageStack {
     if (hasHosts(stage)) this.addHosts(needs);
     else keepLogsOf(this, "manager");
     keepFormerWorkerLogs(this);
-    this.output("mirrors", describeMirrors(stage), "What is synced, and by which worker");
+    this.output(
+      "mirrors",
+      describeMirrors(stage),
+      "What the site file syncs, and by which worker. Only plan reports read it",
+    );
   }
 
   /** @internal */
@@ -60,6 +68,10 @@ export class SyncStack extends StageStack {
     });
     const managerHost = managerLb.resource.dnsName;
 
+    const workerConfigs: BucketObject[] = [];
+    const intervals = workerIntervals(this, () => workerConfigs);
+    const deployed = Fn.jsonencode(deployedMirrors(stage, intervals.expression));
+
     const manager = new HostGroup(this, "manager", {
       hosts: stage.manager,
       placement: network.placement("manager"),
@@ -71,12 +83,12 @@ export class SyncStack extends StageStack {
         ...answerRequests(configBucketArn, MAILBOX),
         ...writeOnce(configBucketArn, tunasyncRelease(stage.tunasync, stage.manager).record),
       ],
-      refs: { ...shared, databaseHost: database.host },
+      refs: { ...shared, databaseHost: database.host, deployed },
       render: (wiring) => renderManager(stage, wiring),
     });
 
     for (let worker = 1; worker <= stage.workers.count; worker++) {
-      new HostGroup(this, `worker-${worker}`, {
+      const { files } = new HostGroup(this, `worker-${worker}`, {
         hosts: stage.workers,
         placement: network.placement("worker"),
         // Two hosts would run two rsyncs with --delete on one tree.
@@ -91,6 +103,7 @@ export class SyncStack extends StageStack {
         refs: { ...shared, mirrorsAccessPointId: storage.accessPointId("write"), managerHost },
         render: (wiring) => renderWorker(stage, worker, wiring),
       });
+      workerConfigs.push(files.objectOf(WORKER_CONFIG));
     }
 
     this.guardLogsOf("manager");

@@ -66,7 +66,7 @@ test("user data over 16 KB, counted in bytes, fails the synth and nothing is wri
         replacement: "launch-first",
         grants: [],
         refs: {},
-        render: () => ({ userData, config: {} }),
+        render: () => ({ role: "server", userData, config: {}, readAtStart: [], code: {} }),
       });
     }, out);
 

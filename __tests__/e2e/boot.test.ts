@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { MANIFEST, withManifest } from "../../src/mirror/hosts/manifest";
 import { unpack } from "../mirror/hosts/support";
 import { openLab, type Lab, type Machine } from "../helpers/boot/lab";
 import { makeWorld, MANAGER, MIRRORS, packRelease, PASSWORD } from "../helpers/boot/site";
@@ -177,9 +176,7 @@ test.each([
   const host = role === "worker" ? worker : server;
   const [before, active] = [await mainPids(), await host.sh(`cat /etc/mirrorform/${file}`)];
   const good = world.render({ open, late })[role];
-  const files = { ...good.config, [file]: spoil(good.config[file]) };
-  Reflect.deleteProperty(files, MANIFEST);
-  world.upload({ [role]: { ...good, config: withManifest(files, []) } });
+  world.upload({ [role]: { ...good, config: { ...good.config, [file]: spoil(good.config[file]) } } });
 
   expect(await runTask(host, "configure")).toBe(false);
   expect(await host.sh("cat /var/log/mirrorform.log")).toContain(`changed nothing: ${reason}`);

@@ -1,7 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ScanCommand } from "@aws-sdk/client-dynamodb";
-import { DeleteObjectCommand, GetObjectCommand, ListBucketsCommand } from "@aws-sdk/client-s3";
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  ListBucketsCommand,
+  PutObjectCommand,
+} from "@aws-sdk/client-s3";
+import { parse } from "smol-toml";
 import { packagePath } from "../../src/support/package";
 import { startSandbox } from "../../src/sandbox/sandbox";
 import { printed } from "../docs/pages";
@@ -13,7 +19,7 @@ import { run, start, succeed, until } from "../helpers/run";
 // The life of a full mirror under plain cdktf and Terraform. Each test goes on from the one before.
 const BUCKET = "example-dev-state-123456789012";
 const PARTS = ["delivery", "insight", "network", "storage", "sync"];
-const example = readFileSync(fixture("sites/full.yaml"), "utf8");
+const example = readFileSync(fixture("sites/full.yaml"), "utf8").replace("size: 250GB", "$&, every: 6h");
 const project = folderWith({
   "site.yaml": example,
   "cdktf.json": JSON.stringify({
@@ -88,6 +94,62 @@ test("the exported HCL is formatted, and shows no changes against the state that
       await succeed(["terraform", "plan", "-detailed-exitcode", "-no-color"], exported);
     }),
   );
+});
+
+describe("after an edit of the exported HCL", () => {
+  const CONFIG = "example-dev-config-123456789012";
+  const exported = () => ({ ...here(), cwd: join(project, "hcl/dev-sync") });
+  const read = async (Bucket: string, Key: string) =>
+    Buffer.from(await (await aws.s3.send(new GetObjectCommand({ Bucket, Key }))).Body.transformToByteArray());
+
+  function edit(from: string, to: string) {
+    const file = join(exported().cwd, "worker-1.tf");
+    const pieces = readFileSync(file, "utf8").split(from);
+    expect(pieces).toHaveLength(2);
+    writeFileSync(file, pieces.join(to));
+  }
+
+  /** Downloads a group's prefix as its hosts do, and runs their check of it. */
+  async function load(group: string) {
+    const keys = (await aws.keys(CONFIG)).filter((key) => key.startsWith(`${group}/`));
+    const files = await Promise.all(keys.map(async (key) => [key, await read(CONFIG, key)]));
+    const cwd = join(folderWith(Object.fromEntries(files)), group);
+    return { cwd, ...(await run(["python", "-B", "code.zip", cwd], { cwd })) };
+  }
+
+  test("plain Terraform applies a new interval, the hosts accept it, and none is replaced", async () => {
+    edit("interval = 360", "interval = 120");
+    const output = await succeed(["terraform", "apply", "-auto-approve", "-no-color"], exported());
+    expect(new Set(output.match(/(?<=^ +# )\w+(?=\..* (will|must) be)/gm))).toEqual(
+      new Set(["aws_s3_object"]),
+    );
+
+    const [worker, manager, server] = await Promise.all(["worker-1", "manager", "server"].map(load));
+    for (const host of [worker, manager, server]) expect(host).toMatchObject({ status: 0, stderr: "" });
+    await succeed(["python", "-B", "lib/check_worker.py", "worker.conf"], { cwd: worker.cwd });
+    expect(parse(readFileSync(join(worker.cwd, "worker.conf"), "utf8")).mirrors).toMatchObject([
+      { name: "debian-security", interval: 120 },
+    ]);
+    expect(JSON.parse(readFileSync(join(manager.cwd, "mirrors.json"), "utf8")).every).toEqual({
+      "debian-security": 7200,
+    });
+  });
+
+  test("they still refuse an object that Terraform did not write", async () => {
+    const Key = "worker-1/worker.conf";
+    const Body = String(await read(CONFIG, Key)).replace("interval = 120", "interval = 121");
+    await aws.s3.send(new PutObjectCommand({ Bucket: CONFIG, Key, Body }));
+    expect(await load("worker-1")).toMatchObject({
+      status: 1,
+      stderr: "mirrorform: missing, or not as manifest.json says: worker.conf\n",
+    });
+  });
+
+  test("a setting that tunasync reads only at start replaces the worker", async () => {
+    edit("concurrent = 4", "concurrent = 2");
+    const output = await succeed(["terraform", "plan", "-refresh=false", "-no-color"], exported());
+    expect(output.match(/(?<=# aws_launch_template\.)\w+/g)).toEqual(["worker_1_template"]);
+  });
 });
 
 test("the DynamoDB lock refuses a second apply", async () => {

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { renderJobs } from "../../src/mirror/tunasync/jobs";
+import { renderJobs, wrapperFiles } from "../../src/mirror/tunasync/jobs";
 
 const BASE = ["-aHvh", "--no-o", "--no-g", "--stats", "--filter", "risk .~tmp~/", "--exclude", ".~tmp~/"];
 const DELETE = ["--delete", "--delete-after", "--delay-updates", "--safe-links"];
@@ -57,7 +57,7 @@ function inContainer(table, tree, line) {
 export function installJobs(stage, root) {
   const paths = { config: join(root, "config"), mirrors: join(root, "mirrors"), tools: join(root, "tools") };
   const { tables, files } = renderJobs(stage, 1, { packageBucket: "packages", paths });
-  for (const [name, text] of Object.entries(files)) {
+  for (const [name, text] of [...wrapperFiles(), ...Object.entries(files)]) {
     mkdirSync(dirname(join(paths.config, name)), { recursive: true });
     writeFileSync(join(paths.config, name), text, { mode: /^(bin|site)\//.test(name) ? 0o755 : 0o644 });
   }

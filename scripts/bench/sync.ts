@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { loadSite } from "../../src/mirror/site/load";
-import { renderJobs } from "../../src/mirror/tunasync/jobs";
+import { renderJobs, wrapperFiles } from "../../src/mirror/tunasync/jobs";
 import { rsyncArguments } from "../../src/mirror/tunasync/jobs/rsync-arguments";
 import { freePort } from "../../src/operations/preview/port";
 import { writeAtomic } from "../../src/support/files";
@@ -59,7 +59,8 @@ function commandsFor(scratch: string, upstream: string): Record<"plain" | "job" 
     mirrors: join(scratch, "root"),
     tools: join(scratch, "tools"),
   };
-  for (const [name, text] of Object.entries(renderJobs(stage, 1, { packageBucket: "", paths }).files))
+  const { files } = renderJobs(stage, 1, { packageBucket: "", paths });
+  for (const [name, text] of [...wrapperFiles(), ...Object.entries(files)])
     writeAtomic(join(paths.config, name), text, 0o755);
   const words = [...rsyncArguments(mirror, undefined), upstream, join(paths.mirrors, "m")];
   return {

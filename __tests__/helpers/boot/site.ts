@@ -5,6 +5,7 @@ import { create } from "tar";
 import { renderManager, renderServer, renderWorker, type Host } from "../../../src/mirror/hosts";
 import { loadSite } from "../../../src/mirror/site/load";
 import { folderWith } from "../folders";
+import { deployedJson, uploaded } from "../hosts";
 import { siteFile } from "../stacks";
 import { script } from "./layer";
 
@@ -21,7 +22,7 @@ export const MIRRORS = {
   late: { upstream: "rsync://127.0.0.1/late/", keepDeleted: 0 },
 };
 
-function write(path: string, content: string) {
+function write(path: string, content: string | Buffer) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
 }
@@ -72,13 +73,14 @@ export function makeWorld() {
       packageBucket: "packages",
       logGroup: "/hosts",
       fileSystemId: "fs-1",
+      revision: "1",
       toolsAccessPointId: "fsap-tools",
       mirrorsAccessPointId: "fsap-mirrors",
       databaseHost: "localhost",
       managerHost: MANAGER,
     });
     return {
-      manager: renderManager(stage, wiring("manager")),
+      manager: renderManager(stage, { ...wiring("manager"), deployed: deployedJson(stage) }),
       worker: renderWorker(stage, 1, wiring("worker")),
       server: renderServer(stage, wiring("server")),
     };
@@ -86,9 +88,10 @@ export function makeWorld() {
 
   /** Does to the configuration bucket what a deployment would. */
   function upload(hosts: Record<string, Host>) {
-    for (const [role, { config }] of Object.entries(hosts)) {
+    for (const [role, host] of Object.entries(hosts)) {
       rmSync(shared("s3/config", role), { recursive: true, force: true });
-      for (const [name, content] of Object.entries(config)) write(shared("s3/config", role, name), content);
+      for (const [name, content] of Object.entries(uploaded(host)))
+        write(shared("s3/config", role, name), content);
     }
   }
 

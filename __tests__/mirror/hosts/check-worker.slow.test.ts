@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { stringify } from "smol-toml";
+import { installed } from "../../helpers/hosts";
 import { download, python } from "./programs";
 import { awkwardText, roles, SEED, stage } from "./support";
 
-const { config } = roles.worker(stage({ mirrors: [] }));
+const config = installed(roles.worker(stage({ mirrors: [] })));
 const base = config["worker.conf"];
 const job = { name: "a", upstream: "rsync://rsync.example.org/a/" };
 const withJob = (overrides) => `${base}\n${stringify({ mirrors: [{ ...job, ...overrides }] })}`;

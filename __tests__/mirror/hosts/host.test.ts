@@ -1,6 +1,6 @@
 import { parse } from "smol-toml";
 import { render } from "../../../src/mirror/hosts/template";
-import { roles, stage, wiring } from "./support";
+import { mirror, roles, stage, wiring } from "./support";
 
 const configOf = (...mirrors) => roles.worker(stage({ mirrors })).config["worker.conf"];
 
@@ -37,7 +37,7 @@ test("the manager keeps its state in the database, over TLS", () => {
 
 test("a setting that is read only at start replaces the instance", () => {
   const differs = (role, ...change) => roles[role](...change).userData !== roles[role]().userData;
-  expect(differs("worker", stage({ concurrent: 9 }))).toBe(true);
+  expect(differs("worker", stage(), { ...wiring, revision: "other" })).toBe(true);
   expect(differs("worker", stage({ tunasync: { version: "v0.10.0", sha256: {} } }))).toBe(true);
   expect(differs("worker", stage(), { ...wiring, managerHost: "other.example.org" })).toBe(true);
   expect(differs("manager", stage(), { ...wiring, databaseHost: "other.example.org" })).toBe(true);
@@ -45,6 +45,12 @@ test("a setting that is read only at start replaces the instance", () => {
 
 test("adding a worker replaces none of the others", () => {
   expect(roles.worker(stage({ count: 3 })).userData).toBe(roles.worker().userData);
+});
+
+test.each(Object.keys(roles))("a %s's programs are the same for any stage", (role) => {
+  const other = stage({ site: "other", name: "prod", region: "us-west-2", mirrors: [mirror("other")] });
+  const wires = Object.fromEntries(Object.keys(wiring).map((key) => [key, "other"]));
+  expect(roles[role](other, wires).code).toEqual(roles[role]().code);
 });
 
 test("a missing value is an error, inside sections too", () => {

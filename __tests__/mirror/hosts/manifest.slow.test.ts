@@ -1,43 +1,57 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { withManifest } from "../../../src/mirror/hosts/manifest";
+import { installed, uploaded } from "../../helpers/hosts";
 import { download, python } from "./programs";
-import { mirror, roles, stage, wiring } from "./support";
+import { mirror, roles, stage } from "./support";
 
 async function verify(files) {
   const folder = download(files);
-  return { folder, ...(await python(folder, "lib/manifest.py", folder)) };
+  return { folder, ...(await python(folder, "code.zip", folder)) };
 }
 
-const before = roles.worker().config;
-const after = roles.worker(stage({ mirrors: [mirror("other")] })).config;
+const worker = roles.worker();
+const before = uploaded(worker);
+const after = uploaded(roles.worker(stage({ mirrors: [mirror("other")] })));
+const newCode = uploaded({ ...worker, code: { ...worker.code, "bin/job": "" } })["code.zip"];
+const manifestWith = (changes) => JSON.stringify({ ...JSON.parse(before["manifest.json"]), ...changes });
 
-test.each(Object.keys(roles))(
-  "a %s accepts its set once Terraform has filled in the wiring",
-  async (role) => {
-    const placeholders = Object.fromEntries(
-      Object.keys(wiring).map((key) => [key, `PLACEHOLDER.${key}.END`]),
-    );
-    const text = JSON.stringify(roles[role](stage(), placeholders).config);
-    const filled = JSON.parse(text.replace(/PLACEHOLDER\.(\w+)\.END/g, (_, key) => wiring[key]));
-    expect(await verify(filled)).toMatchObject({ status: 0, stderr: "" });
-  },
-);
+test.each(Object.keys(roles))("a %s accepts its set, and unpacks its programs", async (role) => {
+  const host = roles[role]();
+  const { folder, ...result } = await verify(uploaded(host));
+  expect(result).toMatchObject({ status: 0, stderr: "" });
+  for (const [name, text] of Object.entries(installed(host)))
+    if (name !== "__main__.py") expect(readFileSync(join(folder, name), "utf8")).toBe(text);
+});
 
 test.each([
-  ["the manifest came first", { ...before, "manifest.json": after["manifest.json"] }],
-  ["the manifest is still to come", { ...after, "manifest.json": before["manifest.json"] }],
-  ["a file is missing", Object.fromEntries(Object.entries(after).filter(([name]) => name !== "worker.conf"))],
-  ["a file has grown", { ...after, "worker.conf": `${after["worker.conf"]}\n` }],
-])("a set is refused when %s", async (_, files) => {
-  expect(await verify(files)).toMatchObject({ status: 1, stderr: expect.stringContaining("worker.conf") });
+  ["the manifest came first", "worker.conf", { ...before, "manifest.json": after["manifest.json"] }],
+  ["the manifest is still to come", "worker.conf", { ...after, "manifest.json": before["manifest.json"] }],
+  [
+    "a file is missing",
+    "worker.conf",
+    Object.fromEntries(Object.entries(after).filter(([name]) => name !== "worker.conf")),
+  ],
+  ["a file has grown", "worker.conf", { ...after, "worker.conf": `${after["worker.conf"]}\n` }],
+  ["the programs came first", "code.zip", { ...before, "code.zip": newCode }],
+  ["the programs are not listed", "code.zip", { ...before, "manifest.json": manifestWith({ files: {} }) }],
+  ["the manifest is newer", "version 2", { ...before, "manifest.json": manifestWith({ version: 3 }) }],
+])("a set is refused when %s", async (_, reason, files) => {
+  const { folder, ...result } = await verify(files);
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining(reason) });
+  expect(existsSync(join(folder, "bin"))).toBe(false);
 });
 
 test("scripts become executable, and files on their way out of S3 are dropped", async () => {
-  const files = withManifest({ ...before, "site/deep/sync.sh": "e\u0301\r\n", "bin/empty": "" });
-  const { folder, status } = await verify({ ...files, "site/deep/sync.sh": "é\r\n", "site/old/gone.sh": "" });
+  const files = uploaded({ ...worker, config: { ...worker.config, "site/deep/sync.sh": "é\r\n" } });
+  const { folder, status } = await verify({
+    ...files,
+    "site/old/gone.sh": "",
+    "bin/job": "",
+    "bin/old.py": "",
+  });
   const mode = (name) => statSync(join(folder, name)).mode & 0o777;
   expect(status).toBe(0);
-  expect(["site/deep/sync.sh", "bin/empty", "worker.conf"].map(mode)).toEqual([0o755, 0o755, 0o644]);
-  expect(existsSync(join(folder, "site/old"))).toBe(false);
+  expect(["site/deep/sync.sh", "bin/job", "worker.conf"].map(mode)).toEqual([0o755, 0o755, 0o644]);
+  expect(readFileSync(join(folder, "bin/job"), "utf8")).toBe(worker.code["bin/job"]);
+  expect(["site/old", "bin/old.py"].filter((name) => existsSync(join(folder, name)))).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { installed } from "../../helpers/hosts";
 import { download, python, recorded, serve } from "./programs";
 import { mirror, roles, stage } from "./support";
 
@@ -14,7 +15,7 @@ async function started(jobs) {
   const [usual] = recorded("jobs-mixed");
   const rows = entries.flatMap(([name, [, row]]) => (row ? { ...usual, name, ...row } : []));
   const manager = await serve((route) => [200, route === "GET /jobs" ? rows : recorded("cmd-start")]);
-  const folder = download(roles.manager(stage({ mirrors, concurrent: 2 })).config);
+  const folder = download(installed(roles.manager(stage({ mirrors, concurrent: 2 }))));
   expect(await python(folder, "lib/overtake.py", manager.url, "assignment.json")).toMatchObject({
     status: 0,
   });

@@ -1,10 +1,11 @@
+import { installed } from "../../helpers/hosts";
 import { download, python, recorded, serve } from "./programs";
 import { roles, stage, wiring } from "./support";
 
 async function register(answer, { running = true } = {}) {
   const [manager, worker] = [await serve(answer), await serve(() => [404, null])];
   if (!running) worker.close();
-  const { config } = roles.worker(stage(), { ...wiring, managerHost: `127.0.0.1:${manager.port}` });
+  const config = installed(roles.worker(stage(), { ...wiring, managerHost: `127.0.0.1:${manager.port}` }));
   const text = `${config["worker.conf"]}\n[server]\nhostname = "127.0.0.1"\nlisten_port = ${worker.port}\n`;
   const result = await python(download({ ...config, "worker.conf": text }), "lib/register.py", "worker.conf");
   return { ...result, requests: manager.requests, url: `${worker.url}/` };

@@ -1,7 +1,8 @@
+import { installed } from "../../helpers/hosts";
 import { download, python, recorded, serve } from "./programs";
 import { roles } from "./support";
 
-const { config } = roles.manager();
+const config = installed(roles.manager());
 const ROWS = recorded("worker-jobs-mixed");
 const SCRIPT = `
 import json, sys, start_job, manager_api

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { mirrorz } from "../../../src/mirror/status";
+import { installed } from "../../helpers/hosts";
 import { download, python, recorded, serve } from "./programs";
 import { roles } from "./support";
 
-const { config } = roles.manager();
+const config = installed(roles.manager());
 const TARGET = "s3://packages/static/tunasync.json";
 const aws = '#!/bin/bash\necho "$@" >arguments\ncp "${@: -2:1}" published\n';
 

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { parse } from "yaml";
 import { renderManager, renderServer, renderWorker } from "../../../src/mirror/hosts";
 import { mirror as mirrorSchema } from "../../../src/mirror/site/schema/mirror";
+import { deployedJson } from "../../helpers/hosts";
 
 const hosts = { instanceType: "t4g.small", architecture: "arm64", disk: 20e9 };
 const defaults = {
@@ -37,6 +38,7 @@ export const wiring = {
   configPrefix: "role/",
   logGroup: "/example/dev/hosts",
   fileSystemId: "fs-0123456789abcdef0",
+  revision: "0123456789ab",
   toolsAccessPointId: "fsap-0000000000000000a",
   mirrorsAccessPointId: "fsap-0000000000000000b",
   packageBucket: "example-dev-packages",
@@ -45,7 +47,8 @@ export const wiring = {
 };
 
 export const roles = {
-  manager: (from = stage(), wires = wiring) => renderManager(from, wires),
+  manager: (from = stage(), wires = wiring) =>
+    renderManager(from, { ...wires, deployed: deployedJson(from) }),
   worker: (from = stage(), wires = wiring) => renderWorker(from, 1, wires),
   server: (from = stage(), wires = wiring) => renderServer(from, wires),
 };

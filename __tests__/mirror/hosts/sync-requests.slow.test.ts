@@ -2,6 +2,7 @@ import { readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../../src/support/package";
 import { filesIn } from "../../helpers/folders";
+import { installed } from "../../helpers/hosts";
 import { download, python, recorded, serve } from "./programs";
 import { roles } from "./support";
 
@@ -23,7 +24,7 @@ test("only a fresh, well-formed request is answered, and nothing piles up", asyn
     "results/unread.json": "{}",
   };
   const inBucket = Object.entries(objects).map(([key, text]) => [`s3/config/${key}`, text]);
-  const folder = download({ ...roles.manager().config, aws, ...Object.fromEntries(inBucket) });
+  const folder = download({ ...installed(roles.manager()), aws, ...Object.fromEntries(inBucket) });
   const bucket = join(folder, "s3/config");
   for (const key of ["requests/old.json", "results/old.json"]) utimesSync(join(bucket, key), 1e9, 1e9);
   const { url, requests } = await serve(() => [200, recorded("workers-empty")]);

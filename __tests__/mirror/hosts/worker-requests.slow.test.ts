@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { packagePath } from "../../../src/support/package";
 import { filesIn } from "../../helpers/folders";
+import { installed } from "../../helpers/hosts";
 import { download, python, recorded, serve } from "./programs";
 import { mirror, roles, stage } from "./support";
 
@@ -18,8 +19,8 @@ const HELD = { "tools/guard/debian/held.json": '{"version":1,"since":1700000000}
 
 async function hosts(files = {}, { status = "success", cmd = [200, recorded("cmd-start")] } = {}) {
   const folder = download({
-    ...roles.worker(deployed).config,
-    ...roles.manager(deployed).config,
+    ...installed(roles.worker(deployed)),
+    ...installed(roles.manager(deployed)),
     "paths.json": JSON.stringify(PATHS),
     aws,
     ...files,

@@ -2,7 +2,7 @@ import { AutoscalingGroup } from "@cdktf/provider-aws/lib/autoscaling-group";
 import { AutoscalingNotification } from "@cdktf/provider-aws/lib/autoscaling-notification";
 import { AutoscalingPolicy } from "@cdktf/provider-aws/lib/autoscaling-policy";
 import { CloudwatchLogGroup } from "@cdktf/provider-aws/lib/cloudwatch-log-group";
-import { type ITerraformDependable, TerraformAsset, Token } from "cdktf";
+import { Fn, type ITerraformDependable, Lazy, TerraformAsset, Token } from "cdktf";
 import { Construct } from "constructs";
 import { UserError } from "../../support/errors";
 import { BOOT_HOOK, type Host, METRICS_NAMESPACE, type Wiring } from "../../mirror/hosts";
@@ -11,6 +11,7 @@ import type { Hosts } from "../../mirror/site/model";
 import { DAY } from "../../support/units";
 import { BucketObject } from "../base/bucket-object";
 import { putMetrics, readObjects, sessionManager, writeLogs } from "../base/grants";
+import { HostFiles } from "./host-files";
 import { hostTemplate } from "./launch-template";
 import type { LoadBalancer } from "./load-balancer";
 import { awsName, bucketName, logGroupName } from "../base/names";
@@ -56,6 +57,7 @@ export interface HostGroupProps<Refs> {
 /** An Auto Scaling group of disposable hosts, with their role, logs and configuration in S3. */
 export class HostGroup<Refs extends Record<string, string>> extends Construct {
   readonly group: AutoscalingGroup;
+  readonly files: HostFiles;
 
   constructor(scope: Construct, id: string, props: HostGroupProps<Refs>) {
     super(scope, id);
@@ -71,18 +73,12 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
     };
 
     const standIns = new StandIns();
-    const host = props.render({ ...wiring, ...standIns.for(props.refs) });
+    const revision = Lazy.stringValue({ produce: () => this.files.revision });
+    const host = props.render({ ...wiring, ...standIns.for({ ...props.refs, revision }) });
     checkUserDataSize(this, host.userData);
 
-    const config = withIds(host.config).map(
-      ({ id, file, content }) =>
-        new BucketObject(this, id, {
-          bucket: wiring.configBucket,
-          key: wiring.configPrefix + file,
-          content: standIns.finish(content),
-          contentType: "text/plain; charset=utf-8",
-        }),
-    );
+    this.files = new HostFiles(this, host, wiring, standIns);
+    const config = [...this.files.objects];
     const release = tunasyncRelease(stage.tunasync, props.hosts);
     const archivePrefix = release.prefix + wiring.configPrefix;
     // Only hosts that install tunasync name its archive.
@@ -94,7 +90,7 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
           bucket: wiring.configBucket,
           key: archivePrefix + release.file,
           source: asset.path,
-          sourceHash: release.sha256,
+          sourceHash: Fn.filesha256(asset.path),
           contentType: "application/gzip",
         }),
       );
@@ -192,19 +188,6 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
       },
     });
   }
-}
-
-/** An address has no room for punctuation, so files that differ only in that are numbered. */
-function withIds(config: Readonly<Record<string, string>>): { id: string; file: string; content: string }[] {
-  const counts = new Map<string, number>();
-  return Object.entries(config)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([file, content]) => {
-      const plain = file.replace(/\W/g, "_");
-      const count = (counts.get(plain) ?? 0) + 1;
-      counts.set(plain, count);
-      return { id: count === 1 ? plain : `${plain}__${count}`, file, content };
-    });
 }
 
 function checkUserDataSize(group: Construct, userData: string): void {

@@ -1,3 +1,4 @@
+import { jsonText } from "../../support/json-text";
 import { METRICS_NAMESPACE, PATHS } from "./layout";
 
 const LOGS = { boot: "/var/log/cloud-init-output.log", service: PATHS.serviceLog };
@@ -38,5 +39,5 @@ export function agentConfig(group: string, logGroup: string, hasSyncs: boolean):
     },
     logs: { logs_collected: { files: { collect_list: hasSyncs ? [...files, syncs] : files } } },
   };
-  return `${JSON.stringify(config, null, 2)}\n`;
+  return jsonText(config);
 }

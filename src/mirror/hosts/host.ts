@@ -3,9 +3,8 @@ import { stringify } from "yaml";
 import { packagePath } from "../../support/package";
 import type { Stage } from "../site/model";
 import { agentConfig } from "./agent";
-import { digest } from "./digest";
 import { BOOT_HOOK, PATHS, PORTS, type USERS } from "./layout";
-import { MANIFEST, withManifest } from "./manifest";
+import { CODE, MANIFEST } from "./manifest";
 import { render } from "./template";
 
 /** The names and ids of the AWS resources that a host uses. Values are copied verbatim, so they may be placeholders. */
@@ -17,13 +16,26 @@ export interface Wiring {
   readonly configPrefix: string;
   readonly logGroup: string;
   readonly fileSystemId: string;
+  /** Changes with the host's `readAtStart`. It goes into the user data, so that such a change replaces the instances. */
+  readonly revision: string;
+}
+
+/** A file of a host's configuration, or the part of it that comes before some text. */
+interface Excerpt {
+  readonly file: string;
+  readonly before?: string;
 }
 
 export interface Host {
+  readonly role: "manager" | "worker" | "server";
   /** The same whatever the mirrors, since a change replaces the group's instances. */
   readonly userData: string;
   /** Path under `configPrefix` -> content. */
   readonly config: Record<string, string>;
+  /** What of `config` a running host never reads again. */
+  readonly readAtStart: readonly Excerpt[];
+  /** Path in the zip of its programs -> content. The same for every stage. */
+  readonly code: Record<string, string>;
 }
 
 /** Seconds between the runs of each task, which is a service in `systemd/` with a timer. */
@@ -32,7 +44,7 @@ const TASKS = { configure: 30, register: 15, status: 60, requests: 15 } as const
 /** What differs between the manager, a worker and a server. */
 interface Role {
   /** Selects the role's templates in `boot/`, `configure/` and `systemd/`. */
-  readonly name: "manager" | "worker" | "server";
+  readonly name: Host["role"];
   readonly user: (typeof USERS)[keyof typeof USERS];
   readonly packages: readonly string[];
   /** Besides `configure`, which every host has. */
@@ -43,16 +55,16 @@ interface Role {
   /** Further values for the role's templates. */
   readonly view: object;
   readonly config: Record<string, string>;
-  /** The part of `config` that is read only at start. Changing it replaces the instances. It holds no wiring. */
-  readonly startupSettings?: object;
+  readonly readAtStart: readonly Excerpt[];
+  /** Besides `programs`. */
+  readonly code?: Record<string, string>;
 }
 
 const COMMON_PACKAGES = ["amazon-cloudwatch-agent", "amazon-efs-utils", "logrotate"];
 
-function program(name: string): [path: string, text: string] {
-  const path = `lib/${name}.py`;
-  return [path, readFileSync(packagePath("userdata", path), "utf8")];
-}
+const AGENT_CONFIG = "cloudwatch-agent.json";
+
+const program = (name: string): string => readFileSync(packagePath("userdata", `lib/${name}.py`), "utf8");
 
 export function renderHost(stage: Stage, wiring: Wiring, role: Role): Host {
   const unit = `mirrorform-${role.name}.service`;
@@ -66,6 +78,7 @@ export function renderHost(stage: Stage, wiring: Wiring, role: Role): Host {
     ports: PORTS,
     unit,
     manifest: MANIFEST,
+    code: CODE,
     timers: tasks.map((task) => `mirrorform-${task}.timer`),
     user: role.user,
     packages: [...COMMON_PACKAGES, ...role.packages],
@@ -89,18 +102,22 @@ export function renderHost(stage: Stage, wiring: Wiring, role: Role): Host {
     ]),
     file("/etc/logrotate.d/mirrorform", "logrotate.conf"),
   ];
-  const hasSyncs = role.name === "worker";
-  const config = {
-    ...role.config,
-    ...Object.fromEntries(["manifest", ...role.programs].map(program)),
-    "cloudwatch-agent.json": agentConfig(wiring.group, wiring.logGroup, hasSyncs),
-  };
   return {
+    role: role.name,
     userData: render("multipart.txt", {
-      revision: digest([agentConfig("", "", hasSyncs), role.startupSettings]),
+      revision: wiring.revision,
       cloudConfig: stringify({ write_files: files }, { lineWidth: 0, blockQuote: "literal", version: "1.1" }),
       boot: render(`boot/${role.name}.sh`, view),
     }),
-    config: withManifest(config, Object.values<string>({ ...wiring })),
+    config: {
+      ...role.config,
+      [AGENT_CONFIG]: agentConfig(wiring.group, wiring.logGroup, role.name === "worker"),
+    },
+    readAtStart: [{ file: AGENT_CONFIG }, ...role.readAtStart],
+    code: {
+      "__main__.py": program("manifest"),
+      ...Object.fromEntries(role.programs.map((name) => [`lib/${name}.py`, program(name)])),
+      ...role.code,
+    },
   };
 }

@@ -1,5 +1,6 @@
+import { jsonText } from "../../support/json-text";
 import type { Stage } from "../site/model";
-import { assignment, deployedMirrors } from "../tunasync/assignment";
+import { assignment } from "../tunasync/assignment";
 import { managerConfig } from "../tunasync/config";
 import { renderHost, type Host, type Wiring } from "./host";
 import { recordsFolder } from "../tunasync/jobs/job";
@@ -10,6 +11,8 @@ export interface ManagerWiring extends Wiring {
   readonly toolsAccessPointId: string;
   readonly databaseHost: string;
   readonly packageBucket: string;
+  /** `deployedMirrors`, as JSON. */
+  readonly deployed: string;
 }
 
 // prettier-ignore
@@ -19,7 +22,6 @@ const PROGRAMS = [
 ];
 
 export function renderManager(stage: Stage, wiring: ManagerWiring): Host {
-  const config = managerConfig(wiring.databaseHost);
   const shared = {
     records: recordsFolder(PATHS),
     pending: `${PATHS.tools}/pending`,
@@ -34,11 +36,11 @@ export function renderManager(stage: Stage, wiring: ManagerWiring): Host {
     mounts: [{ path: PATHS.tools, accessPointId: wiring.toolsAccessPointId, mode: "rw" }],
     view: { release: tunasyncRelease(stage.tunasync, stage.manager), statusKey: STATUS_KEY },
     config: {
-      "manager.conf": config.text,
-      "assignment.json": `${JSON.stringify(assignment(stage))}\n`,
-      "mirrors.json": `${JSON.stringify(deployedMirrors(stage))}\n`,
-      "paths.json": `${JSON.stringify(shared)}\n`,
+      "manager.conf": managerConfig(wiring.databaseHost),
+      "assignment.json": jsonText(assignment(stage)),
+      "mirrors.json": wiring.deployed,
+      "paths.json": jsonText(shared),
     },
-    startupSettings: config.startupSettings,
+    readAtStart: [{ file: "manager.conf" }],
   });
 }

@@ -1,29 +1,12 @@
-import { sha256 } from "../../support/hash";
+// The two objects of a host's prefix that are not configuration. `userdata/lib/manifest.py` reads both.
+import { jsonText } from "../../support/json-text";
 
 export const MANIFEST = "manifest.json";
 
-/** Literal text, or the length in bytes and the SHA-256 of some. */
-type Piece = string | readonly [length: number, sha256: string];
+/** A zip of the host's programs. Python runs it, to check the set that it came with and unpack itself. */
+export const CODE = "code.zip";
 
-function pieces(text: string, [value, ...others]: readonly string[]): Piece[] {
-  if (value === undefined) {
-    return [[Buffer.byteLength(text), sha256(text)]];
-  }
-  return text.split(value).flatMap((part, index) => [...(index > 0 ? [value] : []), ...pieces(part, others)]);
-}
-
-/**
- * Adds a manifest of checksums, by which a host knows that Terraform has uploaded every file. The `wired` values
- * may be placeholders, so they stay out of the checksums and are spelled out, to be swapped like any other.
- */
-export function withManifest(
-  config: Record<string, string>,
-  wired: readonly string[] = [],
-): Record<string, string> {
-  const longestFirst = wired.filter((value) => value !== "").sort((a, b) => b.length - a.length);
-  const entries = Object.entries(config)
-    .filter(([name]) => name !== MANIFEST)
-    // Terraform normalizes every string, so hosts compare in that form.
-    .map(([name, text]) => [name.normalize("NFC"), pieces(text.normalize("NFC"), longestFirst)]);
-  return { ...config, [MANIFEST]: `${JSON.stringify(Object.fromEntries(entries))}\n` };
+/** Returns the manifest by which a host knows that every file is uploaded, from each one's SHA-256 in hexadecimal. */
+export function manifestOf(checksums: Readonly<Record<string, string>>): string {
+  return jsonText({ version: 2, files: checksums });
 }

@@ -21,6 +21,7 @@ export function renderServer(stage: Stage, wiring: ServerWiring): Host {
     packages: ["nginx"],
     tasks: [],
     programs: [],
+    readAtStart: [],
     mounts: [{ path: PATHS.mirrors, accessPointId: wiring.mirrorsAccessPointId, mode: "ro" }],
     view: {
       cacheOptions: CACHE_OPTIONS,

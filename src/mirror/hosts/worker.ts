@@ -1,8 +1,9 @@
+import { jsonText } from "../../support/json-text";
 import type { Stage } from "../site/model";
 import { mirrorsOfWorker, renamesOf, workerName } from "../tunasync/assignment";
-import { workerConfig } from "../tunasync/config";
+import { WORKER_CONFIG, workerConfig } from "../tunasync/config";
 import { renderHost, type Host, type Wiring } from "./host";
-import { renderJobs } from "../tunasync/jobs";
+import { renderJobs, wrapperFiles } from "../tunasync/jobs";
 import { PATHS, USERS } from "./layout";
 import { tunasyncRelease } from "../tunasync/release";
 
@@ -30,7 +31,8 @@ export function renderWorker(stage: Stage, worker: number, wiring: WorkerWiring)
       { path: PATHS.mirrors, accessPointId: wiring.mirrorsAccessPointId, mode: "rw" },
     ],
     view: { name, prunes: worker === 1, release: tunasyncRelease(stage.tunasync, stage.workers) },
-    config: { ...jobs.files, "worker.conf": config.text, "renames.json": `${JSON.stringify(renames)}\n` },
-    startupSettings: config.startupSettings,
+    config: { ...jobs.files, [WORKER_CONFIG]: config, "renames.json": jsonText(renames) },
+    readAtStart: [{ file: WORKER_CONFIG, before: "[[mirrors]]" }],
+    code: Object.fromEntries(wrapperFiles()),
   });
 }

@@ -47,19 +47,14 @@ export function renamesOf(mirrors: readonly Mirror[]): Record<string, string> {
 }
 
 /** What else the manager's host knows of the full mirrors; `userdata/lib/deployed.py` reads it. */
-export interface DeployedMirrors {
+export interface DeployedMirrors<Intervals> {
   readonly version: 1;
   readonly concurrent: number;
-  readonly every: Readonly<Record<string, number>>;
+  /** Seconds between two syncs, by mirror. */
+  readonly every: Intervals;
   readonly renames: Readonly<Record<string, string>>;
 }
 
-export function deployedMirrors(stage: Stage): DeployedMirrors {
-  const mirrors = fullMirrors(stage);
-  return {
-    version: 1,
-    concurrent: stage.workers.concurrent,
-    every: Object.fromEntries(mirrors.map(({ name, every }) => [name, every])),
-    renames: renamesOf(mirrors),
-  };
+export function deployedMirrors<Intervals>(stage: Stage, every: Intervals): DeployedMirrors<Intervals> {
+  return { version: 1, concurrent: stage.workers.concurrent, every, renames: renamesOf(fullMirrors(stage)) };
 }

@@ -3,28 +3,23 @@ import { stringify } from "smol-toml";
 import { PATHS, PORTS } from "../hosts/layout";
 import type { Stage } from "../site/model";
 
-export interface TunasyncConfig {
-  readonly text: string;
-  /** The settings that tunasync reads only when it starts, less the addresses that AWS assigns. */
-  readonly startupSettings: object;
-}
+export const WORKER_CONFIG = "worker.conf";
 
-export function managerConfig(databaseHost: string): TunasyncConfig {
-  const settings = (host: string): object => ({
+export function managerConfig(databaseHost: string): string {
+  return stringify({
     server: { addr: "0.0.0.0", port: PORTS.manager },
-    files: { db_type: "redis", db_file: `rediss://${host}:${PORTS.database}/0` },
+    files: { db_type: "redis", db_file: `rediss://${databaseHost}:${PORTS.database}/0` },
   });
-  return { text: stringify(settings(databaseHost)), startupSettings: settings("") };
 }
 
-/** `mirrors` are the worker's `[[mirrors]]` tables. */
+/** `mirrors` are the worker's `[[mirrors]]` tables. They come last, and are all that tunasync reloads. */
 export function workerConfig(
   stage: Stage,
   name: string,
   managerHost: string,
   mirrors: readonly object[],
-): TunasyncConfig {
-  const startupSettings = {
+): string {
+  return stringify({
     global: {
       name,
       mirror_dir: PATHS.mirrors,
@@ -36,11 +31,7 @@ export function workerConfig(
     },
     // On even while no mirror has an image, so that adding one replaces no host.
     docker: { enable: true },
-  };
-  const text = stringify({
-    ...startupSettings,
     manager: { api_base: `http://${managerHost}` },
     ...(mirrors.length > 0 && { mirrors }),
   });
-  return { text, startupSettings };
 }

@@ -6,6 +6,7 @@ import { folderWith } from "../../../helpers/folders";
 import { startUpstream } from "../../../helpers/repositories/servers";
 import { download, python, recorded, serve } from "../../hosts/programs";
 import { roles, SEED } from "../../hosts/support";
+import { installed } from "../../../helpers/hosts";
 import { aroundTransfers, numbered, replace, script, sh, snapshot, synced, worker } from "./support";
 
 jest.setTimeout(120_000);
@@ -217,7 +218,7 @@ exec ${findProgram("rsync")} "$@"`;
 /** The manager's host, which shares the worker's `tools` folder. */
 function managerOf({ paths }) {
   const folder = download({
-    ...roles.manager().config,
+    ...installed(roles.manager()),
     "assignment.json": '{"w1":["a"]}',
     "paths.json": JSON.stringify({ records: `${paths.tools}/guard` }),
   });

@@ -16,11 +16,11 @@ export interface JobOptions {
 export interface Jobs {
   /** `[[mirrors]]` tables. They are never nested, since nested siblings share their environment. */
   readonly tables: Table[];
-  /** By path below the host's configuration folder. Those in `bin/` and `site/` must be made executable. */
+  /** By path below the host's configuration folder. Those in `site/` must be made executable. */
   readonly files: Record<string, string>;
 }
 
-/** The wrapper, by path below the configuration folder. */
+/** The wrapper, by path below the configuration folder. Its files must be made executable. */
 export function wrapperFiles(): [string, string][] {
   const folder = packagePath("userdata", "jobs");
   const readers = KINDS.flatMap((kind) => {
@@ -36,13 +36,13 @@ export function wrapperFiles(): [string, string][] {
   });
 }
 
-/** What a worker, counted from 1, needs to sync its mirrors. */
+/** What a worker, counted from 1, needs besides the wrapper to sync its mirrors. */
 export function renderJobs(stage: Stage, worker: number, { packageBucket, paths = PATHS }: JobOptions): Jobs {
   const jobs = mirrorsOfWorker(stage, worker).map((mirror) =>
     renderJob(mirror, { stage, packageBucket, paths }),
   );
   return {
     tables: jobs.map((job) => job.table),
-    files: Object.fromEntries([...wrapperFiles(), ...jobs.flatMap((job) => Object.entries(job.files))]),
+    files: Object.fromEntries(jobs.flatMap((job) => Object.entries(job.files))),
   };
 }

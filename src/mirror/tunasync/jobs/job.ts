@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { jsonText } from "../../../support/json-text";
 import { ARCHITECTURES } from "../../kinds/common/selection";
 import { syncRules } from "../../kinds/syncing";
 import { retentionOf } from "../../site/schema/selection";
@@ -236,5 +237,5 @@ export function renderJob(mirror: Mirror, context: Context): { table: Table; fil
     [...parts.map((part) => part.settings), context.settings],
   );
   const files = Object.fromEntries(parts.flatMap((part) => Object.entries(part.files ?? {})));
-  return { table, files: { ...files, [`jobs/${name}.json`]: `${JSON.stringify(settings, null, 2)}\n` } };
+  return { table, files: { ...files, [`jobs/${name}.json`]: jsonText(settings) } };
 }
