@@ -62,12 +62,13 @@ function sectionBlock({ title: heading, entries }: Section, limit: number): stri
   return [`### ${heading}`, "", ...entries.slice(0, limit).flatMap(entryLines), ...rest].join("\n");
 }
 
-function entryLines({ label, stack, address, text, details = [], steps }: Entry): string[] {
+function entryLines({ label, stack, address, text, details = [], steps, snippets = [] }: Entry): string[] {
   const parts = [label && `**${label}**`, stack && `${code(stack)}:`, address && code(address), prose(text)];
   return [
     `- ${parts.filter(Boolean).join(" ")}`,
     ...details.map((detail) => `  - ${prose(detail)}`),
     ...(steps ? ["", fence("sh", steps), ""] : []),
+    ...snippets.flatMap(({ language, lines }) => ["", fence(language, lines), ""]),
   ];
 }
 

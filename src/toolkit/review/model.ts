@@ -13,6 +13,8 @@ export interface Review {
   readonly verdict: Verdict;
   readonly counts: Counts;
   readonly dataAtRisk: readonly Concern[];
+  /** Deletions and creations that look like one resource under a new address. Absent when there are none. */
+  readonly renames?: readonly LikelyRename[];
   /** What stops serving, for a time or for good. */
   readonly outages: readonly Concern[];
   /** Blocked stacks, then previews. */
@@ -70,6 +72,8 @@ export interface Entry {
   readonly details?: readonly string[];
   /** Shell commands, to be shown whole. */
   readonly steps?: readonly string[];
+  /** Source code, to be shown whole. */
+  readonly snippets?: readonly { readonly language: string; readonly lines: readonly string[] }[];
 }
 
 export interface Verdict {
@@ -100,6 +104,17 @@ export interface Concern {
   /** Follows the address: "is replaced, forced by encrypted". */
   readonly text: string;
   readonly forcedBy: readonly string[];
+}
+
+export interface LikelyRename {
+  readonly stack: string;
+  /** Addresses of a resource, an instance or a module call. */
+  readonly from: string;
+  readonly to: string;
+  /** The move as a line of TypeScript, where `resource` is the new construct. */
+  readonly cdktf: string;
+  /** The move as the lines of a `moved` block. */
+  readonly hcl: readonly string[];
 }
 
 export interface UncertainStack {

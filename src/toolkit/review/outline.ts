@@ -29,6 +29,7 @@ export function sections(review: Review, app: AppSections): Section[] {
   const isRefused = review.findings.some(({ status }) => status === "refuses");
   const all: Section[] = [
     { title: "Data at risk", tone: "danger", entries: review.dataAtRisk },
+    { title: RENAMES_TITLE, tone: "caution", entries: renameEntries(review) },
     { title: "Outage", tone: "danger", entries: review.outages },
     { title: "Blocked: changes unknown", tone: "caution", entries: uncertain("blocked") },
     {
@@ -49,6 +50,20 @@ export function sections(review: Review, app: AppSections): Section[] {
     { title: app.costsTitle, tone: "plain", entries: app.costs.map((text) => ({ text })) },
   ];
   return all.filter(({ entries }) => entries.length > 0);
+}
+
+export const RENAMES_TITLE = "Looks like a rename";
+
+export function renameEntries({ renames = [] }: Review): Entry[] {
+  return renames.map(({ stack, from, to, cdktf, hcl }) => ({
+    stack,
+    address: from,
+    text: `is destroyed, and its twin ${to} is created. To keep it, write the move in CDKTF or in HCL:`,
+    snippets: [
+      { language: "ts", lines: [cdktf] },
+      { language: "hcl", lines: hcl },
+    ],
+  }));
 }
 
 /** One line for each reason. */

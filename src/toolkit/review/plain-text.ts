@@ -33,10 +33,10 @@ function sectionLines({ title: heading, tone, entries }: Section, colors: Colors
   const tint = { danger: colors.red, caution: colors.yellow, plain: String }[tone];
   return [
     colors.bold(tint(heading)),
-    ...entries.flatMap(({ label, stack, address, text, details = [], steps = [] }) => [
+    ...entries.flatMap(({ label, stack, address, text, details = [], steps = [], snippets = [] }) => [
       `  ${[label && tint(`[${label}]`), stack && `${stack}:`, address && colors.bold(address), text].filter(Boolean).join(" ")}`,
       ...details.map((detail) => `    ${detail}`),
-      ...steps.map((step) => `      ${step}`),
+      ...[...steps, ...snippets.flatMap(({ lines }) => lines)].map((line) => `      ${line}`),
     ]),
   ];
 }

@@ -6,6 +6,7 @@ import { resourceGraph } from "./graph";
 import { rolls, stopsFirst } from "./hosts";
 import type { AppReview, Concern, Review, ReviewedFinding, StackReview, UncertainStack } from "./model";
 import { outagesOf } from "./outages";
+import { renamesIn } from "./renames";
 import { describeLoss, reviewOutputs, reviewResource } from "./resource";
 import { judge } from "./verdict";
 import { printable } from "../../support/wording";
@@ -13,9 +14,11 @@ import { printable } from "../../support/wording";
 /** Works out all that a report says. */
 export function reviewPlan(plan: StagePlan, app: AppReview = {}): Review {
   const { stage, mode, createdAt, stacks } = plan;
+  const renames = stacks.flatMap(renamesIn);
   const body = {
     counts: countChanges(stacks),
     dataAtRisk: dataAtRisk(plan),
+    ...(renames.length > 0 && { renames }),
     outages: outagesOf(stacks, app.outages),
     uncertain: uncertainStacks(stacks),
     ...(plan.leftOut && { leftOut: plan.leftOut }),

@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { COST_TITLE, costEntries } from "../cost";
 import type { AppSections, Concern, Review, ReviewedFinding } from "../model";
-import { leftOutEntries } from "../outline";
+import { leftOutEntries, renameEntries, RENAMES_TITLE } from "../outline";
 import { changeAnchor, stackAnchor } from "./anchors";
 
 /** Items past this many are folded, so that one long list can't hide the next. */
@@ -92,6 +92,18 @@ export function Attention({ review, app }: { review: Review; app: AppSections })
   return (
     <div class="attention">
       <Topic title="Data at risk" tone="danger" items={review.dataAtRisk.map(concern)} />
+      <Topic
+        title={RENAMES_TITLE}
+        tone="caution"
+        items={renameEntries(review).map(({ stack = "", address, text, snippets = [] }) => (
+          <>
+            {place(stack, address)} {text}
+            {snippets.map(({ lines }) => (
+              <pre>{lines.join("\n")}</pre>
+            ))}
+          </>
+        ))}
+      />
       <Topic title="Outage" tone="danger" items={outages.map(concern)} />
       <Topic
         title="Not known exactly"

@@ -63,6 +63,7 @@ h1 { font-size: 24px; }
 .topic h2 { color: var(--tone); font-size: 15px; }
 .topic li, .topic summary { padding: 7px 0; }
 .topic li + li, .topic details { border-top: 1px solid var(--line); }
+.topic pre { margin: 6px 0 0; font: 13px var(--mono); white-space: pre-wrap; overflow-wrap: anywhere; }
 .topic p, .topic summary, .place { color: var(--muted); font-size: 13px; }
 .place { display: block; margin-bottom: 2px; }
 .clear { columns: 220px 2; line-height: 1.7; padding: 12px 16px; }
