@@ -174,6 +174,22 @@ const jsonText = format(
   fc.boolean(),
 );
 
+/** JSON that is too long for a line, in several spellings, with values interpolated in and between its strings. */
+export const document = format(
+  (value, indent, inside, outside, end) => {
+    const json = JSON.stringify({ z: "INSIDE", a: [value, "x".repeat(90), "OUTSIDE"] }, null, indent);
+    return escapeTags(json.replace(/\n */g, " "))
+      .replace("INSIDE", () => inside)
+      .replace('"OUTSIDE"', () => outside)
+      .concat(end);
+  },
+  literal,
+  fc.constantFrom(0, 0, 1),
+  fc.constantFrom("", "${local.s}", "${md5(local.s)}"),
+  fc.constantFrom("1", "${local.n}", "${jsonencode(local.rows)}", "${jsonencode({a = local.s})}"),
+  fc.constantFrom("", "\n", "\n\n", " "),
+).chain((json) => fc.constantFrom(json, [json], { key: json }));
+
 export const expression = nested(
   fc.oneof(
     scalar,

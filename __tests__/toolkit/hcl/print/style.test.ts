@@ -30,6 +30,31 @@ test.each([
   ],
 ])("%s", (_, json, hcl) => expect(print(json)).toBe(hcl));
 
+const LONG = "x".repeat(80);
+
+test.each([
+  [
+    "with a final newline",
+    `{"a":"${LONG}","b":"..."}\n`,
+    `format("%s\\n", jsonencode({\n  a = "${LONG}"\n  b = "..."\n}))`,
+  ],
+  [
+    "in another order",
+    `{"b":"${LONG}","a":[1,{"c":"],"}]}`,
+    `replace(<<-EOT\n  {\n    "b":"${LONG}",\n    "a":[1,{"c":"],"}]\n  }\nEOT\n, "/\\n */", "")`,
+  ],
+  [
+    "around a value that may hold a line break",
+    `["${LONG}", "\${var.anything}"]`,
+    `join("", [\n  "[",\n  "\\"${LONG}\\", ",\n  "\\"\${var.anything}\\"",\n  "]",\n])`,
+  ],
+])("long JSON %s takes several lines", (_, json, hcl) => expect(print(json)).toBe(hcl));
+
+test("long text in brackets, and JSON where no function is allowed, stay as they are", () => {
+  expect(print(`[warn] ${LONG}, ${LONG} [1,2]`)).not.toContain("\n");
+  expect(print(`{"b":"${LONG}","a":"${LONG}"}`, "literal")).not.toContain("\n");
+});
+
 test("addresses and types lose their quotes, and literal text stays text", () => {
   expect(print(["${aws_vpc.a}", "module.b"], "bare")).toBe("[aws_vpc.a, module.b]");
   expect(print({ "aws.edge": "aws.us" }, "bare")).toBe("{\n  aws.edge = aws.us\n}");

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { printHcl } from "../../../../src/toolkit/hcl/print";
 import { folderWith } from "../../../helpers/folders";
 import { run, succeed } from "../../../helpers/run";
-import { expression, literal, LOCALS } from "./arbitraries";
+import { document, expression, literal, LOCALS } from "./arbitraries";
 
 const SEEDS = (process.env.PRINT_SEEDS ?? "7").split(",").map(Number);
 const attribute = (name, kind, json) => ({ kind: "attribute", name, value: { kind, json }, path: name });
@@ -19,7 +19,10 @@ async function evaluate(name, content, names) {
 }
 
 describe.each(SEEDS)("arbitrary values, seed %i", (seed) => {
-  const expressions = fc.sample(expression, { seed, numRuns: 500 });
+  const expressions = [
+    ...fc.sample(expression, { seed, numRuns: 500 }),
+    ...fc.sample(document, { seed, numRuns: 100 }),
+  ];
   const literals = fc.sample(literal, { seed, numRuns: 150 });
   const locals = { ...LOCALS, ...Object.fromEntries(expressions.map((json, index) => [`e${index}`, json])) };
   const variable = Object.fromEntries(literals.map((json, index) => [`l${index}`, { default: json }]));

@@ -14,6 +14,7 @@ import {
   needsParentheses,
   operands,
 } from "./write-inline";
+import { asJsonencode, brokenJson } from "./write-json";
 
 const WIDTH = 100;
 
@@ -112,6 +113,11 @@ function broken(node: Expression, room: Room): string {
         child.kind === "conditional" ? branch(child) : layout(child, inner);
       return enclose("(", [branch(node.condition), `? ${side(node.yes)}`, `: ${side(node.no)}`], ")", room);
     }
+    case "template": {
+      if (!room.mayCall) return inline(node);
+      const encoded = asJsonencode(node);
+      return encoded ? broken(encoded, room) : (brokenJson(node, room.indent, WIDTH) ?? inline(node));
+    }
     case "operation":
       return node.level <= 1 ? enclose("(", operands(node), ")", room) : inline(node);
     default:
@@ -133,7 +139,8 @@ function brokenCall(node: Call, room: Room): string {
       const text = script(node, room.indent);
       if (text) return `${head}${text}\n${room.indent})`;
       const opens =
-        ["object", "tuple", "for"].includes(last.kind) || (last.kind === "call" && leading.length === 0);
+        ["object", "tuple", "for"].includes(last.kind) ||
+        (last.kind === "call" && (leading.length === 0 || last.name === "jsonencode"));
       if (opens && (last.kind === "call" || contains(last, (child) => child !== last)))
         return head + broken(last, { ...room, used }) + closer;
     }
