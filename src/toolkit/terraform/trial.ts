@@ -7,16 +7,27 @@ import { attemptPlan } from "./plan";
 import { attempt, OWN_DATA_FOLDER, terraform } from "./run";
 import type { Variables } from "./variables";
 
-/** A plan in Terraform's JSON format with the warnings that came with it, or why there is none. */
-export type Trial = { readonly plan: string; readonly warnings: string[] } | { readonly failure: string };
+/** A plan in Terraform's JSON format, with the warnings that came with it. */
+export interface TrialPlan {
+  readonly plan: string;
+  readonly warnings: string[];
+}
+
+export type Trial = TrialPlan | { readonly failure: string };
 
 const PLAN_FILE = ".mirrorform-trial.tfplan";
 
-/** Plans a copy of the folder, taking no lock and leaving nothing behind. */
-export function trialPlan(folder: string, variables: Variables, signal?: AbortSignal): Promise<Trial> {
+/** Plans a copy of the folder, taking no lock and leaving nothing behind. `prepare` may edit the copy. */
+export function trialPlan(
+  folder: string,
+  variables: Variables,
+  signal?: AbortSignal,
+  prepare?: (copy: string) => void,
+): Promise<Trial> {
   return withScratch(async (scratch) => {
     const root = realpathSync(scratch);
     const cwd = copyInPlace(realpathSync(folder), root);
+    prepare?.(cwd);
     const run = { cwd, signal, env: OWN_DATA_FOLDER };
     let outcome = await attempt(["init", "-no-color", "-lock=false"], run);
     if (outcome.succeeded) outcome = await attemptPlan(run, [`-out=${PLAN_FILE}`], variables);

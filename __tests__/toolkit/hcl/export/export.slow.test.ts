@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { exportHcl, verifyExport } from "../../../../src/toolkit/hcl/export";
 import { filesIn, fixture, folderWith } from "../../../helpers/folders";
@@ -11,13 +11,17 @@ test.each(readdirSync(fixture("hcl")).filter((name) => !name.startsWith("aws-"))
   async (name) => {
     const [from, out] = [folderWith(), folderWith()];
     cpSync(fixture("hcl", name), from, { recursive: true });
-    if (existsSync(join(from, "before.tfstate")))
-      cpSync(join(from, "before.tfstate"), join(from, "terraform.tfstate"));
+    const hasState = existsSync(join(from, "before.tfstate"));
+    if (hasState) cpSync(join(from, "before.tfstate"), join(from, "terraform.tfstate"));
     const before = filesIn(from);
     expect(await verifyExport(await exportHcl({ from, out }))).toEqual([
       { stack: expect.anything(), status: "same" },
     ]);
     await succeed(["terraform", "fmt", "-check", "-diff", out]);
+    if (hasState)
+      expect(await verifyExport(await exportHcl({ from, out, rename: true }))).toMatchObject([
+        { status: "same" },
+      ]);
     expect(filesIn(from)).toEqual(before);
   },
 );
@@ -62,4 +66,20 @@ test("modules outside the stack come along with those that they call", async () 
   const result = await exportHcl({ from: join(root, "app"), out: folderWith() });
   expect(result.stacks[0].files).toContain("modules/b/main.tf");
   expect(await verifyExport(result)).toMatchObject([{ status: "same" }]);
+});
+
+test("a value that differs on every plan is named, and hides no other difference", async () => {
+  // Each plan runs in a folder of its own, so no two hash alike.
+  const from = stack({
+    resource: { terraform_data: { a: { input: { fresh: "${md5(path.cwd)}", fixed: "one" } } } },
+  });
+  const result = await exportHcl({ from, out: folderWith() });
+  expect(await verifyExport(result)).toMatchObject([
+    { status: "same", unstable: ["terraform_data.a: after.input.fresh"] },
+  ]);
+  const main = join(result.stacks[0].folder, "main.tf");
+  writeFileSync(main, readFileSync(main, "utf8").replace("one", "two"));
+  expect(await verifyExport(result)).toMatchObject([
+    { status: "different", differences: [{ where: "terraform_data.a: after.input.fixed" }] },
+  ]);
 });

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { exportHcl } from "../../../../src/toolkit/hcl/export";
 import { filesIn, folderWith } from "../../../helpers/folders";
@@ -141,4 +141,61 @@ test("a backend in a hand-written file is the only one, and a mistake in that fi
   await expect(exportHcl({ from: stack(data({}), { "own.tf": "\nlocals {" }), out })).rejects.toThrow(
     /own\.tf:2:1: /,
   );
+});
+
+test("a path on this machine is pointed out, and one that a script uses on its host is not", async () => {
+  const root = folderWith({ "cdktf.json": "{}", "key.pub": "" });
+  const [key, elsewhere] = [join(root, "key.pub"), join(folderWith({ "a.txt": "" }), "a.txt")];
+  const from = join(root, "cdktf.out/stacks/a");
+  mkdirSync(from, { recursive: true });
+  const locals = {
+    read: `\${filemd5("${elsewhere}")}`,
+    run: `cat ${key}`,
+    filename: elsewhere,
+    script: `cat ${elsewhere}`,
+  };
+  writeFileSync(join(from, "cdk.tf.json"), JSON.stringify({ locals }));
+  const { warnings } = await exportHcl({ from, out: folderWith() });
+  expect(warnings.map(({ message }) => message.replace(/ is outside the stack.*/, ""))).toEqual([
+    `locals.read: ${elsewhere}`,
+    `locals.run: ${key}`,
+    `locals.filename: ${elsewhere}`,
+  ]);
+});
+
+test("the README orders the stacks by what they need, read and keep their state in", async () => {
+  const s3 = (key: string) => ({ bucket: "states", key });
+  const stacks = {
+    "my web": { data: { terraform_remote_state: { db: { backend: "s3", config: s3("db") } } } },
+    db: { terraform: { backend: { s3: s3("db") } } },
+    "state-qa": { terraform: { backend: { s3: s3("state") } } },
+    dns: data({}),
+  };
+  const listed = Object.keys(stacks).map((name) => [
+    name,
+    { workingDirectory: `stacks/${name}`, dependencies: name === "db" ? ["dns"] : [] },
+  ]);
+  const from = folderWith({
+    "manifest.json": JSON.stringify({ stacks: Object.fromEntries(listed) }),
+    ...Object.fromEntries(
+      Object.entries(stacks).map(([name, json]) => [`stacks/${name}/cdk.tf.json`, JSON.stringify(json)]),
+    ),
+  });
+  const page = readFileSync((await exportHcl({ from, out: folderWith() })).readme, "utf8");
+  const [commands, bootstrap] = page.split("## Starting `state-qa`");
+  expect(commands.match(/(?<=-chdir=)[^&\n]+(?= apply)/g)).toEqual(["state-qa", "dns", "db", "'my web'"]);
+  expect(bootstrap).toContain("init -migrate-state");
+  expect(page).not.toContain(from);
+});
+
+test.each(["the stack's", "the user's", "an edited one"])("the README leaves %s alone", async (whose) => {
+  const mine = { "README.md": "Mine\n" };
+  const [from, out] = [stack(data({}), whose === "the stack's" ? mine : {}), folderWith()];
+  if (whose === "an edited one") await exportHcl({ from, out });
+  if (whose !== "the stack's") writeFileSync(join(out, "README.md"), "Mine\n");
+  for (let count = 0; count < 2; count++) await exportHcl({ from, out });
+  expect(filesIn(out)).toMatchObject({
+    ...mine,
+    "README.export.md": expect.stringContaining("terraform apply"),
+  });
 });

@@ -10,6 +10,8 @@ export interface TopBlock {
   readonly block: Block;
   /** The construct's path below its stack, where cdktf recorded one. */
   readonly construct: readonly string[];
+  /** The file that it goes in, without `.tf`, where that is not the usual one for its type. */
+  readonly file?: string;
 }
 
 export interface Configuration {

@@ -1,6 +1,7 @@
 import { join, posix } from "node:path";
 import type { Problem } from "../../../support/errors";
-import { readJson } from "../../../support/json";
+import { hints } from "../../../support/hints";
+import { type JsonNode, readJson } from "../../../support/json";
 import { interrupted } from "../../../support/signals";
 import { STACK_FILE } from "../../terraform/manifest";
 import { refuseUndeclared, type VariableOptions, type Variables } from "../../terraform/variables";
@@ -8,16 +9,18 @@ import { freeName, physical, wayTo } from "../paths";
 import { printHcl } from "../print";
 import { HclError } from "../syntax/scanner";
 import { gatherCompanions } from "./companions";
-import { convert } from "./convert";
+import { type Configuration, convert } from "./convert";
 import { fileShape } from "./grammar";
 import { layOut } from "./layout";
 import { filesLeftBehind } from "./outside";
+import { readme } from "./readme";
+import { type Names, renameStacks } from "./rename";
 import { type LoadedOutlines, loadSchemas } from "./schemas";
 import { readSettings } from "./settings";
 import { findStacks, type Folders, type FoundStack, refuseOverlap } from "./stacks";
 import { keepState } from "./state";
 import { assignmentsFor, declarationsIn, requireValues, variableFile, variablesAround } from "./values";
-import { type Content, writeExport } from "./write";
+import { type Content, earlierNames, isFree, README_FILES, writeExport } from "./write";
 
 export interface ExportOptions extends Folders, VariableOptions {
   /** Gives readable names from the construct paths, with `moved` blocks. */
@@ -25,7 +28,7 @@ export interface ExportOptions extends Folders, VariableOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface ExportedStack extends FoundStack {
+export interface ExportedStack extends Omit<FoundStack, "dependencies"> {
   /** All that was written or copied, relative to `folder`. */
   readonly files: readonly string[];
   /** With `rename`, the addresses that changed. */
@@ -34,17 +37,31 @@ export interface ExportedStack extends FoundStack {
 
 export interface ExportResult {
   readonly stacks: readonly ExportedStack[];
+  /** The page that gives the stacks' order and the commands. */
+  readonly readme?: string;
   /** Files of an earlier export that this one no longer has, relative to `out`. */
   readonly removed: readonly string[];
   readonly warnings: readonly Problem[];
 }
 
-async function translate(
-  { source, folder }: FoundStack,
+/** A stack that is ready to be printed. */
+interface Draft extends FoundStack {
+  readonly root: JsonNode;
+  readonly configuration: Configuration;
+  /** The files that go along with it. */
+  readonly files: ReadonlyMap<string, Content>;
+  /** The sensitive variables whose values are left out. */
+  readonly withheld: readonly string[];
+  readonly warnings: readonly Problem[];
+}
+
+async function draft(
+  stack: FoundStack,
   { from, out, signal }: ExportOptions,
   variables: Variables,
   outlines: LoadedOutlines,
-): Promise<{ files: Map<string, Content>; warnings: Problem[] }> {
+): Promise<Draft> {
+  const { source, folder } = stack;
   const root = readJson(join(source, STACK_FILE));
   const settings = readSettings(source, root);
   const schemas = await loadSchemas(root, source, settings.requirements, outlines, signal);
@@ -72,6 +89,13 @@ async function translate(
     })),
   );
 
+  warnings.push(...filesLeftBehind(configuration, move.from));
+  return { ...stack, root, configuration, files, withheld, warnings };
+}
+
+/** Returns all the files of a stack. */
+function print({ root, files: companions }: Draft, configuration: Configuration): Map<string, Content> {
+  const files = new Map(companions);
   try {
     for (const [name, items] of layOut(configuration)) {
       const isTaken = (base: string): boolean => files.has(`${base}.tf`) || files.has(`${base}.tofu`);
@@ -81,31 +105,64 @@ async function translate(
     if (!(error instanceof HclError)) throw error;
     throw (configuration.origins.get(error.path) ?? root).error(error.message);
   }
-  return { files, warnings: [...warnings, ...filesLeftBehind(configuration, move.from)] };
+  return files;
+}
+
+/** Returns the name for the export's README, if a stack's own files and the user's leave it one. */
+async function readmeName(out: string, files: ReadonlyMap<string, Content>): Promise<string | undefined> {
+  const brought = new Set([...files.keys()].map((path) => path.toLowerCase()));
+  for (const name of README_FILES)
+    if (!brought.has(name.toLowerCase()) && (await isFree(out, name))) return name;
+  return undefined;
 }
 
 /** Writes synthesized stacks as HCL. On any error, the earlier output stays as it was. */
 export async function exportHcl(options: ExportOptions): Promise<ExportResult> {
-  const jobs = findStacks(options);
-  refuseOverlap(options, jobs);
-  const variables = variablesAround(options.from, options);
+  const { from, out } = options;
+  const found = findStacks(options);
+  refuseOverlap(options, found);
+  const variables = variablesAround(from, options);
   if (options.variables)
     refuseUndeclared(
       variables,
-      jobs.flatMap(({ source }) => [...declarationsIn(readJson(join(source, STACK_FILE))).keys()]),
+      found.flatMap(({ source }) => [...declarationsIn(readJson(join(source, STACK_FILE))).keys()]),
     );
 
-  const all = new Map<string, Content>();
-  const stacks: ExportedStack[] = [];
-  const warnings: Problem[] = [];
+  const drafts: Draft[] = [];
   const outlines: LoadedOutlines = new Map();
-  for (const job of jobs) {
-    const translated = await translate(job, options, variables, outlines);
-    const prefix = wayTo(options.out, job.folder);
-    for (const [path, content] of translated.files) all.set(posix.join(prefix, path), content);
-    stacks.push({ ...job, files: [...translated.files.keys()].sort() });
-    warnings.push(...translated.warnings);
+  for (const stack of found) drafts.push(await draft(stack, options, variables, outlines));
+  const wayOf = ({ folder }: FoundStack): string => wayTo(out, folder) || ".";
+  const earlier = earlierNames(out);
+  const named = drafts.map((each) => ({ ...each, earlier: earlier.get(wayOf(each)) }));
+  const renamings = options.rename ? renameStacks(named, { moved: true }) : [];
+
+  const all = new Map<string, Content>();
+  const given = new Map<string, Names>();
+  const warnings: Problem[] = options.rename || earlier.size === 0 ? [] : [namesLost(out)];
+  const stacks = drafts.map((each, index): ExportedStack => {
+    const { name, source, folder } = each;
+    const renaming = renamings[index];
+    const files = print(each, (renaming ?? each).configuration);
+    for (const [path, content] of files) all.set(posix.join(wayOf(each), path), content);
+    warnings.push(...each.warnings, ...(renaming?.warnings ?? []));
+    if (renaming?.remembered.size) given.set(wayOf(each), renaming.remembered);
+    const renamed = renaming && [...renaming.names].map(([old, to]) => ({ from: old, to }));
+    return { name, source, folder, files: [...files.keys()].sort(), ...(renamed && { renamed }) };
+  });
+
+  const page = await readmeName(out, all);
+  if (page) {
+    const listed = drafts.map((each) => ({ ...each, folder: each.source, way: wayOf(each) }));
+    all.set(page, { text: readme(listed, given.size > 0) });
   }
   if (options.signal?.aborted) throw interrupted();
-  return { stacks, removed: await writeExport(options.out, all), warnings };
+  const removed = await writeExport(out, all, given);
+  return { stacks, ...(page && { readme: join(out, page) }), removed, warnings };
 }
+
+const namesLost = (out: string): Problem => ({
+  at: { file: out },
+  message:
+    "The last export here had new names, and this one has the app's. If that one was applied, this one would destroy what it moved.",
+  fix: `If so, restore the last export, and export with ${hints().option("rename")}.`,
+});

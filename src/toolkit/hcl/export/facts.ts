@@ -21,8 +21,13 @@ interface Configured extends Fields {
 }
 
 /** The parts of Terraform's JSON plan format that are compared. */
-interface Plan {
-  readonly resource_changes?: readonly (Fields & { address: string; deposed?: string; change: Fields })[];
+export interface Plan {
+  readonly resource_changes?: readonly (Fields & {
+    address: string;
+    previous_address?: string;
+    deposed?: string;
+    change: Fields;
+  })[];
   readonly output_changes?: Record<string, Fields>;
   readonly action_invocations?: unknown;
   readonly checks?: readonly {
@@ -42,7 +47,7 @@ interface Plan {
 }
 
 /** Parses a plan. Numbers too long for a double become text, so that their last digits are compared too. */
-function parseExactly(json: string): Plan {
+export function parseExactly(json: string): Plan {
   const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]{15,}/g;
   return JSON.parse(
     json.replace(tokens, (token) => (token.startsWith('"') ? token : `"number ${token}"`)),
@@ -118,6 +123,9 @@ function addConfiguration(facts: Facts, { configuration }: Plan, isJson: boolean
   for (const resource of resources) {
     const address = String(resource.address);
     add(address, resource);
+    // What a data source answers may differ on every plan, and then only its arguments can tell.
+    if (resource.mode === "data" && resource.type !== "terraform_remote_state")
+      addConstants(facts, `configuration of ${address}`, resource.expressions, isJson);
     for (const [index, { expressions }] of (resource.provisioners ?? []).entries())
       addConstants(facts, `configuration of ${address}: provisioners[${index}]`, expressions, isJson);
   }
@@ -134,12 +142,11 @@ function addConfiguration(facts: Facts, { configuration }: Plan, isJson: boolean
 
 /** What a plan says, in a form that doesn't depend on the configuration's syntax. `required` variables lose their defaults. */
 export function factsOf(
-  json: string,
+  plan: Plan,
   warnings: readonly string[],
   syntax: "json" | "hcl",
   required: readonly string[] = [],
 ): Facts {
-  const plan = parseExactly(json);
   for (const name of required) delete plan.configuration?.root_module?.variables?.[name]?.default;
   const facts: Facts = new Map();
   for (const { address, deposed, change, previous_address, action_reason } of plan.resource_changes ?? [])

@@ -1,5 +1,5 @@
 import type { Block, Item } from "../print";
-import { referencesIn } from "../syntax/references";
+import { addressOf, mentions } from "./addresses";
 import type { Configuration, TopBlock } from "./convert";
 import { paragraphs } from "./items";
 
@@ -27,30 +27,16 @@ interface Part extends TopBlock {
 
 const isSupporting = ({ block }: Part): boolean => ["locals", "data", "ephemeral"].includes(block.type);
 
-/** Returns the addresses that these arguments and blocks refer to. */
-function mentions(items: readonly Item[]): string[] {
-  return items.flatMap((item) => {
-    if (item.kind === "block") return mentions(item.body);
-    if (item.kind !== "attribute" || item.value.kind === "literal") return [];
-    const { kind, json } = item.value;
-    const templates =
-      kind === "bare" ? [json].flat().map((text) => typeof text === "string" && `\${${text}}`) : json;
-    return referencesIn(templates).map(({ address }) => address);
-  });
-}
-
-function split({ block, construct }: TopBlock): Part[] {
+function split({ block, construct, file }: TopBlock): Part[] {
   const part = (address: string, body: Item[]): Part => ({
     block: { ...block, body },
     construct,
+    file,
     address,
     uses: [],
     users: [],
   });
-  if (block.type !== "locals")
-    return [
-      part([...(block.type === "resource" ? [] : [block.type]), ...block.labels].join("."), block.body),
-    ];
+  if (block.type !== "locals") return [part(addressOf(block), block.body)];
   return block.body
     .filter((item) => item.kind !== "blank")
     .map((item) => part(item.kind === "attribute" ? `local.${item.name}` : "", [item]));
@@ -147,7 +133,7 @@ export function layOut({ blocks, comments }: Configuration): Map<string, Item[]>
 
   const members = new Map<string, Part[]>();
   for (const part of parts) {
-    const file = FILE_OF_TYPE.get(part.block.type) ?? part.file ?? MAIN;
+    const file = part.file ?? FILE_OF_TYPE.get(part.block.type) ?? MAIN;
     const group = members.get(file) ?? [];
     group.push(part);
     members.set(file, group);

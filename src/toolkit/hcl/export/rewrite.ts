@@ -3,15 +3,28 @@ import { type Attribute, type Block, type Json, RawNumber, type Value } from "..
 import { readString } from "../print/read-value";
 import { inline } from "../print/write-inline";
 import { rewrite, type Rewriter } from "../syntax/rewrite";
+import { HclError } from "../syntax/scanner";
+import type { Expression } from "../syntax/tree";
 
-/** Rewrites every expression in a value, its keys included. A string in which nothing changes keeps its spelling. */
+/**
+ * Rewrites every expression in a value, its keys included. A string in which nothing changes keeps its spelling, and
+ * so does one that can't be parsed: printing it reports that, with its place.
+ */
 export function rewriteValue({ kind, json }: Value, change: Rewriter): Value {
   if (kind === "literal") return { kind, json };
   const text = (source: string): string => {
-    const before = readString(kind, source);
+    const comments: string[] = [];
+    let before: Expression;
+    try {
+      before = readString(kind, source, comments);
+    } catch (error) {
+      if (error instanceof HclError) return source;
+      throw error;
+    }
     const after = rewrite(before, change);
     if (after === before) return source;
-    return kind === "bare" ? inline(after) : `\${${inline(after)}}`;
+    const notes = comments.flatMap((comment) => comment.split(/\r\n?|\n/)).map((line) => `# ${line}\n`);
+    return kind === "bare" && notes.length === 0 ? inline(after) : `\${${notes.join("")}${inline(after)}}`;
   };
   const walk = (node: Json): Json => {
     if (typeof node === "string") return text(node);

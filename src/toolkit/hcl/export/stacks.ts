@@ -18,13 +18,20 @@ export interface FoundStack {
   readonly source: string;
   /** The folder that holds the HCL. */
   readonly folder: string;
+  /** The names of the stacks that the manifest says it needs. */
+  readonly dependencies: readonly string[];
 }
 
 export function findStacks({ from, out }: Folders): FoundStack[] {
   if (existsSync(join(from, STACK_FILE)))
-    return [{ name: basename(physical(from)), source: from, folder: out }];
+    return [{ name: basename(physical(from)), source: from, folder: out, dependencies: [] }];
   if (existsSync(join(from, MANIFEST_FILE)))
-    return readManifest(from).map(({ name, folder }) => ({ name, source: folder, folder: join(out, name) }));
+    return readManifest(from).map(({ name, folder, dependencies }) => ({
+      name,
+      dependencies,
+      source: folder,
+      folder: join(out, name),
+    }));
   const stats = statSync(from, { throwIfNoEntry: false });
   throw new UserError("invalid-file", {
     at: { file: from },

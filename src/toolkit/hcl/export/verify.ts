@@ -2,12 +2,13 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { readJson } from "../../../support/json";
 import { STACK_FILE } from "../../terraform/manifest";
-import { trialPlan } from "../../terraform/trial";
+import { type TrialPlan, trialPlan } from "../../terraform/trial";
 import { NO_VARIABLES, type VariableOptions, type Variables, variablesFor } from "../../terraform/variables";
 import { compare, type Difference } from "./compare";
 import type { ExportedStack } from "./export";
-import { factsOf } from "./facts";
+import { type Facts, factsOf, parseExactly } from "./facts";
 import { type Assignment, assignmentsFor, declarationsIn, variableFile, variablesAround } from "./values";
+import { comparable, countMoves, isMoved, moveBack, readFormerOutputs } from "./verify-renamed";
 
 /** A plan holds its providers in memory: most of a gigabyte for AWS. */
 const MAX_PARALLEL_PLANS = 4;
@@ -32,23 +33,56 @@ export interface VerifyOptions extends VariableOptions {
   readonly onVerdict?: (verdict: Verdict) => void;
 }
 
-type Pair = Pick<ExportedStack, "name" | "source" | "folder">;
+type Pair = Pick<ExportedStack, "name" | "source" | "folder" | "renamed">;
 
-async function verifyStack({ name: stack, source, folder }: Pair, options: VerifyOptions): Promise<Verdict> {
+async function verifyStack(
+  { name: stack, source, folder, renamed = [] }: Pair,
+  options: VerifyOptions,
+): Promise<Verdict> {
+  const { signal } = options;
   const root = readJson(join(source, STACK_FILE));
   const variables = variablesFor([...declarationsIn(root).keys()], variablesAround(source, options));
-  const json = await trialPlan(source, variables, options.signal);
+  let json = await trialPlan(source, variables, signal);
   if ("failure" in json) return { stack, status: "unplannable", reason: json.failure };
 
   // The HCL is given only what it would ask for, so that it is planned as its readers will plan it.
   const withheld = assignmentsFor(root, variables).filter(({ sensitive }) => sensitive);
-  const hcl = await trialPlan(folder, asVariables(withheld), options.signal);
+  const names = new Map(renamed.map(({ from, to }) => [from, to]));
+  const hcl = await trialPlan(folder, asVariables(withheld), signal, (copy) =>
+    readFormerOutputs(copy, names),
+  );
+  if ("failure" in hcl)
+    return {
+      stack,
+      status: "different",
+      differences: [{ where: "the plan", json: "succeeds", hcl: `fails: ${hcl.failure}` }],
+    };
+
+  const planned = parseExactly(hcl.plan);
+  const prepare = isMoved(planned, names) ? (copy: string) => moveBack(copy, names) : undefined;
+  if (prepare) json = await trialPlan(source, variables, signal, prepare);
+  if ("failure" in json) return { stack, status: "unplannable", reason: json.failure };
+
   const required = withheld.map(({ name }) => name);
-  const differences =
-    "failure" in hcl
-      ? [{ where: "the plan", json: "succeeds", hcl: `fails: ${hcl.failure}` }]
-      : compare(factsOf(json.plan, json.warnings, "json", required), factsOf(hcl.plan, hcl.warnings, "hcl"));
-  return differences.length > 0 ? { stack, status: "different", differences } : { stack, status: "same" };
+  const factsOfJson = ({ plan, warnings }: TrialPlan): Facts =>
+    factsOf(comparable(parseExactly(plan), "json", names), warnings, "json", required);
+  const expected = factsOfJson(json);
+  const found = compare(expected, factsOf(comparable(planned, "hcl", names), hcl.warnings, "hcl"));
+
+  // A data source or a function may answer differently each time, which a second plan of the JSON shows.
+  const again = found.length > 0 ? await trialPlan(source, variables, signal, prepare) : undefined;
+  const noise = new Set(
+    again && "plan" in again ? compare(expected, factsOfJson(again)).map(({ where }) => where) : [],
+  );
+  const differences = found.filter(({ where }) => !noise.has(where));
+  if (differences.length > 0) return { stack, status: "different", differences };
+  const moves = countMoves(planned, names);
+  return {
+    stack,
+    status: "same",
+    ...(moves > 0 && { moves }),
+    ...(found.length > 0 && { unstable: found.map(({ where }) => where) }),
+  };
 }
 
 function asVariables(assignments: readonly Assignment[]): Variables {

@@ -4,12 +4,16 @@ import { mkdtempSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, writ
 import { basename, dirname, join } from "node:path";
 import { type Problem, UserError } from "../../../support/errors";
 import { hints } from "../../../support/hints";
-import { readJson } from "../../../support/json";
+import { type JsonNode, readJson } from "../../../support/json";
 import { LOCK_FILE } from "../../terraform/schema";
+import { IDENTIFIER } from "../language";
+import { nameOf, scopeOf } from "./addresses";
 
 /** Lists what the last export wrote, with hashes. */
 const RECORD_FILE = ".mirrorform-export.json";
 const FORMAT_VERSION = 1;
+/** The export's own README takes the first of these names that is nobody else's. */
+export const README_FILES = ["README.md", "README.export.md"];
 const MAX_PROBLEMS = 20;
 
 export type Content = { readonly text: string } | { readonly copyOf: string };
@@ -21,9 +25,12 @@ async function digest(content: Content): Promise<string> {
   return hash.digest("hex");
 }
 
-function readRecord(out: string): Map<string, string | undefined> {
+/** By each stack's folder, the new addresses that an export gave to the app's. */
+export type GivenNames = ReadonlyMap<string, ReadonlyMap<string, string>>;
+
+function readRecord(out: string): { files: Map<string, string | undefined>; names?: JsonNode } {
   const file = join(out, RECORD_FILE);
-  if (!existsSync(file)) return new Map();
+  if (!existsSync(file)) return { files: new Map() };
   const record = readJson(file);
   const [version, files] = [record.get("formatVersion"), record.get("files")];
   // A record that names no version has the first one.
@@ -39,13 +46,30 @@ function readRecord(out: string): Map<string, string | undefined> {
       "This is not the record of an export.",
       "Restore it from version control, or delete it.",
     );
-  return new Map(
+  const hashes = new Map(
     files.entries.map(([path, hash]) => {
       if (path.split(/[/\\]/).some((step) => /^\.{0,2}$/.test(step)))
         throw hash.error("This path leaves the export's folder.", "Remove the line.");
       return [path, hash.string];
     }),
   );
+  return { files: hashes, names: record.get("names") };
+}
+
+export function earlierNames(out: string): GivenNames {
+  const read = ([from, node]: [string, JsonNode]): [string, string] => {
+    const to = node.string ?? "";
+    if (scopeOf(to) === scopeOf(from) && IDENTIFIER.test(nameOf(to))) return [from, to];
+    throw node.error(`This is no name for ${from}.`, "Restore the file from version control.");
+  };
+  const stacks = readRecord(out).names?.entries ?? [];
+  return new Map(stacks.map(([folder, { entries }]) => [folder, new Map(entries.map(read))]));
+}
+
+/** Whether an export may write at this path: nothing is there, or only what the last one wrote. */
+export async function isFree(out: string, path: string): Promise<boolean> {
+  const { hash, obstacle } = await inspect(out, path);
+  return obstacle === undefined && (hash === undefined || hash === readRecord(out).files.get(path));
 }
 
 /** What is at the path now: a file's hash, nothing, or the link, folder or file that is in the way. */
@@ -102,8 +126,12 @@ function commit(out: string, writes: ReadonlyMap<string, Content>, stale: readon
 }
 
 /** Makes `out` hold these files in place of the last export's, or changes nothing. Returns those it removed. */
-export async function writeExport(out: string, files: ReadonlyMap<string, Content>): Promise<string[]> {
-  const recorded = readRecord(out);
+export async function writeExport(
+  out: string,
+  files: ReadonlyMap<string, Content>,
+  names: GivenNames = new Map(),
+): Promise<string[]> {
+  const recorded = readRecord(out).files;
   const hashes = new Map<string, string>();
   const writes = new Map<string, Content>();
   const stale: string[] = [];
@@ -128,7 +156,7 @@ export async function writeExport(out: string, files: ReadonlyMap<string, Conten
       else stale.push(path);
     } else if (basename(path) === LOCK_FILE) {
       hashes.delete(path); // `terraform init` has made it the export's own.
-    } else
+    } else if (content || !README_FILES.includes(path))
       refuse(
         path,
         recorded.has(path) ? "This file was edited after the last export" : "No export wrote this file",
@@ -138,7 +166,12 @@ export async function writeExport(out: string, files: ReadonlyMap<string, Conten
     throw new UserError("would-overwrite", [...problems.values()].slice(0, MAX_PROBLEMS));
 
   const sorted = [...hashes].sort(([a], [b]) => (a < b ? -1 : 1));
-  const record = { formatVersion: FORMAT_VERSION, files: Object.fromEntries(sorted) };
+  const given = [...names].map(([folder, each]) => [folder, Object.fromEntries([...each].sort())] as const);
+  const record = {
+    formatVersion: FORMAT_VERSION,
+    files: Object.fromEntries(sorted),
+    ...(given.length > 0 && { names: Object.fromEntries(given) }),
+  };
   writes.set(RECORD_FILE, { text: `${JSON.stringify(record, null, 2)}\n` });
   commit(out, writes, stale);
   return stale;
