@@ -182,7 +182,7 @@ test("the README orders the stacks by what they need, read and keep their state 
     ),
   });
   const page = readFileSync((await exportHcl({ from, out: folderWith() })).readme, "utf8");
-  const [commands, bootstrap] = page.split("## Starting `state-qa`");
+  const [commands, bootstrap] = page.split("## Applying `state-qa`");
   expect(commands.match(/(?<=-chdir=)[^&\n]+(?= apply)/g)).toEqual(["state-qa", "dns", "db", "'my web'"]);
   expect(bootstrap).toContain("init -migrate-state");
   expect(page).not.toContain(from);

@@ -44,6 +44,15 @@ test("a readable name stays, and no name is one that anything has or had", async
   expect(names).toEqual({ "a-b": "a_b_3", A_b: "a_b_4", Gone: "gone_2" });
 });
 
+test("a hash of digits goes, and a number of the user's stays", async () => {
+  const at = (path: string) => ({ "//": { metadata: { path: `shop/${path}` } } });
+  const { names } = await renamed({
+    resource: { terraform_data: { a_b_81234567: at("a/b"), c_81234567: at("c_81234567") } },
+    locals: { d_e_81234567: 1, since_20240101: 1 },
+  });
+  expect(names).toEqual({ a_b_81234567: "a_b", "local.d_e_81234567": "local.d_e" });
+});
+
 test("names stay when the app gains constructs that want them", async () => {
   const out = folderWith();
   await renamed(constructs("queue/dead"), { out });

@@ -59,7 +59,7 @@ function table(stacks: readonly ReadmeStack[]): string {
 function bootstrap(stack: ReadmeStack): string[] {
   const override = quote([`${stack.way}/local_override.tf`]);
   return [
-    `## Starting ${code(stack.name)} in a new account`,
+    `## Applying ${code(stack.name)} for the first time`,
     "This stack creates the bucket that holds the states, its own too. If that bucket exists, as it does after " +
       "`mirrorform bootstrap`, skip this. Otherwise apply the stack with a local state first, and move that in:",
     fence("sh", [
@@ -90,7 +90,7 @@ export function readme(exported: readonly ReadmeStack[], isRenamed: boolean): st
     "## Commands",
     isOne
       ? `Apply ${series(stacks.map(({ name }) => code(name)))} after any stack whose state it reads.`
-      : "Apply in this order, and destroy in the reverse. Use `plan` in place of `apply` to only look.",
+      : "Apply in this order. Use `plan` in place of `apply` to only look.",
     fence("sh", stacks.map(deploy)),
     ...stacks
       .filter(({ withheld }) => withheld.length > 0)

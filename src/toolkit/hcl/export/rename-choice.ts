@@ -88,9 +88,9 @@ export function chooseNames(stack: StackToRename, isDeployed: boolean): Choice {
   const names = new Map<string, string>();
   for (const [from, to] of earlier) if (own.has(from) && !pins.has(from)) names.set(from, to);
   const kept = new Set(names.values());
-  const wantsName = ({ address }: Declared): boolean => {
+  const wantsName = ({ address, construct }: Declared): boolean => {
     if (kept.has(address)) return true;
-    if (!address.startsWith("output.")) return !isReadable(nameOf(address));
+    if (!address.startsWith("output.")) return !isReadable(nameOf(address), construct);
     return address.startsWith(CROSS_STACK_OUTPUT) || (!isDeployed && isHashed(address));
   };
   // Outputs come last, since they are named for the rest. Of two that want one name, the outer construct gets it.

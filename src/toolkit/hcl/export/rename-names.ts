@@ -9,8 +9,11 @@ const FILLER = /^(Default|Resource|this)$/;
 
 export const isHashed = (name: string): boolean => HASH.test(name);
 
-export const isReadable = (name: string): boolean =>
-  /^[a-z][a-z\d]*(_[a-z\d]+)*$/.test(name) && name.length <= MAX_LENGTH;
+/** Whether a name can stay. One hash in forty is all digits, but a top-level construct has none, and a date is none. */
+export function isReadable(name: string, construct: readonly string[]): boolean {
+  const mayBeHashed = construct.length > 1 || (construct.length === 0 && !/_20\d\d[01]\d[0-3]\d$/.test(name));
+  return /^[a-z][a-z\d_]*$/.test(name) && name.length <= MAX_LENGTH && !(mayBeHashed && isHashed(name));
+}
 
 const asciiWords = (id: string): string[] => wordsOf(id.normalize("NFKD").replace(/[^ -~]/g, ""));
 
