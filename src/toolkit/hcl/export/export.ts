@@ -17,18 +17,26 @@ import { readme } from "./readme";
 import { type Names, renameStacks } from "./rename";
 import { type LoadedOutlines, loadSchemas } from "./schemas";
 import { readSettings } from "./settings";
-import { findStacks, type Folders, type FoundStack, refuseOverlap } from "./stacks";
+import { findStacks, type FoundStack, refuseOverlap } from "./stacks";
 import { keepState } from "./state";
 import { assignmentsFor, declarationsIn, requireValues, variableFile, variablesAround } from "./values";
 import { type Content, earlierNames, isFree, README_FILES, writeExport } from "./write";
 
-export interface ExportOptions extends Folders, VariableOptions {
+export interface ExportOptions extends VariableOptions {
+  /** One stack's folder, or a whole `cdktf.out`. */
+  readonly from: string;
+  readonly out: string;
   /** Gives readable names from the construct paths, with `moved` blocks. */
   readonly rename?: boolean;
   readonly signal?: AbortSignal;
 }
 
-export interface ExportedStack extends Omit<FoundStack, "dependencies"> {
+export interface ExportedStack {
+  readonly name: string;
+  /** The folder that holds `cdk.tf.json`. */
+  readonly source: string;
+  /** The folder that holds the HCL. */
+  readonly folder: string;
   /** All that was written or copied, relative to `folder`. */
   readonly files: readonly string[];
   /** With `rename`, the addresses that changed. */

@@ -6,7 +6,7 @@ import { hints } from "../../../support/hints";
 import { MANIFEST_FILE, readManifest, STACK_FILE } from "../../terraform/manifest";
 import { physical } from "../paths";
 
-export interface Folders {
+interface Folders {
   /** One stack's folder, or a whole `cdktf.out`. */
   readonly from: string;
   readonly out: string;
