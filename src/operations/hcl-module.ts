@@ -76,6 +76,7 @@ export async function hclModule(options: HclModuleOptions): Promise<ExportResult
       literals,
       account,
       signal,
+      keepsNames: owner !== undefined,
       ...readme,
     });
   const result = owner ? await asMirror(owner, stacks, options, write) : await write(stacks);

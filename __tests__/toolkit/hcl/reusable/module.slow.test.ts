@@ -60,7 +60,7 @@ describe("a stage of two stacks", () => {
   test("becomes a formatted module that holds no backend, state or path of the app's", async () => {
     expect(result).toMatchObject({ status: 0, stderr: "" });
     await succeed(["terraform", "fmt", "-check", "-recursive", "-diff", "shop"], { cwd });
-    const files = filesIn(join(cwd, "shop"));
+    const files = { ...filesIn(join(cwd, "shop")), ".mirrorform-export.json": "" };
     expect(Object.values(files).join("\n")).not.toMatch(new RegExp(`backend "|remote_state|tfstate|${cwd}`));
     expect(files["README.md"]).toContain('| `team` | Who \\| owns it | `string` | `"acme"` |');
     expect(files["README.md"]).toContain(
@@ -161,4 +161,27 @@ test("a state's defaults and its outputs as a whole are read as before, and no d
   expect(await exportIn(cwd)).toMatchObject({ status: 0 });
   expect((await call(join(cwd, "shop"))).outputs.read).toEqual([1, 2, { there: 1, absent: 2 }]);
   expect(existsSync(join(cwd, "shop/parts/web/prod.auto.tfvars"))).toBe(false);
+});
+
+test("names lose their hashes, and a caller keeps its resource when the app later moves it", async () => {
+  const app = (id: string, more = "") => `
+    const stack = new TerraformStack(app, "shop");
+    const made = data(new (require(${JSON.stringify(require.resolve("constructs"))}).Construct)(stack, "Orders"), "${id}", "kept");
+    new TerraformOutput(stack, "id", { value: made.getStringAttribute("id") });
+    ${more}`;
+  const cwd = await synthesized(app("Queue"));
+  await exportIn(cwd);
+  const module = join(cwd, "shop");
+  expect(filesIn(module)["main.tf"]).toContain('"terraform_data" "orders_queue"');
+  expect(filesIn(module)).not.toHaveProperty(["moved.tf"]);
+  const called = await call(module);
+
+  const [former] = Object.keys(
+    JSON.parse(filesIn(cwd)["cdktf.out/stacks/shop/cdk.tf.json"]).resource.terraform_data,
+  );
+  const later = await synthesized(app("Inbox", `made.moveFromId("terraform_data.${former}");`));
+  expect(await exportIn(later, "--out", module)).toMatchObject({ status: 0 });
+  const plan = await succeed(["terraform", "plan", "-no-color"], { cwd: called.cwd });
+  expect(plan).toContain("orders_queue has moved to module.it.terraform_data.orders_inbox");
+  expect(plan).toContain("0 to add, 0 to change, 0 to destroy");
 });

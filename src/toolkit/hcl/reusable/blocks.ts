@@ -1,8 +1,7 @@
 // Making and asking the blocks of a configuration.
+import { mentions } from "../export/addresses";
 import { attributeOf, paragraphs } from "../export/items";
-import { argumentsIn } from "../export/rewrite";
 import type { Block, Item, Json, Value } from "../print";
-import { referencesIn } from "../syntax/references";
 
 export const expression = (json: Json): Value => ({ kind: "expression", json });
 export const literal = (json: Json): Value => ({ kind: "literal", json });
@@ -25,9 +24,6 @@ export function block(type: string, labels: string[], ...parts: (Arguments | Ite
 
 export const nameOf = ({ labels }: Block): string => labels.at(-1) ?? "";
 
-export const addressOf = ({ type, labels }: Block): string =>
-  [...(type === "resource" ? [] : [type === "variable" ? "var" : type]), ...labels].join(".");
-
 export function textArgument(holder: Block, name: string): string | undefined {
   const json = attributeOf(holder, name)?.value.json;
   return typeof json === "string" ? json : undefined;
@@ -40,13 +36,4 @@ export function without(holder: Block, ...names: string[]): Block {
   return { ...holder, body: holder.body.filter(isKept) };
 }
 
-/** Returns the addresses that a value refers to. */
-export function mentionedIn({ kind, json }: Value): string[] {
-  if (kind === "literal") return [];
-  const asTemplate = (text: Json): Json =>
-    typeof text === "string" && !text.startsWith("${") ? `\${${text}}` : text;
-  return referencesIn(kind === "bare" ? [json].flat().map(asTemplate) : json).map(({ address }) => address);
-}
-
-export const mentionedBy = (holder: Block): string[] =>
-  argumentsIn(holder).flatMap(([{ value }]) => mentionedIn(value));
+export const mentionedBy = ({ body }: Block): string[] => mentions(body);

@@ -18,6 +18,7 @@ export interface ExampleValues {
 /** What a caller sees of a module. */
 export interface Interface {
   readonly name: string;
+  readonly folder: string;
   readonly requirements: Requirements;
   readonly uses: readonly ProviderUse[];
   readonly variables: readonly Block[];

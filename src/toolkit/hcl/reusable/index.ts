@@ -3,13 +3,14 @@ import type { Problem } from "../../../support/errors";
 import { interrupted } from "../../../support/signals";
 import type { ExportResult } from "../export";
 import type { LoadedOutlines } from "../export/schemas";
-import { type Content, writeExport } from "../export/write";
+import { type Content, earlierNames, writeExport } from "../export/write";
 import { freeName, physical } from "../paths";
 import { type Block, printHcl } from "../print";
 import { askCaller } from "./caller";
 import { example, type Interface } from "./example";
 import { anchorFiles } from "./files";
 import { liftLiterals, type NamedLiteral } from "./literals";
+import { giveNames } from "./names";
 import { keepOrder } from "./order";
 import { type ModuleStack, type Part, readPart } from "./part";
 import {
@@ -21,7 +22,7 @@ import {
 } from "./providers";
 import { readme, type ReadmeOptions } from "./readme";
 import { assembleRoot, dropUnusedVariables, folderOf } from "./root";
-import { isPlumbing, snakeCase, wire } from "./wiring";
+import { snakeCase, wire } from "./wiring";
 
 export type { ModuleStack, NamedLiteral };
 export { snakeCase };
@@ -33,6 +34,8 @@ export interface ModuleOptions extends ReadmeOptions {
   readonly literals?: readonly NamedLiteral[];
   /** The stacks' own AWS account, where their provider doesn't say. */
   readonly account?: string | undefined;
+  /** For stacks whose names are readable already, and promised to stay. */
+  readonly keepsNames?: boolean;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -46,9 +49,10 @@ export async function exportModule(options: ModuleOptions): Promise<ExportResult
   const parts: Part[] = [];
   for (const stack of stacks) parts.push(await readPart(stack, [physical(out)], outlines, signal));
 
+  const names = options.keepsNames ? undefined : giveNames(parts, earlierNames(out));
   const files = convertParts(parts, options);
   if (signal?.aborted) throw interrupted();
-  const removed = await writeExport(out, files);
+  const removed = await writeExport(out, files, names);
   const exported = parts.map((part) => {
     const prefix = parts.length > 1 ? `${folderOf(part)}/` : "";
     return {
@@ -101,17 +105,19 @@ function convertParts(parts: readonly Part[], options: ModuleOptions): Map<strin
 
   const files = new Map<string, Content>();
   const write = (path: string, blocks: readonly Block[]): void => {
-    if (blocks.length > 0) files.set(path, { text: printHcl([...blocks]) });
+    const kept = blocks.filter(({ type, body }) => type !== "terraform" || body.length > 0);
+    if (kept.length > 0) files.set(path, { text: printHcl(kept) });
   };
   const [only] = parts.length === 1 ? parts : [];
   const root = only
     ? { variables: only.blocks("variable"), outputs: only.blocks("output"), calls: [] }
-    : assembleRoot(parts, uses, requirementsOf, (_, output) => isPlumbing(output));
+    : assembleRoot(parts, uses, requirementsOf);
   for (const part of parts) {
     const aliases = uses.flatMap((use) =>
       use.part === part ? providerAddress(use.provider, use.alias) : [],
     );
-    part.add(settingsBlock(requirementsOf(part), aliases));
+    const settings = settingsBlock(requirementsOf(part), aliases);
+    if (settings.body.length > 0) part.add(settings);
     for (const [path, content] of part.print())
       files.set(posix.join(only ? "." : folderOf(part), path), content);
   }
@@ -127,7 +133,13 @@ function convertParts(parts: readonly Part[], options: ModuleOptions): Map<strin
     ]);
   }
 
-  const module: Interface = { name: moduleName(options.out), requirements, uses, ...root };
+  const module: Interface = {
+    name: moduleName(options.out),
+    folder: basename(physical(options.out)),
+    requirements,
+    uses,
+    ...root,
+  };
   for (const [path, blocks] of example(module, options.example ?? {}))
     write(`examples/basic/${path}`, blocks);
   files.set(`${freeName("README", (base) => files.has(`${base}.md`))}.md`, {

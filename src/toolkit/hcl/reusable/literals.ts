@@ -7,7 +7,8 @@ import { hasTags, IDENTIFIER, unescapeTags } from "../language";
 import { type Attribute, type Block, type Json, RawNumber } from "../print";
 import { parseBare } from "../syntax/parse";
 import type { Rewriter } from "../syntax/rewrite";
-import { addressOf, bare, block, literal, nameOf, reference } from "./blocks";
+import { addressOf } from "../export/addresses";
+import { bare, block, literal, nameOf, reference } from "./blocks";
 import type { Part } from "./part";
 import { asWord, replaceText, rewriteValues, stillHolding } from "./text";
 

@@ -2,10 +2,12 @@
 // data source in the later one while the earlier has a change, and what is built from those would be replaced.
 // So only resources wait.
 import { series } from "../../../support/wording";
+import { mentions } from "../export/addresses";
 import { attributeOf, nestedBlocks } from "../export/items";
 import { argumentsIn } from "../export/rewrite";
 import type { Block } from "../print";
-import { addressOf, argumentItems, bare, block, literal, mentionedBy, mentionedIn } from "./blocks";
+import { addressOf } from "../export/addresses";
+import { argumentItems, bare, block, literal, mentionedBy } from "./blocks";
 import type { Part } from "./part";
 
 /** Makes a part's resources wait for the parts that its stack depends on. */
@@ -32,7 +34,7 @@ export function keepOrder(part: Part, parts: readonly Part[]): void {
     (each) => !uses.get(addressOf(each))?.some((used) => addresses.has(used) && used !== addressOf(each)),
   );
 
-  const unread = earlier.filter(({ stack }) => ![...part.stack.reads.values()].includes(stack.name));
+  const unread = earlier.filter(({ stack }) => ![...part.reads.values()].includes(stack.name));
   const lookup = part.blocks("data").find(isLookup);
   if (lookup && unread.length > 0)
     part.warnings.push(
@@ -74,7 +76,7 @@ function usesIn(part: Part): Map<string, string[]> {
       .blocks()
       .flatMap((each): [string, string[]][] =>
         each.type === "locals"
-          ? argumentsIn(each).map(([{ name, value }]) => [`local.${name}`, mentionedIn(value)])
+          ? argumentsIn(each).map(([local]) => [`local.${local.name}`, mentions([local])])
           : [[addressOf(each), mentionedBy(each)]],
       ),
   );

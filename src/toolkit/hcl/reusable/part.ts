@@ -19,7 +19,8 @@ import { readBlocks } from "../module/file";
 import { freeName, physical } from "../paths";
 import { type Attribute, type Block, printHcl } from "../print";
 import { HclError } from "../syntax/scanner";
-import { addressOf, nameOf } from "./blocks";
+import { addressOf } from "../export/addresses";
+import { nameOf } from "./blocks";
 
 /** One of the stacks that a module is made of. */
 export interface ModuleStack {
@@ -38,6 +39,10 @@ export class Part {
   readonly warnings: Problem[] = [];
   /** The arguments that the root gives it from other parts, as expressions. */
   readonly wired = new Map<string, string>();
+  /** The outputs that cdktf made for other stacks, and those of them that another part reads. */
+  readonly plumbing = new Set<string>();
+  readonly internal = new Set<string>();
+  readonly reads: Map<string, string>;
   private tops: TopBlock[];
 
   constructor(
@@ -46,6 +51,7 @@ export class Part {
     readonly files: Map<string, Content>,
   ) {
     this.tops = [...original.blocks];
+    this.reads = new Map(stack.reads);
   }
 
   get configuration(): Configuration {

@@ -35,8 +35,8 @@ export interface ReadmeOptions {
 }
 
 export function readme(module: Interface, parts: readonly Part[], options: ReadmeOptions): string {
-  const { name, requirements, uses, variables, outputs } = module;
-  const usage = example(module, options.example ?? {}, `./${name}`).get("main.tf") ?? [];
+  const { requirements, uses, variables, outputs } = module;
+  const usage = example(module, options.example ?? {}, `./${module.folder}`).get("main.tf") ?? [];
   const aliases = (provider: string): string[] => [
     ...new Set(
       uses.flatMap((use) =>
@@ -61,7 +61,7 @@ export function readme(module: Interface, parts: readonly Part[], options: Readm
       .flatMap((other) => (stack.dependencies.includes(other.stack.name) ? other.stack.part : []))
       .join(", ");
   return `${[
-    `# ${name}`,
+    `# ${prose(module.folder)}`,
     options.summary ??
       `A Terraform module, exported from the CDKTF ${parts.length > 1 ? "stacks" : "stack"} ${parts.map(({ stack }) => code(stack.name)).join(", ")}.`,
     "## Usage",

@@ -51,7 +51,6 @@ export function assembleRoot(
   parts: readonly Part[],
   uses: readonly ProviderUse[],
   requirementsOf: (part: Part) => Requirements,
-  isPrivate: (part: Part, output: Block) => boolean,
 ): Root {
   const owned = (type: string): Owned[] =>
     parts.flatMap((part) => part.blocks(type).map((declaration) => ({ part, declaration })));
@@ -100,7 +99,7 @@ export function assembleRoot(
     );
   });
 
-  const results = owned("output").filter(({ part, declaration }) => !isPrivate(part, declaration));
+  const results = owned("output").filter(({ part, declaration }) => !part.internal.has(nameOf(declaration)));
   const outputNames = rootNames(results, (a, b) => a === b);
   const outputs = results.map(({ part, declaration }) => {
     const kept = (name: string): ReturnType<typeof reference> | undefined =>

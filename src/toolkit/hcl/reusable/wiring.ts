@@ -8,7 +8,8 @@ import { inline } from "../print/write-inline";
 import { parseBare } from "../syntax/parse";
 import type { Rewriter } from "../syntax/rewrite";
 import { type Expression, keyOf } from "../syntax/tree";
-import { addressOf, bare, block, literal, mentionedBy, nameOf, textArgument, without } from "./blocks";
+import { addressOf } from "../export/addresses";
+import { bare, block, literal, mentionedBy, nameOf, textArgument, without } from "./blocks";
 import type { Part } from "./part";
 
 const REMOTE_STATE = "terraform_remote_state";
@@ -20,9 +21,6 @@ export const snakeCase = (name: string): string =>
     .replace(/[^\p{L}\p{N}]+/gu, "_")
     .replace(/^_|_$/g, "")
     .replace(/^(?=\p{N}|$)/u, "_");
-
-/** cdktf makes these for its own references between stacks, and marks each as sensitive. */
-export const isPlumbing = (output: Block): boolean => nameOf(output).startsWith("cross-stack-output-");
 
 /** Replaces a part's reads of remote state. One of a stack outside the module becomes an input of the module. */
 export function wire(part: Part, parts: readonly Part[]): void {
@@ -37,7 +35,7 @@ export function wire(part: Part, parts: readonly Part[]): void {
           "Write one data source for each.",
         ),
       );
-    const producer = parts.find(({ stack }) => stack.name === part.stack.reads.get(nameOf(source)));
+    const producer = parts.find(({ stack }) => stack.name === part.reads.get(nameOf(source)));
     const change = readsOf(source, inputsFrom(part, source, producer));
     part.remove([source]);
     for (const [attribute] of part.expressions()) attribute.value = rewriteValue(attribute.value, change);
@@ -58,7 +56,7 @@ export function wire(part: Part, parts: readonly Part[]): void {
 /** Returns what gives the expression for one output of a state, or for all of them. */
 function inputsFrom(part: Part, source: Block, producer: Part | undefined): (output?: string) => string {
   const known = new Map<string | undefined, string>();
-  const state = producer?.stack.part ?? nameOf(source).replace(/^cross-stack-reference-input-/, "");
+  const state = producer?.stack.part ?? nameOf(source);
   const given = attributeOf(source, "defaults")?.value;
   const defaults = given && inline(readValue(given));
 
@@ -68,7 +66,11 @@ function inputsFrom(part: Part, source: Block, producer: Part | undefined): (out
     if (isMissing && defaults) return `(${defaults})[${JSON.stringify(output)}]`;
     // Outside its own `try`, this fails as it did before.
     if (isMissing) return `${inputsFrom(part, source, producer)()}[${JSON.stringify(output)}]`;
-    if (declared && isPlumbing(declared)) declared.body = without(declared, "sensitive").body;
+    // cdktf marks each of its own as sensitive. A state forgets that, and a module wouldn't.
+    if (declared && producer?.plumbing.has(nameOf(declared))) {
+      declared.body = without(declared, "sensitive").body;
+      producer.internal.add(nameOf(declared));
+    }
 
     const what = output === undefined ? "The outputs" : `The output ${output}`;
     const description =
