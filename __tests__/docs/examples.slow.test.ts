@@ -35,6 +35,7 @@ test("every block is in a language that is checked, or is listed with a reason",
 
 const FIREWALL = `
 variable "rule_sets" { type = map(list(object({ from_port = number }))) }
+resource "aws_security_group" "this" {}
 output "group_id" { value = aws_security_group.this.id }
 `;
 

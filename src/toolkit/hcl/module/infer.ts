@@ -28,20 +28,17 @@ export interface Names {
   isAlwaysString(expression: Expression): boolean;
 }
 
-// Locals can chain without end and double a type at each step, and modules can multiply their calls. Past these
-// bounds a type counts as not shown.
+// Locals can chain without end and double a type at each step. Past these bounds the type counts as not shown.
 const MAX_DEPTH = 256;
-const MAX_STEPS = 500_000;
 const MAX_TYPE_SIZE = 5000;
 
 /** Works out what expressions show of their types. It never guesses: the answer is `any` where they show nothing. */
 export class Inference {
   private readonly sizes = new WeakMap<HclType, number>();
   private depth = 0;
-  private steps = 0;
 
   typeOf(expression: Expression, names: Names, bound: Bound = new Map()): HclType {
-    if (this.depth >= MAX_DEPTH || this.steps++ >= MAX_STEPS) return ANY;
+    if (this.depth >= MAX_DEPTH) return ANY;
     this.depth++;
     const type = this.infer(expression, names, bound);
     const size = this.sizeOf(type);

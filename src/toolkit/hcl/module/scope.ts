@@ -17,12 +17,16 @@ const TERRAFORM_DATA = objectOf([
   ["triggers_replace", ANY],
 ]);
 
+// Modules can multiply their calls, or call themselves. Past this bound a call has no type.
+const MAX_CALLS = 1000;
+
 /** What all the modules under one root share. */
 interface Context {
   readonly inference: Inference;
   readonly resourceTypes: ResourceTypes;
   /** By real path. */
   readonly folders: Map<string, ModuleFolder>;
+  calls: number;
 }
 
 /** Gives the type of what the caller passes for a variable, and nothing if it passes none. */
@@ -34,7 +38,7 @@ export function outputTypes(
   own: ModuleFolder,
   resourceTypes: ResourceTypes,
 ): Map<string, HclType> {
-  const context = { inference: new Inference(), resourceTypes, folders: new Map() };
+  const context = { inference: new Inference(), resourceTypes, folders: new Map(), calls: 0 };
   const scope = new Scope(context, path, own, () => ANY);
   return new Map(all("output", own).map((output) => [output.name, scope.output(output)]));
 }
@@ -132,6 +136,7 @@ class Scope implements Names {
     const source = textOf(settings.get("source")) ?? "";
     const path = join(this.path, source);
     if (!LOCAL_SOURCE.test(source) || !existsSync(path)) return repeated(ANY, settings);
+    if (this.context.calls++ >= MAX_CALLS) return ANY;
     const { folders } = this.context;
     const folder = folders.get(realpathSync(path)) ?? readFolder(path);
     folders.set(realpathSync(path), folder);
