@@ -26,7 +26,7 @@ export interface BlockSchema {
   readonly block_types?: Record<string, { readonly nesting_mode: string; readonly block: BlockSchema }>;
 }
 
-export type Schemas = Record<string, { readonly block?: BlockSchema }>;
+type Schemas = Record<string, { readonly block?: BlockSchema }>;
 
 /** One provider in the output of `terraform providers schema -json`. */
 export interface ProviderSchema {

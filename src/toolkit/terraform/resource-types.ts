@@ -1,24 +1,19 @@
-import type { BlockSchema, ProviderSchema, Schemas, SchemaType } from "./outline";
+import type { BlockSchema, ProviderSchema, SchemaType } from "./outline";
 
 /** The types of what a resource holds, in HCL's spelling, by attribute or nested block. */
 export type AttributeTypes = Readonly<Record<string, string>>;
 
-/** By `aws_vpc` for a resource, and by `data.aws_vpc` for a data source. */
-export type ProviderTypes = Readonly<Record<string, AttributeTypes>>;
-
 // The rules of a WAF nest to megabytes, which no binding should spell out.
 const MAX_LENGTH = 10_000;
 
-export function typesOfProvider(schema: ProviderSchema): ProviderTypes {
-  const each = (prefix: string, schemas: Schemas = {}): [string, AttributeTypes][] =>
-    Object.entries(schemas).map(([type, { block }]) => [prefix + type, Object.fromEntries(membersOf(block))]);
-  return Object.fromEntries([
-    ...each("", schema.resource_schemas),
-    ...each("data.", schema.data_source_schemas),
-  ]);
+/** Returns the types of a resource such as `aws_vpc`, or of a data source such as `data.aws_vpc`. */
+export function attributeTypes(schema: ProviderSchema, type: string): AttributeTypes | undefined {
+  const name = type.replace(/^data\./, "");
+  const block = (name === type ? schema.resource_schemas : schema.data_source_schemas)?.[name]?.block;
+  return block && Object.fromEntries(membersOf(block));
 }
 
-function membersOf({ attributes = {}, block_types = {} }: BlockSchema = {}): [string, string][] {
+function membersOf({ attributes = {}, block_types = {} }: BlockSchema): [string, string][] {
   const members = [
     ...Object.entries(attributes).map(([name, { type, nested_type: inner }]): [string, string] => [
       name,

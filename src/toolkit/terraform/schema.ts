@@ -6,8 +6,7 @@ import { readIfExists, writeAtomic } from "../../support/files";
 import { withScratch } from "../../support/scratch";
 import { tryParseJson } from "../../support/try-json";
 import { outlineProvider, type ProviderOutline, type ProviderSchema } from "./outline";
-import { type ProviderTypes, typesOfProvider } from "./resource-types";
-import { OWN_DATA_FOLDER, type RunOptions, terraform } from "./run";
+import { OWN_DATA_FOLDER, terraform } from "./run";
 
 export const LOCK_FILE = ".terraform.lock.hcl";
 
@@ -30,10 +29,11 @@ export function lockedVersion(folder: string, source: string): string | undefine
   return entries.find(([, address = ""]) => canonical(address) === canonical(source))?.[2];
 }
 
-/** What is kept of a provider's schema. Each part has a file of its own, so that an export reads no types. */
+/** What is kept of a provider's schema. Each part has a file of its own, so that an export reads only the outline. */
 interface Digest {
   readonly outlines: ProviderOutline;
-  readonly types: ProviderTypes;
+  /** As Terraform printed it. */
+  readonly schemas: { readonly provider_schemas?: Readonly<Record<string, ProviderSchema>> };
 }
 
 const cacheFolder = (part: keyof Digest): string => cachePath(`provider-${part}-1`);
@@ -41,9 +41,9 @@ const cachePrefix = (source: string): string => encodeURIComponent(`${canonical(
 const cacheFile = (part: keyof Digest, source: string, version: string): string =>
   join(cacheFolder(part), `${cachePrefix(source)}${encodeURIComponent(version)}.json`);
 
-/** Returns the versions of a provider whose types are in the cache. */
+/** Returns the versions of a provider whose schemas are in the cache. */
 export function cachedVersions(source: string): string[] {
-  const [folder, prefix] = [cacheFolder("types"), cachePrefix(source)];
+  const [folder, prefix] = [cacheFolder("schemas"), cachePrefix(source)];
   return (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => name.startsWith(prefix) && name.endsWith(".json"))
     .map((name) => decodeURIComponent(name.slice(prefix.length, -".json".length)));
@@ -58,9 +58,13 @@ export async function providerOutline(
   return (await load("outlines", requirement, folder, signal)).value;
 }
 
-/** Returns the types of the newest provider version that meets the requirement, and that version. */
-export function providerTypes(requirement: Requirement, signal?: AbortSignal): Promise<Loaded<"types">> {
-  return load("types", requirement, undefined, signal);
+/** Returns the whole schema of the newest provider version that meets the requirement, and that version. */
+export async function providerSchema(
+  requirement: Requirement,
+  signal?: AbortSignal,
+): Promise<{ schema: ProviderSchema; version?: string }> {
+  const { value, version } = await load("schemas", requirement, undefined, signal);
+  return { schema: schemaIn(value, requirement.source), version };
 }
 
 interface Loaded<Part extends keyof Digest> {
@@ -96,21 +100,20 @@ async function load<Part extends keyof Digest>(
       const version = wanted ?? lockedVersion(cwd, source);
       const known = cached(version);
       if (known) return known;
-      const digest = await askProvider(source, run);
+      const text = await terraform(["providers", "schema", "-json"], run);
+      const schemas = JSON.parse(text) as Digest["schemas"];
+      const digest: Digest = { schemas, outlines: outlineProvider(schemaIn(schemas, source)) };
       if (version) {
-        for (const each of ["outlines", "types"] as const)
-          writeAtomic(cacheFile(each, source, version), JSON.stringify(digest[each]));
+        writeAtomic(cacheFile("schemas", source, version), text);
+        writeAtomic(cacheFile("outlines", source, version), JSON.stringify(digest.outlines));
       }
       return { value: digest[part], version };
     })
   );
 }
 
-async function askProvider(source: string, run: RunOptions): Promise<Digest> {
-  const { provider_schemas = {} } = JSON.parse(await terraform(["providers", "schema", "-json"], run)) as {
-    provider_schemas?: Record<string, ProviderSchema>;
-  };
+function schemaIn({ provider_schemas = {} }: Digest["schemas"], source: string): ProviderSchema {
   const [schema] = Object.values(provider_schemas);
-  if (!schema) throw new UserError("terraform-failed", { message: `The provider ${source} gave no schema.` });
-  return { outlines: outlineProvider(schema), types: typesOfProvider(schema) };
+  if (schema) return schema;
+  throw new UserError("terraform-failed", { message: `The provider ${source} gave no schema.` });
 }

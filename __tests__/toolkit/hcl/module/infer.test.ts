@@ -1,10 +1,10 @@
 import { formatType, readModule } from "../../../../src/toolkit/hcl/module";
 import { readAttributeTypes } from "../../../../src/toolkit/hcl/source/schema-pins";
-import { typesOfProvider } from "../../../../src/toolkit/terraform/resource-types";
+import { attributeTypes } from "../../../../src/toolkit/terraform/resource-types";
 import { folderWith } from "../../../helpers/folders";
 
 const port = { attributes: { port: { type: "number" } } };
-const TYPES = typesOfProvider({
+const SCHEMA = {
   resource_schemas: {
     x_box: {
       block: {
@@ -26,11 +26,11 @@ const TYPES = typesOfProvider({
     },
   },
   data_source_schemas: { x_box: { block: { attributes: { id: { type: "number" } } } } },
-});
+};
 
 function typesIn(files: Record<string, string>) {
   const { outputs } = readModule(folderWith(files), (provider, type) =>
-    provider === "acme/x" && TYPES[type] ? readAttributeTypes(TYPES[type]) : undefined,
+    provider === "acme/x" ? readAttributeTypes(attributeTypes(SCHEMA, type)) : undefined,
   );
   return outputs.map(({ type }) => (type ? formatType(type) : "any"));
 }

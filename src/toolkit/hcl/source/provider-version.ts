@@ -3,8 +3,8 @@ import { dirname, join, resolve } from "node:path";
 import { UserError } from "../../../support/errors";
 import { readIfExists } from "../../../support/files";
 import { tryParseJson } from "../../../support/try-json";
-import type { ProviderTypes } from "../../terraform/resource-types";
-import { cachedVersions, canonical, lockedVersion, providerTypes } from "../../terraform/schema";
+import type { ProviderSchema } from "../../terraform/outline";
+import { cachedVersions, canonical, lockedVersion, providerSchema } from "../../terraform/schema";
 import { versionPicker } from "./versions";
 
 export interface SchemaRequest {
@@ -29,24 +29,24 @@ export function allows({ constraint }: SchemaRequest, version: string): boolean 
 }
 
 /**
- * Loads the types of the `pinned` version, or else of the one that the app is likeliest to run: that of its
+ * Loads the schema of the `pinned` version, or else of the one that the app is likeliest to run: that of its
  * prebuilt provider package, that of the module's `.terraform.lock.hcl`, or the newest to be had.
  */
-export async function loadTypes(
+export async function loadSchema(
   request: SchemaRequest,
   pinned?: string,
-): Promise<{ value: ProviderTypes; version?: string }> {
+): Promise<{ schema: ProviderSchema; version?: string }> {
   const { provider: source, constraint, folder, out, signal } = request;
   const exact = [pinned, packagedVersion(source, dirname(resolve(out))), lockedVersion(folder, source)].find(
     (version) => version !== undefined && allows(request, version),
   );
   try {
-    return await providerTypes({ source, version: exact ?? constraint }, signal);
+    return await providerSchema({ source, version: exact ?? constraint }, signal);
   } catch (error) {
     const usable = cachedVersions(source).filter((version) => allows(request, version));
     const version = versionPicker()(usable);
     if (!(error instanceof UserError) || signal?.aborted || exact || !version) throw error;
-    return providerTypes({ source, version }, signal);
+    return providerSchema({ source, version }, signal);
   }
 }
 

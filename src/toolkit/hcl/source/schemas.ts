@@ -1,10 +1,11 @@
 // A binding's output types depend on the module and on the lock file alone. A provider is asked only for what
 // the lock file lacks, and its answer is pinned there, as is the lack of one.
 import { UserError } from "../../../support/errors";
+import { attributeTypes } from "../../terraform/resource-types";
 import { canonical } from "../../terraform/schema";
 import { type HclType, type ModuleInterface, readModule, readRequirements } from "../module";
 import type { InterfaceChange } from "./changes";
-import { allows, loadTypes, type SchemaRequest } from "./provider-version";
+import { allows, loadSchema, type SchemaRequest } from "./provider-version";
 import { readAttributeTypes, type SchemaPin, type SchemaPins } from "./schema-pins";
 
 /** What a binding has from one provider. */
@@ -77,8 +78,13 @@ async function pinSchema(
   // A check fails on an incomplete pin whatever the provider would say.
   if (!request.update && (isComplete || request.check)) return { pin: kept };
   try {
-    const { version, value } = await loadTypes(request, request.update ? undefined : held?.version);
-    return { pin: pick(version, value) };
+    const { version, schema } = await loadSchema(request, request.update ? undefined : held?.version);
+    return {
+      pin: pick(
+        version,
+        Object.fromEntries(needed.map((type) => [type, attributeTypes(schema, type) ?? null])),
+      ),
+    };
   } catch (error) {
     if (!(error instanceof UserError) || request.signal?.aborted) throw error;
     return { pin: kept, problem: error.problems[0]?.message.replace(/\s+/g, " ") };
