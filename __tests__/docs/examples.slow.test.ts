@@ -22,6 +22,7 @@ const UNCHECKED = {
   "docs/monitoring.md#messages text": "sample output",
   "docs/on-demand.md#the-store mermaid": "a drawing",
   "docs/operations.md#drift text": "sample output",
+  "docs/review.md#renames text": "sample output",
   "docs/review.md#the-changes text": "sample output",
   "docs/review.md#the-guard-on-data text": "sample output",
   "docs/review.md#the-verdict text": "sample output",
