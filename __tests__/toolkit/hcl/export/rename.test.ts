@@ -65,7 +65,7 @@ test("names stay when the app gains constructs that want them", async () => {
   expect(Object.values(files).join("")).toContain('"terraform_data" "queue_dead_3"');
 });
 
-test("an export without the new names over one with them is warned of, and a damaged name is refused", async () => {
+test("a folder keeps its new names without the flag, and a damaged name is refused", async () => {
   const [from, out] = [folderWith({ "cdk.tf.json": JSON.stringify(constructs("Queue")) }), folderWith()];
   await exportHcl({ from, out, rename: true });
   const record = join(out, ".mirrorform-export.json");
@@ -73,9 +73,8 @@ test("an export without the new names over one with them is warned of, and a dam
   writeFileSync(record, text.replace('"terraform_data.queue"', '"other.queue"'));
   await expect(exportHcl({ from, out, rename: true })).rejects.toThrow("no name for terraform_data.Queue");
   writeFileSync(record, text);
-  expect((await exportHcl({ from, out })).warnings).toMatchObject([
-    { message: expect.stringContaining("would destroy") },
-  ]);
+  await exportHcl({ from, out });
+  expect(readFileSync(join(out, "main.tf"), "utf8")).toContain('"terraform_data" "queue"');
 });
 
 test("references follow, with their comments; text, loop variables, variables and outputs don't", async () => {

@@ -1,6 +1,5 @@
 import { join, posix } from "node:path";
 import type { Problem } from "../../../support/errors";
-import { hints } from "../../../support/hints";
 import { type JsonNode, readJson } from "../../../support/json";
 import { interrupted } from "../../../support/signals";
 import { STACK_FILE } from "../../terraform/manifest";
@@ -142,11 +141,12 @@ export async function exportHcl(options: ExportOptions): Promise<ExportResult> {
   const wayOf = ({ folder }: FoundStack): string => wayTo(out, folder) || ".";
   const earlier = earlierNames(out);
   const named = drafts.map((each) => ({ ...each, earlier: earlier.get(wayOf(each)) }));
-  const renamings = options.rename ? renameStacks(named, { moved: true }) : [];
+  // Going back to the app's names would destroy all that an applied export has moved.
+  const renamings = options.rename === true || earlier.size > 0 ? renameStacks(named, { moved: true }) : [];
 
   const all = new Map<string, Content>();
   const given = new Map<string, Names>();
-  const warnings: Problem[] = options.rename || earlier.size === 0 ? [] : [namesLost(out)];
+  const warnings: Problem[] = [];
   const stacks = drafts.map((each, index): ExportedStack => {
     const { name, source, folder } = each;
     const renaming = renamings[index];
@@ -167,10 +167,3 @@ export async function exportHcl(options: ExportOptions): Promise<ExportResult> {
   const removed = await writeExport(out, all, given);
   return { stacks, ...(page && { readme: join(out, page) }), removed, warnings };
 }
-
-const namesLost = (out: string): Problem => ({
-  at: { file: out },
-  message:
-    "The last export here had new names, and this one has the app's. If that one was applied, this one would destroy what it moved.",
-  fix: `If so, restore the last export, and export with ${hints().option("rename")}.`,
-});
