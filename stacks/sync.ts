@@ -107,7 +107,7 @@ export class SyncStack extends StageStack {
     }
 
     this.guardLogsOf("manager");
-    publishMirrorLists(this, stage);
+    publishMirrorLists(this, stage, intervals);
     this.output(
       "manager_url",
       `http://${managerHost}`,

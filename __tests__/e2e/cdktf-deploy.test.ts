@@ -133,6 +133,13 @@ describe("after an edit of the exported HCL", () => {
     expect(JSON.parse(readFileSync(join(manager.cwd, "mirrors.json"), "utf8")).every).toEqual({
       "debian-security": 7200,
     });
+    const json = async (bucket: string, key: string) => JSON.parse(String(await read(bucket, key)));
+    expect(await json(CONFIG, "watcher/mirrors.json")).toMatchObject([
+      { name: "debian-security", every: 7200 },
+    ]);
+    expect(await json(CONFIG.replace("config", "packages"), "static/schedule.json")).toEqual({
+      "debian-security": { every: 7200 },
+    });
   });
 
   test("they still refuse an object that Terraform did not write", async () => {

@@ -41,7 +41,7 @@ test("beside a full mirror they share its distribution, and no host hears of the
   ]);
   const objects = Object.values(mixed["dev-sync"].resources("aws_s3_object"));
   expect(JSON.stringify(objects)).toContain("epel");
-  expect(JSON.stringify(objects)).not.toMatch(/example\.org|\\"tools\\":\{\\"every/);
+  expect(JSON.stringify(objects)).not.toMatch(/example\.org|name(\\":| =) \\"tools\\"/);
 });
 
 test("the mirrors are data for the module, and one archive serves every list", () => {

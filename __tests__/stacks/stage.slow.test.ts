@@ -196,11 +196,10 @@ test("a new schedule changes the sync stack alone, which publishes it for the po
   ];
   const hash = ({ folder }) => hashConfiguration({ name: "", folder, dependencies: [] });
   expect(Object.keys(after).filter((name) => hash(after[name]) !== hash(before[name]))).toEqual(["dev-sync"]);
-  expect(JSON.parse(after["dev-sync"].resources("aws_s3_object").schedule.content)).toEqual({
-    debian: { every: 21_600 },
-  });
-  expect(after["dev-sync"].resources("aws_s3_object").watched.key).toBe("watcher/mirrors.json");
-  expect(JSON.parse(after["dev-sync"].resources("aws_s3_object").watched.content)).toMatchObject([
+  const { schedule, watched } = after["dev-sync"].resources("aws_s3_object");
+  expect([schedule.key, watched.key]).toEqual(["static/schedule.json", "watcher/mirrors.json"]);
+  expect(schedule.content).toContain("local.intervals");
+  expect(JSON.parse(watched.content.replace("${local.intervals.debian}", "21600"))).toMatchObject([
     { name: "debian", every: 21_600, kind: expect.arrayContaining(["apt"]) },
   ]);
 });

@@ -1,5 +1,6 @@
 import { CloudwatchDashboard } from "@cdktf/provider-aws/lib/cloudwatch-dashboard";
 import { Construct } from "constructs";
+import { jsonText } from "../../support/json-text";
 import type { Concern, Graph, Panel } from "../base/monitoring";
 import { awsName } from "../base/names";
 import { StageStack } from "../base/stack";
@@ -47,7 +48,7 @@ export class Dashboard extends Construct {
     ];
     this.name = new CloudwatchDashboard(this, "this", {
       dashboardName: awsName(stage, "mirror"),
-      dashboardBody: JSON.stringify({ start: "-P1D", widgets }),
+      dashboardBody: jsonText({ start: "-P1D", widgets }),
     }).dashboardName;
   }
 }
