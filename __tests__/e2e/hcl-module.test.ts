@@ -56,7 +56,12 @@ async function callerOf(program: string, region: string, site: object) {
         }
         ${more}`,
       ),
-    refusal: async () => (await run([path, "plan", "-no-color"], options)).stderr,
+    shell: (line) =>
+      succeed(["/bin/sh", "-ec", line], {
+        cwd,
+        env: { ...options.env, PATH: `${options.env.PATH}:/usr/bin` },
+      }),
+    refusal: async (...args) => (await run([path, "plan", "-no-color", ...args], options)).stderr,
     apply: () => terraform("apply", "-auto-approve", "-parallelism=40"),
     plan: () => terraform("plan", "-parallelism=40"),
   };
@@ -91,7 +96,11 @@ test.concurrent.each([
     const [upstream, vendor] = await Promise.all([httpUpstream(root), httpUpstream({ "a.txt": "one" })]);
     npm(join(root, "npm"), `${upstream.url}npm/`);
     const access = isPrivate ? { tokens: true } : "public";
-    const caller = await callerOf(program, region, { access, mirrors: { npm: null, pypi: null } });
+    const caller = await callerOf(program, region, {
+      access,
+      minimumAge: "1d",
+      mirrors: { npm: null, pypi: null },
+    });
     const url = `${caller.sandbox.env.MIRRORFORM_URL}/`;
     const get = (path) => ask(url, path, { headers: isPrivate ? { authorization: TOKEN } : {} });
     await new Route53(clients(caller.sandbox).config).createHostedZone({
@@ -114,7 +123,7 @@ test.concurrent.each([
     expect(await caller.refusal()).toContain(isPrivate ? "lies in this zone" : "A domain needs a zone");
 
     const domain = isPrivate ? `domain = "mirror.example.org"\n${zone}` : "";
-    write(domain, "pypi = {}");
+    write(domain, isPrivate ? "pypi = {}" : "pypi = {}, crates = null");
     await caller.apply();
     const state = await caller.terraform("show", "-json");
     expect(EXPORTERS.exec(state)?.[0]).toBeUndefined();
@@ -122,7 +131,8 @@ test.concurrent.each([
     expect(JSON.parse(state).values.outputs.url.value).toMatch(
       isPrivate ? "https://mirror.example.org" : /^https:\/\/\w+\.cloudfront\.net$/,
     );
-    expect((await get("/")).text).toContain(`<title>${name}</title>`);
+    const home = (await get("/")).text;
+    expect([home.includes(`<title>${name}</title>`), home.includes("<table")]).toEqual([true, isPrivate]);
     expect((await get("/help/pypi.html")).status).toBe(200);
 
     const login = isPrivate ? `npm config set "${url.replace("http:", "")}npm/:_authToken" ${TOKEN}` : "true";
@@ -147,5 +157,12 @@ test.concurrent.each([
     expect((await get("/zh/help/pypi.html")).status).toBe(404);
     if (isPrivate) expect(await openBehaviours(caller.sandbox)).toEqual([]);
     expect(await caller.plan()).toContain("No changes.");
+
+    if (program !== "terraform") return;
+    expect(await caller.refusal("-destroy", "-refresh=false")).toContain("prevent_destroy");
+    await caller.shell(/^terraform state list.*/m.exec(caller.readme)[0]);
+    expect(await caller.terraform("plan", "-destroy", "-refresh=false")).toMatch(
+      /0 to add, 0 to change, \d+ to destroy/,
+    );
   },
 );

@@ -9,7 +9,6 @@ import { isWithin } from "../support/files";
 import { hints } from "../support/hints";
 import { readJson } from "../support/json";
 import { makeScratch } from "../support/scratch";
-import { didYouMean } from "../support/suggest";
 import { appsAround } from "../toolkit/app-folders";
 import { inDependencyOrder } from "../toolkit/engine/stacks/graph";
 import { stacksOfStage } from "../toolkit/engine/stacks/stages";
@@ -18,13 +17,7 @@ import type { ExportResult } from "../toolkit/hcl/export";
 import { findStacks, refuseOverlap } from "../toolkit/hcl/export/stacks";
 import { blocksOf, property } from "../toolkit/hcl/json-blocks";
 import { freeName, physical } from "../toolkit/hcl/paths";
-import {
-  exportModule,
-  moduleName,
-  type ModuleStack,
-  type NamedLiteral,
-  snakeCase,
-} from "../toolkit/hcl/reusable";
+import { exportModule, moduleName, type ModuleStack, snakeCase } from "../toolkit/hcl/reusable";
 import type { ReadmeOptions } from "../toolkit/hcl/reusable/readme";
 import { readManifest, STACK_FILE, type SynthesizedStack } from "../toolkit/terraform/manifest";
 import {
@@ -42,7 +35,7 @@ export interface HclModuleOptions extends StageOptions {
   readonly out: string;
   /** The values that become variables, by the name of each. */
   readonly variable?: Readonly<Record<string, string>>;
-  /** Their descriptions. */
+  /** Descriptions of variables, by name. */
   readonly describe?: Readonly<Record<string, string>>;
   /** The stacks' own AWS account, where their provider doesn't say. */
   readonly account?: string;
@@ -62,7 +55,7 @@ export async function hclModule(options: HclModuleOptions): Promise<ExportResult
   const { from, out, account, signal } = options;
   const found = findStacks({ from, out });
   refuseOverlap({ from, out }, found);
-  const literals = literalsOf(options);
+  const literals = Object.entries(options.variable ?? {}).map(([name, value]) => ({ name, value }));
   const isOneStack = isStackFolder(from);
   const all = isOneStack
     ? found.map(({ name, source }) => ({ name, folder: source, dependencies: [] }))
@@ -74,6 +67,7 @@ export async function hclModule(options: HclModuleOptions): Promise<ExportResult
       stacks: asParts(chosen, owner?.stage ?? options.stage),
       out,
       literals,
+      descriptions: options.describe,
       account,
       signal,
       keepsNames: owner !== undefined,
@@ -116,21 +110,6 @@ async function asMirror(
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
-}
-
-function literalsOf({ variable = {}, describe = {} }: HclModuleOptions): NamedLiteral[] {
-  const stray = Object.keys(describe).find((name) => !Object.hasOwn(variable, name));
-  if (stray !== undefined)
-    throw new UserError("invalid-argument", {
-      message: `${hints().option("describe")} names ${stray}, and no ${hints().option("variable")} does.`,
-      fix: didYouMean(stray, Object.keys(variable)),
-    });
-  const descriptions = new Map(Object.entries(describe));
-  return Object.entries(variable).map(([name, value]) => ({
-    name,
-    value,
-    description: descriptions.get(name),
-  }));
 }
 
 function ownerOf({ folder }: SynthesizedStack): Owner | undefined {

@@ -48,11 +48,14 @@ test("a caller's mistakes are refused with their fix", async () => {
   // The rules that compare two variables need a plan, and are tested on the sandbox.
   const problems = await problemsOf(cwd, [
     'name = "twenty-one-letters-ab"\nmirrors = { help = { upstream = "https://a.example/" } }',
-    'name = "sg"\nmirrors = { npn = {} }',
+    'name = "sg"\ncertificate_arn = "arn:aws:acm:eu-west-1:1:certificate/a"\nmirrors = { npn = {}, npm = { minimumAge = "3d" }, pypi = { kinds = ["pip"] } }',
     'name = "a"\ndomain = "A.example.org"\nmirrors = { npm = { credentials_secret = "a" }, pypi = { upstream = "https://a.example/simple/" } }',
   ]);
   const fixes = [
     "Use up to 20",
+    "no fields but these",
+    "Write kinds as a list",
+    "in us-east-1",
     "The portal has these names",
     "AWS keeps the names",
     "Give each mirror an upstream",
@@ -77,6 +80,9 @@ test("a stage in China, with all that names the site, is valid and holds nothing
     ([path]) => !/^(examples|README)/.test(path),
   );
   const own = new RegExp(`${account}|origin-prod|/origin/|cn-northwest-1|example\\.cn|ASCA|stand-?in[-.0]`);
+  expect(files.filter(([path, text]) => path.endsWith(".tf") && /mirrorform \w+ --stage/.test(text))).toEqual(
+    [],
+  );
   expect(files.filter(([, text]) => own.test(text)).map(([path]) => path)).toEqual([]);
   expect(
     await problemsOf(cwd, [

@@ -34,6 +34,9 @@ test.each([
   ["include what a replacement left", [gone("t.a (deposed 1a2b)"), made("t.b")]],
 ])("no rename is suggested for resources that %s", (_, changes) => expect(moves(...changes)).toBeUndefined());
 
+test("a default that only the deployed object shows hides no rename", () =>
+  expect(moves(gone("t.a", "orders", { table_class: "STANDARD" }), made("t.b"))).toEqual(["t.a t.b"]));
+
 test("a module call or a repeated resource that went as a whole gets one move", () => {
   const both = (from, to) => ["x", "y"].flatMap((name) => [gone(from(name), name), made(to(name), name)]);
   expect(

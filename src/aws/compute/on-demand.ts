@@ -77,7 +77,12 @@ export function onDemandPanel(stage: Stage): Panel {
     metricsOf(stage.region, "AWS/Lambda", { FunctionName: `${name}-${role}` })(metric, "Sum");
   const [failures, surprises] = [own(EVENT_METRICS.failure, "Sum"), own(EVENT_METRICS.surprise, "Sum")];
   const throttles = { front: lambda("front", "Throttles"), filler: lambda("filler", "Throttles") };
-  const where = `"mirrorform status --stage ${stage.name}" shows the last, and the log group ${logGroupName(stage, ID)} each.`;
+  const log = `log group ${logGroupName(stage, ID)}`;
+  // Our commands don't find a module's mirror.
+  const where = stage.portable
+    ? `The ${log} has each.`
+    : `"mirrorform status --stage ${stage.name}" shows the last, and the ${log} each.`;
+  const raise = stage.portable ? "Raise" : `Run "mirrorform doctor --stage ${stage.name}", and raise`;
   const any = { is: ["above", 0], period: PERIOD, times: 1, silence: "notBreaching" } as const;
   return {
     concern: "serving",
@@ -95,7 +100,7 @@ export function onDemandPanel(stage: Stage): Panel {
       },
       "lambda-throttles": {
         ...any,
-        advice: `Lambda refused requests, which fails installs. Run "mirrorform doctor --stage ${stage.name}", and raise the quota of concurrent executions.`,
+        advice: `Lambda refused requests, which fails installs. ${raise} the quota of concurrent executions.`,
         watch: { expression: "FILL(front, 0) + FILL(filler, 0)", of: throttles },
       },
     },

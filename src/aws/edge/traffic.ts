@@ -54,9 +54,10 @@ export function trafficPanels(stage: Stage, distributionId: string, hosts?: Traf
   const { alerts } = stage;
   const lines = (what: "requests" | "bytes"): Graph["lines"] =>
     Object.fromEntries(points.map((each) => [each.name, each[what]]));
-  const where = hosts
-    ? `the ${hosts.name} hosts on the dashboard`
-    : `"mirrorform status --stage ${stage.name}"`;
+  // A module's mirror has neither our commands nor a site file.
+  const onDemand = stage.portable ? "the functions' log" : `"mirrorform status --stage ${stage.name}"`;
+  const where = hosts ? `the ${hosts.name} hosts on the dashboard` : onDemand;
+  const block = stage.portable ? "" : ", and block abusers under firewall in the site file";
 
   const alarms: Panel["alarms"] = {
     "error-rate": {
@@ -71,7 +72,7 @@ export function trafficPanels(stage: Stage, distributionId: string, hosts?: Traf
       silence: "notBreaching",
     },
     "bytes-served": {
-      advice: `An hour's downloads passed alerts.servedPerHour, and each byte is billed. Run the saved Athena queries "top-clients" and "top-files", and block abusers under firewall in the site file.`,
+      advice: `An hour's downloads passed alerts.servedPerHour, and each byte is billed. Run the saved Athena queries "top-clients" and "top-files"${block}.`,
       watch: bytes,
       is: ["above", alerts.servedPerHour],
       period: HOUR,

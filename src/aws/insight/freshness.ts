@@ -23,15 +23,20 @@ export function watcherMetric(
 /** Whether mirrors are fresh and whole, and whether the watcher that says so lives. */
 export function freshnessPanel(stage: Stage): Panel {
   const status = `mirrorform status --stage ${stage.name}`;
+  // Our commands don't find a module's mirror.
+  const look = stage.portable ? "Open the portal's status page" : `Run "${status}"`;
+  const accept = stage.portable
+    ? ""
+    : ` "${status}" shows a loss, and "${acceptCommand("MIRROR", stage.name)}" accepts it.`;
   const alarms: Panel["alarms"] = {
     "stale-mirrors": {
-      advice: `A mirror is far behind its schedule, or missing from the status. Run "${status}" to see which, then read its worker's log group, ${logGroupName(stage, "worker-N")}.`,
+      advice: `A mirror is far behind its schedule, or missing from the status. ${look} to see which, then read its worker's log group, ${logGroupName(stage, "worker-N")}.`,
       watch: watcherMetric(stage, "StaleMirrors", "Minimum"),
       is: ["above", 0],
       ...TWO_ROUNDS,
     },
     "broken-mirrors": {
-      advice: `A mirror's index disagrees with its files, or a sync would leave or has left it a third smaller. The watcher's own message names it. Check the upstream. "${status}" shows a loss, and "${acceptCommand("MIRROR", stage.name)}" accepts it.`,
+      advice: `A mirror's index disagrees with its files, or a sync would leave or has left it a third smaller. The watcher's own message names it. Check the upstream.${accept}`,
       watch: watcherMetric(stage, "BrokenMirrors", "Minimum"),
       is: ["above", 0],
       ...TWO_ROUNDS,

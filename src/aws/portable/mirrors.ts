@@ -11,17 +11,19 @@ import type { Json } from "../../toolkit/hcl/print";
 /** The output of the storage stack that has them with their upstreams and kinds filled in. */
 export const MIRRORS_OUTPUT = "mirror_settings";
 
-const TYPE = `map(object({
-  upstream              = optional(string)
-  kinds                 = optional(list(string))
-  refresh_seconds       = optional(number)
-  minimum_age_seconds   = optional(number)
-  allow                 = optional(list(string))
-  block                 = optional(list(string))
-  private_hosts         = optional(list(string))
-  credentials_parameter = optional(string)
-  credentials_secret    = optional(string)
-}))`;
+const FIELDS = [
+  "upstream",
+  "kinds",
+  "refresh_seconds",
+  "minimum_age_seconds",
+  "allow",
+  "block",
+  "private_hosts",
+  "credentials_parameter",
+  "credentials_secret",
+];
+
+const field = (name: string): string => `try(mirror.${name}, null)`;
 
 /** The workers, nginx and the probes of a stage with hosts are all rendered from its mirrors, so that list is fixed. */
 export const takesMirrors = (stage: Stage): boolean => stage.portable === true && !hasHosts(stage);
@@ -70,16 +72,16 @@ export const mirrorsOf = ({ mirrors }: Stage): Record<string, Json> =>
 export function resolvedMirrors({ minimumAge }: Stage, catalogueLocal: string): string {
   const listed = (field: string, otherwise: string): string =>
     `try(${catalogueLocal}[name].${field}, ${otherwise})`;
-  const kinds = `coalesce(mirror.kinds, ${listed("kinds", '["files"]')})`;
+  const kinds = `coalesce(${field("kinds")}, ${listed("kinds", '["files"]')})`;
   const dated = Object.entries(DEFINITIONS).flatMap(([kind, { protocol }]) =>
     protocol?.versions ? kind : [],
   );
   const fields = [
-    `upstream = coalesce(mirror.upstream, ${listed("upstream", "null")})`,
+    `upstream = coalesce(${field("upstream")}, ${listed("upstream", "null")})`,
     `kinds = ${kinds}`,
     ...(minimumAge
       ? [
-          `minimum_age_seconds = coalesce(mirror.minimum_age_seconds, contains(${hcl(dated)}, join(",", ${kinds})) ? ${minimumAge} : 0)`,
+          `minimum_age_seconds = coalesce(${field("minimum_age_seconds")}, contains(${hcl(dated)}, join(",", ${kinds})) ? ${minimumAge} : 0)`,
         ]
       : []),
   ];
@@ -93,11 +95,12 @@ export function mirrorsVariable(stage: Stage): object {
     error_message: message,
   });
   const withUpstream = Object.entries(catalogue()).flatMap(([name, { upstream }]) => (upstream ? name : []));
+  const kinds = Object.keys(DEFINITIONS);
   const most = LIMITS.behaviours / 2;
   return {
-    description:
-      "The mirrors, by the folder that each is served under. A name from the catalogue needs no upstream or kinds.",
-    type: TYPE,
+    description: `The mirrors, by the folder that each is served under. Each is an object with any of ${FIELDS.join(", ")}. A name from the catalogue needs none.`,
+    // An object type would silently drop a misspelled field, and with it a block or a wait.
+    type: "any",
     default: mirrorsOf(stage),
     nullable: false,
     validation: [
@@ -106,20 +109,28 @@ export function mirrorsVariable(stage: Stage): object {
         error_message: `Give 1 to ${Math.max(most, stage.mirrors.length)} mirrors. Each takes one or two of CloudFront's cache behaviours.`,
       },
       every(
+        `mirror == null || try(length(setsubtract(keys(mirror), ${hcl(FIELDS)})) == 0, false)`,
+        `Write each mirror as NAME = { ... }, with no fields but these: ${FIELDS.join(", ")}.`,
+      ),
+      every(
+        `try(length(setsubtract(coalesce(${field("kinds")}, []), ${hcl(kinds)})) == 0, false)`,
+        `Write kinds as a list of these: ${kinds.join(", ")}.`,
+      ),
+      every(
         `!contains(${hcl(RESERVED_PATHS)}, lower(name))`,
         `The portal has these names: ${RESERVED_PATHS.join(", ")}. Choose another.`,
       ),
       every(
-        `mirror.upstream != null || contains(${hcl(withUpstream)}, name)`,
+        `${field("upstream")} != null || contains(${hcl(withUpstream)}, name)`,
         `Give each mirror an upstream, or one of these names: ${withUpstream.join(", ")}.`,
       ),
       every(
-        "mirror.upstream != null || (mirror.credentials_parameter == null && mirror.credentials_secret == null)",
+        `${field("upstream")} != null || (${field("credentials_parameter")} == null && ${field("credentials_secret")} == null)`,
         "Give a mirror with credentials an upstream of its own, so that they don't go to the catalogue's.",
       ),
       ...kindsWith("clientFolder").map(([kind, folder]) =>
         every(
-          `!(contains(coalesce(mirror.kinds, [name]), "${kind}") && can(regex("/${folder}?$", mirror.upstream)))`,
+          `!(contains(flatten([coalesce(${field("kinds")}, [name])]), "${kind}") && can(regex("/${folder}?$", mirror.upstream)))`,
           `Write the upstream of a ${kind} mirror without ${folder} at its end.`,
         ),
       ),

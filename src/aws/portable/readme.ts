@@ -1,4 +1,5 @@
 // What the README of a mirror's module says beyond that of any module. The export runs without cdktf, and so must this.
+import { DEFINITIONS } from "../../mirror/kinds";
 import type { Stage } from "../../mirror/site/model";
 import { hasHosts, privateAccess } from "../../mirror/site/sorts";
 import type { ReadmeOptions } from "../../toolkit/hcl/reusable/readme";
@@ -15,7 +16,7 @@ Each key of \`mirrors\` is a folder of the mirror. Add one and apply, and it is 
 | Field | Meaning |
 | --- | --- |
 | \`upstream\` | The address that the mirror stands for. |
-| \`kinds\` | What the upstream holds, such as \`["apt"]\`. Without it, plain files. |
+| \`kinds\` | What the upstream holds, as a list of ${Object.keys(DEFINITIONS).map(code).join(", ")}. Without it, plain files. |
 | \`refresh_seconds\` | How long an index is served before the upstream is asked again. 60 without it. |
 | \`minimum_age_seconds\`, \`allow\` | How long a new version waits, for npm, pypi and cargo, and the packages that don't. |
 | \`block\` | What is never served: \`NAME\` or \`NAME@VERSION\`, and paths for the other kinds. A mistyped entry blocks nothing. |
@@ -32,6 +33,15 @@ resource "aws_cloudfrontkeyvaluestore_key" "ci" {
   key                 = "THE TOKEN'S SHA-256"
   value               = jsonencode({ version = 1, name = "ci" })
 }
+\`\`\``;
+
+const TAKING_DOWN = `## Taking it down
+
+**This deletes all that the mirror holds.** First empty the buckets that the outputs name, with \`aws s3 rm --recursive s3://BUCKET\`. Then lift the guards, and destroy:
+
+\`\`\`sh
+terraform state list | grep mirrorform_guard | while read -r guard; do terraform state rm "$guard"; done
+terraform destroy
 \`\`\``;
 
 function whoMayUse(stage: Stage): string {
@@ -67,7 +77,7 @@ function fixed(stage: Stage): string {
     ...(own.length > 0 ? [`It names ${series(own)}, which your account must have.`] : []),
     stage.disposable
       ? "**`terraform destroy` deletes all that the mirror holds.**"
-      : "Terraform refuses to destroy or rename what holds the mirror's data. To take it down, remove each `mirrorform_guard` from the state, and empty the buckets.",
+      : "Terraform refuses to destroy or rename what holds the mirror's data: see [Taking it down](#taking-it-down).",
     `It is made for the regions of ${partitionOf(stage).name}.`,
     "mirrorform's commands, such as `status`, `verify`, `sync` and `token`, find a mirror through its site file, and so don't find this one.",
   ];
@@ -80,9 +90,13 @@ export function describeModule(stage: Stage, module: string): ReadmeOptions {
   const notes = [
     ...(hasHosts(stage)
       ? []
-      : [MIRRORS, `These names bring their own upstream and kinds: ${listed.join(", ")}.`]),
+      : [
+          MIRRORS,
+          `These names bring their own kinds and upstream: ${listed.join(", ")}. Many of those upstreams are mirrors that others run, so read \`local.catalogue\` in \`parts/storage\`, or give your own.`,
+        ]),
     ...(privateAccess(stage)?.tokens ? [TOKENS.replace("NAME", module)] : []),
     fixed(stage),
+    ...(stage.disposable ? [] : [TAKING_DOWN]),
   ];
   const sort = hasHosts(stage)
     ? "that syncs its upstreams in full"

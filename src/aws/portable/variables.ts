@@ -74,6 +74,12 @@ const optionalDomain = {
     description: "An ACM certificate for the domain, in us-east-1. Null makes one, through the zone.",
     type: "string",
     default: null,
+    validation: [
+      rule(
+        'var.certificate_arn == null || can(regex("^arn:[^:]+:acm:us-east-1:", var.certificate_arn))',
+        "CloudFront takes only a certificate of ACM in us-east-1.",
+      ),
+    ],
   },
 };
 

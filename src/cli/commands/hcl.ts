@@ -61,6 +61,11 @@ function named(text: string, earlier: Record<string, string> = {}): Record<strin
   return { ...earlier, [name]: value };
 }
 
+function once(text: string, earlier: string | undefined): string {
+  if (earlier !== undefined) throw new InvalidArgumentError("Give it only once.");
+  return text;
+}
+
 function addExport(hcl: Command): void {
   withVariables(jsonCommand(hcl, "export", "write one stack's folder, or a whole cdktf.out, as .tf files"))
     .usage("<dir> --out <dir> [options]")
@@ -82,8 +87,12 @@ function addExport(hcl: Command): void {
       "with --module: make a variable of this value, or of the argument at this address; repeatable",
       named,
     )
-    .option("--describe <name=text>", "with --module: the description of such a variable; repeatable", named)
-    .option("--account <id>", "with --module: the stacks' own AWS account, if their provider doesn't name it")
+    .option("--describe <name=text>", "with --module: the description of a variable; repeatable", named)
+    .option(
+      "--account <id>",
+      "with --module: the stacks' own AWS account, if their provider doesn't name it",
+      once,
+    )
     .action(async (from: string, flags: ExportFlags) => {
       if (flags.module) {
         const module = await withProgress(

@@ -29,8 +29,23 @@ const isDistinctive = ({ after }: Change): boolean =>
       !/^(region|tags_all)\b/.test(path) && !isHidden(value) && typeof value !== "boolean" && !isBlank(value),
   );
 
+/** Of an object that keeps its name, a word that only the old one has is taken for the service's default, such as STANDARD. */
+function withoutDefaults(old: Value | undefined, wanted: Value | undefined): Value | undefined {
+  if (!isBlock(old) || !isBlock(wanted)) return old;
+  const keepsName = Object.entries(wanted).some(
+    ([key, value]) =>
+      /(^|_)(name|bucket|identifier)$/.test(key) &&
+      typeof value === "string" &&
+      value !== "" &&
+      old[key] === value,
+  );
+  const isDefault = (key: string): boolean =>
+    keepsName && typeof old[key] === "string" && isBlank(wanted[key]);
+  return Object.fromEntries(Object.entries(old).filter(([key]) => !isDefault(key)));
+}
+
 const areTwins = (old: Change, made: Change): boolean =>
-  old.type === made.type && holds(old.before, made.after);
+  old.type === made.type && holds(withoutDefaults(old.before, made.after), made.after);
 
 /** Returns the module call that an address is in, with its key, or nothing for a resource of the stack itself. */
 const callOf = (address: string): string | undefined =>

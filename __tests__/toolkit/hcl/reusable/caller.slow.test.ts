@@ -52,7 +52,7 @@ test("the account, regions and partition are asked of the right provider, and al
         aws_ssm_parameter: {
           own: parameter("arn:aws:sqs:eu-west-1:111111111111:q eu-west-1a eu-west-10 9111111111111"),
           copy: parameter("us-west-2 222222222222", { provider: "aws.copy" }),
-          foreign: parameter("arn:aws:iam::333333333333:root"),
+          foreign: parameter("arn:aws:sns:eu-west-1:333333333333:feed"),
           image: parameter('${local.images["eu-west-1"]}'),
         },
       },
@@ -62,6 +62,7 @@ test("the account, regions and partition are asked of the right provider, and al
     '"arn:${local.partition}:sqs:${local.caller_region}:${local.account_id}:q ${local.caller_region}a eu-west-10 9111111111111"',
     '"${local.copy_region} ${local.copy_account_id}"',
     'data "aws_region" "copy" {\n provider = aws.copy',
+    ':sns:eu-west-1:333333333333:feed"',
     '"edge us-east-1"',
     'eu-west-1 = "ami-1"',
     "local.images[local.caller_region]",

@@ -102,9 +102,8 @@ describe("a stage of two stacks", () => {
   test("one stack alone asks for what it read from the other", async () => {
     const args = ["hcl", "export", "cdktf.out/stacks/web-dev", "--module", "--out", "web"];
     expect(await mirrorform(args, { cwd })).toMatchObject({ status: 0 });
-    const [, input] = /\| `(base_\w+)` \|.*\| required \|/.exec(
-      readFileSync(join(cwd, "web/README.md"), "utf8"),
-    );
+    const input = "base_dev_queue_output_name";
+    expect(readFileSync(join(cwd, "web/README.md"), "utf8")).toContain(`variable "${input}"`);
     writeFileSync(join(cwd, "web/examples/basic/terraform.tfvars"), `${input} = "given"`);
     await succeed(["terraform", "init"], { cwd: join(cwd, "web/examples/basic") });
     expect(await succeed(["terraform", "plan"], { cwd: join(cwd, "web/examples/basic") })).toContain(
@@ -118,6 +117,8 @@ describe("a stage of two stacks", () => {
     [["--variable", "size=acme"], "has a variable of this name already"],
     [["--variable", "x=terraform_data.site.input"], "This argument is computed"],
     [["--variable", "team=acme", "--describe", "teem=x"], "team"],
+    [["--variable", "a=acme", "--variable", "b=acme"], "names the same value"],
+    [["--account", "111111111111", "--account", "222222222222"], "only once"],
     [["--account", "12"], "12 digits"],
     [["--verify"], "cannot be used with"],
   ])("%j is refused, and the module stays as it was", async (args, message) => {
@@ -184,4 +185,14 @@ test("names lose their hashes, and a caller keeps its resource when the app late
   const plan = await succeed(["terraform", "plan", "-no-color"], { cwd: called.cwd });
   expect(plan).toContain("orders_queue has moved to module.it.terraform_data.orders_inbox");
   expect(plan).toContain("0 to add, 0 to change, 0 to destroy");
+});
+
+test("a sensitive default stays behind, and the app's own variable takes a description", async () => {
+  const cwd = await synthesized(`
+    const stack = new TerraformStack(app, "shop");
+    data(stack, "a", new TerraformVariable(stack, "key", { sensitive: true, default: "hush" }).value);`);
+  expect((await exportIn(cwd, "--describe", "key=Opens it")).stderr).toContain("its default is left out");
+  const files = filesIn(join(cwd, "shop"));
+  expect(Object.values(files).join()).not.toContain("hush");
+  expect(files["README.md"]).toContain("| `key` | Opens it | `any` | required |");
 });

@@ -23,8 +23,11 @@ const MAX_SEARCHED_BYTES = 10e6;
 const SOURCES = { account_id: "aws_caller_identity", region: "aws_region", partition: "aws_partition" };
 type Fact = keyof typeof SOURCES;
 
-/** A zone, such as eu-west-1a, follows its region. */
-const regionPattern = (region: string): RegExp => asWord(region, `(?!\\d)${NOT_OF_A_GLOBAL_ARN}`);
+/** A zone, such as eu-west-1a, follows its region. The ARN of another account's resource doesn't. */
+function regionPattern(region: string, accounts: readonly string[]): RegExp {
+  const foreign = `:${accounts.map((id) => `(?!${id})`).join("")}\\d{12}:`;
+  return asWord(region, `(?!\\d|${foreign})${NOT_OF_A_GLOBAL_ARN}`);
+}
 
 function regionOf({ settings }: ProviderUse): string | undefined {
   const region = textArgument(settings, "region");
@@ -104,6 +107,8 @@ export function askCaller(
   const movingRegion = (use: ProviderUse): string | undefined =>
     use.moduleAlias !== undefined && regionOf(use) === GLOBAL_REGION ? undefined : regionOf(use);
 
+  const accounts = [...new Set(all.flatMap((use) => accountFor(use) ?? []))];
+
   let movedGlobal: Attribute | undefined;
   for (const [attribute, around] of part.expressions()) {
     const nearest = inOrderFor(around, own);
@@ -122,7 +127,7 @@ export function askCaller(
     for (const use of nearest) {
       const region = movingRegion(use);
       if (region === undefined || isPinned(region)) continue;
-      if (replace(regionPattern(region), "region", use) && region === GLOBAL_REGION)
+      if (replace(regionPattern(region, accounts), "region", use) && region === GLOBAL_REGION)
         movedGlobal ??= attribute;
     }
     for (const use of nearest) {
@@ -138,11 +143,11 @@ export function askCaller(
         "If a global service needs that very region, synthesize the stack for another, and export that.",
       ),
     );
-  const moved = all.flatMap((use) => [accountFor(use) ?? [], movingRegion(use) ?? []].flat());
-  warnOfLeftovers(
-    part,
-    [...new Set(moved)].filter((text) => text !== GLOBAL_REGION),
-  );
+  const regions = new Set(all.flatMap((use) => movingRegion(use) ?? []));
+  for (const id of accounts) warnOfLeftovers(part, id, asWord(id));
+  for (const region of regions)
+    if (region !== GLOBAL_REGION) warnOfLeftovers(part, region, regionPattern(region, accounts));
+  warnOfOtherAccounts(part, accounts);
 }
 
 /** The provider of the block itself, then the default one, then the others. */
@@ -155,31 +160,30 @@ function inOrderFor([top]: readonly Block[], uses: readonly ProviderUse[]): Prov
 const isRegionArgument = ({ name }: Attribute, around: readonly Block[]): boolean =>
   name === "region" && around.length === 1 && ["resource", "data"].includes(around[0]?.type ?? "");
 
-function warnOfLeftovers(part: Part, texts: readonly string[]): void {
-  for (const text of texts) {
-    const fix = "Have the app pass it in as an argument, or give a variable no such default.";
-    for (const attribute of stillHolding(part, asWord(text, "(?!\\d)")))
-      part.warnings.push(part.problemAt(attribute, `${text} stays here, whatever the caller's is.`, fix));
-    for (const content of part.files.values())
-      if (
-        "copyOf" in content &&
-        statSync(content.copyOf).size <= MAX_SEARCHED_BYTES &&
-        readFileSync(content.copyOf).includes(text)
-      )
-        part.warnings.push({
-          at: { file: content.copyOf },
-          message: `This file is copied as it is, with ${text} in it.`,
-          fix,
-        });
-  }
-  const named = new Set(texts);
+function warnOfLeftovers(part: Part, text: string, pattern: RegExp): void {
+  const fix = "Have the app pass it in as an argument, or give a variable no such default.";
+  for (const attribute of stillHolding(part, pattern))
+    part.warnings.push(part.problemAt(attribute, `${text} stays here, whatever the caller's is.`, fix));
+  for (const file of [...part.files.values()].flatMap((content) =>
+    "copyOf" in content ? content.copyOf : [],
+  ))
+    if (statSync(file).size <= MAX_SEARCHED_BYTES && readFileSync(file).includes(text))
+      part.warnings.push({ at: { file }, message: `This file is copied as it is, with ${text} in it.`, fix });
+}
+
+function warnOfOtherAccounts(part: Part, own: readonly string[]): void {
+  const named = new Set(own);
+  const variable = `${hints().option("variable")} can make it a variable.`;
   for (const attribute of stillHolding(part, ACCOUNT_IN_ARN))
     for (const id of JSON.stringify(attribute.value.json).match(ACCOUNT_IN_ARN) ?? []) {
       if (named.has(id)) continue;
       named.add(id);
-      const fix = `If it stands for the caller's account, pass ${hints().option("account")} ${id}. Otherwise it can be a variable.`;
+      const fix =
+        own.length > 0
+          ? variable
+          : `If it is the app's own, pass ${hints().option("account")} ${id}. Otherwise ${variable}`;
       part.warnings.push(
-        part.problemAt(attribute, `The account ${id} stays, since no provider is held to it.`, fix),
+        part.problemAt(attribute, `The account ${id} stays, and so does the region of its ARNs.`, fix),
       );
     }
 }

@@ -10,7 +10,7 @@ import { askCaller } from "./caller";
 import { example, type Interface } from "./example";
 import { anchorFiles } from "./files";
 import { liftLiterals, type NamedLiteral } from "./literals";
-import { giveNames } from "./names";
+import { giveNames, readNeighbours } from "./names";
 import { keepOrder } from "./order";
 import { type ModuleStack, type Part, readPart } from "./part";
 import {
@@ -21,10 +21,11 @@ import {
   takeRequirements,
 } from "./providers";
 import { readme, type ReadmeOptions } from "./readme";
-import { assembleRoot, dropUnusedVariables, folderOf } from "./root";
+import { assembleRoot, folderOf } from "./root";
+import { describeVariables, dropSecretDefaults, dropUnusedVariables } from "./variables";
 import { snakeCase, wire } from "./wiring";
 
-export type { ModuleStack, NamedLiteral };
+export type { ModuleStack };
 export { snakeCase };
 
 export interface ModuleOptions extends ReadmeOptions {
@@ -32,6 +33,8 @@ export interface ModuleOptions extends ReadmeOptions {
   readonly stacks: readonly ModuleStack[];
   readonly out: string;
   readonly literals?: readonly NamedLiteral[];
+  /** Of variables, by name. */
+  readonly descriptions?: Readonly<Record<string, string>> | undefined;
   /** The stacks' own AWS account, where their provider doesn't say. */
   readonly account?: string | undefined;
   /** For stacks whose names are readable already, and promised to stay. */
@@ -49,7 +52,9 @@ export async function exportModule(options: ModuleOptions): Promise<ExportResult
   const parts: Part[] = [];
   for (const stack of stacks) parts.push(await readPart(stack, [physical(out)], outlines, signal));
 
-  const names = options.keepsNames ? undefined : giveNames(parts, earlierNames(out));
+  const names = options.keepsNames
+    ? undefined
+    : giveNames(parts, await readNeighbours(parts, outlines, signal), earlierNames(out));
   const files = convertParts(parts, options);
   if (signal?.aborted) throw interrupted();
   const removed = await writeExport(out, files, names);
@@ -95,13 +100,15 @@ function convertParts(parts: readonly Part[], options: ModuleOptions): Map<strin
   }
   liftLiterals(parts, options.literals ?? []);
   for (const part of parts) {
+    dropUnusedVariables(part);
+    dropSecretDefaults(part);
     askCaller(part, uses, {
       account: options.account,
       version: requirementsOf(part).providers.get("aws")?.version,
     });
     keepOrder(part, parts);
-    dropUnusedVariables(part);
   }
+  describeVariables(parts, options.descriptions ?? {});
 
   const files = new Map<string, Content>();
   const write = (path: string, blocks: readonly Block[]): void => {

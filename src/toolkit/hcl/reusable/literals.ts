@@ -16,8 +16,6 @@ export interface NamedLiteral {
   readonly name: string;
   /** A text or a number, wherever it stands. Or one argument, as in `aws_sqs_queue.orders.delay_seconds`. */
   readonly value: string;
-  /** Without it, the description says where the variable is used. */
-  readonly description?: string | undefined;
 }
 
 const NUMBER = /^(0|[1-9]\d*)(\.\d+)?$/;
@@ -41,11 +39,14 @@ const refusal = (name: string, message: string, fix?: string): UserError =>
 /** Makes a variable of each, whose default is the value. */
 export function liftLiterals(parts: readonly Part[], literals: readonly NamedLiteral[]): void {
   // A value that is part of another must not break that one up.
-  for (const { name, value, description } of literals.toSorted((a, b) => b.value.length - a.value.length)) {
+  for (const { name, value } of literals.toSorted((a, b) => b.value.length - a.value.length)) {
     if (!IDENTIFIER.test(name) || RESERVED.includes(name))
       throw refusal(name, "Terraform allows no variable of this name.", "Write one like queue_name.");
     if (parts.some((part) => part.blocks("variable").some((each) => nameOf(each) === name)))
       throw refusal(name, "The module has a variable of this name already.", "Choose another name.");
+    const twin = literals.find((other) => other.value === value && other.name !== name);
+    if (twin)
+      throw refusal(name, `${twin.name} names the same value.`, "Name each one's argument by its address.");
 
     const all = parts.flatMap((part) => part.expressions().map((each) => placeOf(part, each)));
     const named = all.filter(({ address }) => address === value);
@@ -54,7 +55,7 @@ export function liftLiterals(parts: readonly Part[], literals: readonly NamedLit
     const others = addresses.length - PLACES_NAMED;
     const uses = series([...addresses.slice(0, PLACES_NAMED), ...(others > 0 ? [`${others} more`] : [])]);
     const settings = {
-      description: literal(description ?? `Used in ${uses}.`),
+      description: literal(`Used in ${uses}.`),
       type: bare(typeOf(json)),
       default: literal(json),
       nullable: literal(false),

@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import { type Problem, UserError } from "../../../support/errors";
-import { readJson } from "../../../support/json";
+import { type JsonNode, readJson } from "../../../support/json";
 import { STACK_FILE } from "../../terraform/manifest";
 import { LOCK_FILE } from "../../terraform/schema";
 import { gatherCompanions } from "../export/companions";
@@ -11,7 +11,7 @@ import { layOut } from "../export/layout";
 import { filesLeftBehind } from "../export/outside";
 import { argumentsIn } from "../export/rewrite";
 import { type LoadedOutlines, loadSchemas } from "../export/schemas";
-import { readSettings } from "../export/settings";
+import { readSettings, type Settings } from "../export/settings";
 import { keepState } from "../export/state";
 import type { Content } from "../export/write";
 import { CONFIGURATION_FILE } from "../language";
@@ -124,6 +124,18 @@ function isStatic({ name }: Attribute, around: readonly Block[]): boolean {
   return name === "prevent_destroy" || around.some(runsAtDestroy) || isConnection === true;
 }
 
+/** Returns a stack's JSON, its settings, and what converts it. */
+export async function openStack(
+  folder: string,
+  outlines: LoadedOutlines,
+  signal?: AbortSignal,
+): Promise<{ root: JsonNode; settings: Settings; read: () => Configuration }> {
+  const root = readJson(join(folder, STACK_FILE));
+  const settings = readSettings(folder, root);
+  const shape = fileShape(await loadSchemas(root, folder, settings.requirements, outlines, signal));
+  return { root, settings, read: () => convert(root, shape) };
+}
+
 /** The paths in `excluded` stay behind. */
 export async function readPart(
   stack: ModuleStack,
@@ -131,10 +143,8 @@ export async function readPart(
   outlines: LoadedOutlines,
   signal?: AbortSignal,
 ): Promise<Part> {
-  const root = readJson(join(stack.folder, STACK_FILE));
-  const settings = readSettings(stack.folder, root);
-  const shape = fileShape(await loadSchemas(root, stack.folder, settings.requirements, outlines, signal));
-  const configuration = convert(root, shape);
+  const { root, settings, read } = await openStack(stack.folder, outlines, signal);
+  const configuration = read();
   if (configuration.blocks.length === 0) throw root.error("The stack is empty.", "Run cdktf synth again.");
   try {
     for (const { block } of configuration.blocks) printHcl([block]);
@@ -144,7 +154,7 @@ export async function readPart(
   }
 
   const from = physical(stack.folder);
-  const { states } = keepState(convert(root, shape), settings, { from, to: from });
+  const { states } = keepState(read(), settings, { from, to: from });
   const files = gatherCompanions(configuration, from, [...excluded, ...states]);
   // These belong to one deployment, and may hold its secrets.
   for (const path of files.keys())

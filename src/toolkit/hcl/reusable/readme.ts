@@ -36,7 +36,8 @@ export interface ReadmeOptions {
 
 export function readme(module: Interface, parts: readonly Part[], options: ReadmeOptions): string {
   const { requirements, uses, variables, outputs } = module;
-  const usage = example(module, options.example ?? {}, `./${module.folder}`).get("main.tf") ?? [];
+  const root = example(module, options.example ?? {}, `./${module.folder}`);
+  const usage = ["variables.tf", "main.tf"].flatMap((file) => root.get(file) ?? []);
   const aliases = (provider: string): string[] => [
     ...new Set(
       uses.flatMap((use) =>

@@ -14,17 +14,6 @@ export interface Root {
 
 export const folderOf = ({ stack }: Part): string => `parts/${stack.part}`;
 
-/** Drops the variables that only a provider, a backend or nothing at all used. */
-export function dropUnusedVariables(part: Part): void {
-  const used = new Set(part.blocks().flatMap((each) => (each.type === "variable" ? [] : mentionedBy(each))));
-  const variables = new Map(part.blocks("variable").map((each) => [`var.${nameOf(each)}`, each]));
-  for (const address of used) {
-    const variable = variables.get(address);
-    if (variable) for (const other of mentionedBy(variable)) used.add(other);
-  }
-  part.remove([...variables].flatMap(([address, variable]) => (used.has(address) ? [] : variable)));
-}
-
 interface Owned {
   readonly part: Part;
   readonly declaration: Block;

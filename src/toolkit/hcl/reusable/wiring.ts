@@ -73,8 +73,7 @@ function inputsFrom(part: Part, source: Block, producer: Part | undefined): (out
     }
 
     const what = output === undefined ? "The outputs" : `The output ${output}`;
-    const description =
-      (declared && textArgument(declared, "description")) ?? `${what} of the stack ${state}.`;
+    const description = (declared && textArgument(declared, "description")) ?? `${what} of ${state}.`;
     const wanted = snakeCase(`${state}_${output?.replace(/^cross-stack-output-/, "") ?? "outputs"}`);
     const name = part.declare(
       block("variable", [wanted], { description: literal(description), type: bare("any") }),
