@@ -111,6 +111,15 @@ describe("a stage of two stacks", () => {
     );
   });
 
+  test("an export that would move its callers' resources to other parts is refused", async () => {
+    const alone = await mirrorform(
+      ["hcl", "export", "cdktf.out/stacks/web-prod", "--module", "--out", "shop"],
+      { cwd },
+    );
+    expect(alone.stderr).toContain("has the parts base and web, and this one would have no parts");
+    expect((await exportIn(cwd)).stderr).toContain("would have the parts base_dev");
+  });
+
   test.each([
     [["--variable", "x=nowhere"], 'No argument holds "nowhere"'],
     [["--variable", "count=acme"], "allows no variable of this name"],

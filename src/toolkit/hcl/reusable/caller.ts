@@ -2,11 +2,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { UserError } from "../../../support/errors";
 import { hints } from "../../../support/hints";
+import { addressOf } from "../export/addresses";
 import { argumentsIn } from "../export/rewrite";
 import { hasTags } from "../language";
 import { freeName } from "../paths";
 import type { Attribute, Block } from "../print";
-import { addressOf } from "../export/addresses";
 import { bare, block, reference, textArgument } from "./blocks";
 import type { Part } from "./part";
 import { aliasUsedBy, providerAddress, type ProviderUse } from "./providers";

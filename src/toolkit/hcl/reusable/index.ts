@@ -9,6 +9,7 @@ import { type Block, printHcl } from "../print";
 import { askCaller } from "./caller";
 import { example, type Interface } from "./example";
 import { anchorFiles } from "./files";
+import { EXAMPLE, refuseNewLayout } from "./layout";
 import { liftLiterals, type NamedLiteral } from "./literals";
 import { giveNames, readNeighbours } from "./names";
 import { keepOrder } from "./order";
@@ -48,6 +49,10 @@ export const moduleName = (out: string): string => snakeCase(basename(physical(o
 /** Writes stacks as one module. On any error, the earlier output stays as it was. */
 export async function exportModule(options: ModuleOptions): Promise<ExportResult> {
   const { stacks, out, signal } = options;
+  refuseNewLayout(
+    out,
+    stacks.map(({ part }) => part),
+  );
   const outlines: LoadedOutlines = new Map();
   const parts: Part[] = [];
   for (const stack of stacks) parts.push(await readPart(stack, [physical(out)], outlines, signal));
@@ -147,8 +152,7 @@ function convertParts(parts: readonly Part[], options: ModuleOptions): Map<strin
     uses,
     ...root,
   };
-  for (const [path, blocks] of example(module, options.example ?? {}))
-    write(`examples/basic/${path}`, blocks);
+  for (const [path, blocks] of example(module, options.example ?? {})) write(`${EXAMPLE}/${path}`, blocks);
   files.set(`${freeName("README", (base) => files.has(`${base}.md`))}.md`, {
     text: readme(module, parts, options),
   });

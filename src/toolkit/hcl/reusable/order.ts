@@ -2,11 +2,10 @@
 // data source in the later one while the earlier has a change, and what is built from those would be replaced.
 // So only resources wait.
 import { series } from "../../../support/wording";
-import { mentions } from "../export/addresses";
+import { addressOf, mentions } from "../export/addresses";
 import { attributeOf, nestedBlocks } from "../export/items";
 import { argumentsIn } from "../export/rewrite";
 import type { Block } from "../print";
-import { addressOf } from "../export/addresses";
 import { argumentItems, bare, block, literal, mentionedBy } from "./blocks";
 import type { Part } from "./part";
 

@@ -3,6 +3,7 @@ import { type Problem, UserError } from "../../../support/errors";
 import { type JsonNode, readJson } from "../../../support/json";
 import { STACK_FILE } from "../../terraform/manifest";
 import { LOCK_FILE } from "../../terraform/schema";
+import { addressOf } from "../export/addresses";
 import { gatherCompanions } from "../export/companions";
 import { type Configuration, convert, type TopBlock } from "../export/convert";
 import { fileShape } from "../export/grammar";
@@ -19,7 +20,6 @@ import { readBlocks } from "../module/file";
 import { freeName, physical } from "../paths";
 import { type Attribute, type Block, printHcl } from "../print";
 import { HclError } from "../syntax/scanner";
-import { addressOf } from "../export/addresses";
 import { nameOf } from "./blocks";
 
 /** One of the stacks that a module is made of. */

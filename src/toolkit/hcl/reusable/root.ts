@@ -3,6 +3,7 @@ import { attributeOf, nestedBlocks } from "../export/items";
 import { freeName } from "../paths";
 import { type Block, printHcl } from "../print";
 import { bare, block, literal, mentionedBy, nameOf, reference, without } from "./blocks";
+import { PARTS } from "./layout";
 import type { Part } from "./part";
 import { providerAddress, type ProviderUse, type Requirements } from "./providers";
 
@@ -12,7 +13,7 @@ export interface Root {
   readonly outputs: readonly Block[];
 }
 
-export const folderOf = ({ stack }: Part): string => `parts/${stack.part}`;
+export const folderOf = ({ stack }: Part): string => `${PARTS}/${stack.part}`;
 
 interface Owned {
   readonly part: Part;

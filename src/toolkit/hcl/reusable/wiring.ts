@@ -1,5 +1,6 @@
 // What one stack read from another's state, a part gets as a variable.
 import { UserError } from "../../../support/errors";
+import { addressOf } from "../export/addresses";
 import { attributeOf } from "../export/items";
 import { rewriteValue } from "../export/rewrite";
 import type { Block, Json } from "../print";
@@ -8,7 +9,6 @@ import { inline } from "../print/write-inline";
 import { parseBare } from "../syntax/parse";
 import type { Rewriter } from "../syntax/rewrite";
 import { type Expression, keyOf } from "../syntax/tree";
-import { addressOf } from "../export/addresses";
 import { bare, block, literal, mentionedBy, nameOf, textArgument, without } from "./blocks";
 import type { Part } from "./part";
 
