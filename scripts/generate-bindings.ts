@@ -19,7 +19,7 @@ const CLASSES = {
   "state-backend": "StateBackend",
 };
 
-const LOCK_FILE = "src/aws/modules/mirrorform.lock.json";
+const LOCK_FILE = "scripts/bindings.lock.json";
 
 reportErrors(async () => {
   // A check reads only the lock file. Generating takes the types afresh, from the provider that the package pins.
