@@ -295,7 +295,7 @@ describe("the functions", () => {
     expect(second.zip("watcher").equals(first.zip("watcher"))).toBe(true);
     expect(second.text).toBe(first.text);
     expect(first.resources("aws_lambda_function").watcher.source_code_hash).toBe(
-      '${filebase64sha256("assets/watcher.zip")}',
+      '${filebase64sha256("${path.module}/assets/watcher.zip")}',
     );
   });
 

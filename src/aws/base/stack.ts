@@ -114,6 +114,11 @@ export class StageStack extends TerraformStack {
     this.files.set(path, content);
   }
 
+  /** The expression for the checksum of a file in the stack's folder, from wherever Terraform runs. @internal */
+  checksumOf(file: string, hash: "filesha256" | "filebase64sha256" = "filesha256"): string {
+    return `\${${hash}("\${path.module}/${file}")}`;
+  }
+
   /** A `moved` block that stays whatever a user overrides `moved` with. @internal */
   addMove(from: string, to: string): void {
     this.moves.push({ from, to });

@@ -4,7 +4,6 @@ import { CloudwatchLogGroup } from "@cdktf/provider-aws/lib/cloudwatch-log-group
 import { LambdaFunction } from "@cdktf/provider-aws/lib/lambda-function";
 import { LambdaFunctionEventInvokeConfig } from "@cdktf/provider-aws/lib/lambda-function-event-invoke-config";
 import { LambdaPermission } from "@cdktf/provider-aws/lib/lambda-permission";
-import { Fn } from "cdktf";
 import { Construct } from "constructs";
 import { DAY, MINUTE } from "../../support/units";
 import { writeLogs } from "../base/grants";
@@ -75,7 +74,7 @@ export class Handler extends Construct {
       architectures: ["arm64"],
       handler: "index.handler",
       filename,
-      sourceCodeHash: Fn.filebase64sha256(filename),
+      sourceCodeHash: stack.checksumOf(filename, "filebase64sha256"),
       timeout: props.timeout,
       memorySize: props.memory ?? 256,
       environment: { variables: environment },

@@ -36,12 +36,13 @@ export class HostFiles {
 
     // The workers share one file.
     const source = `assets/${host.role}-${CODE}`;
-    StageStack.of(group).addFile(source, zipOf(host.code));
+    const stack = StageStack.of(group);
+    stack.addFile(source, zipOf(host.code));
     const code = new BucketObject(group, "code", {
       bucket,
       key: configPrefix + CODE,
       source,
-      sourceHash: Fn.filesha256(source),
+      sourceHash: stack.checksumOf(source),
       contentType: "application/zip",
     });
     new RemovedPrograms(group, host.role);

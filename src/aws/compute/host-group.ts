@@ -2,7 +2,7 @@ import { AutoscalingGroup } from "@cdktf/provider-aws/lib/autoscaling-group";
 import { AutoscalingNotification } from "@cdktf/provider-aws/lib/autoscaling-notification";
 import { AutoscalingPolicy } from "@cdktf/provider-aws/lib/autoscaling-policy";
 import { CloudwatchLogGroup } from "@cdktf/provider-aws/lib/cloudwatch-log-group";
-import { Fn, type ITerraformDependable, Lazy, TerraformAsset, Token } from "cdktf";
+import { type ITerraformDependable, Lazy, TerraformAsset, Token } from "cdktf";
 import { Construct } from "constructs";
 import { UserError } from "../../support/errors";
 import { BOOT_HOOK, type Host, METRICS_NAMESPACE, type Wiring } from "../../mirror/hosts";
@@ -90,7 +90,7 @@ export class HostGroup<Refs extends Record<string, string>> extends Construct {
           bucket: wiring.configBucket,
           key: archivePrefix + release.file,
           source: asset.path,
-          sourceHash: Fn.filesha256(asset.path),
+          sourceHash: stack.checksumOf(asset.path),
           contentType: "application/gzip",
         }),
       );
