@@ -1,4 +1,3 @@
-import { TerraformLocal } from "cdktf";
 import { METRICS_NAMESPACE } from "../../mirror/hosts/layout";
 import { EVENT_METRICS } from "../../mirror/on-demand/store/notes";
 import type { Mirror, Stage } from "../../mirror/site/model";
@@ -10,6 +9,7 @@ import { type Metric, metricsOf, type Panel } from "../base/monitoring";
 import { awsName, bucketName, logGroupName } from "../base/names";
 import type { StageStack } from "../base/stack";
 import { OnDemand, type OnDemandMirrors } from "../modules/on-demand";
+import { addLocal } from "../base/locals";
 import { catalogue, MIRRORS_OUTPUT, resolvedMirrors, takesMirrors } from "../portable/mirrors";
 import { archive } from "./archive";
 
@@ -62,9 +62,7 @@ export function onDemandModule(stack: StageStack): OnDemand {
 }
 
 function useCallersMirrors(stack: StageStack, module: OnDemand): void {
-  const local = (id: string, value: unknown): string =>
-    `local.${new TerraformLocal(stack, id, value).friendlyUniqueId}`;
-  const mirrors = `\${${local("mirrors", resolvedMirrors(stack.stage, local("catalogue", catalogue())))}}`;
+  const mirrors = `\${${addLocal(stack, "mirrors", resolvedMirrors(stack.stage, addLocal(stack, "catalogue", catalogue())))}}`;
   module.addOverride("mirrors", mirrors);
   stack.output(MIRRORS_OUTPUT, mirrors, "Each mirror, with its upstream and kinds filled in");
 }

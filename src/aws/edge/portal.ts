@@ -1,5 +1,4 @@
 import type { S3ObjectConfig } from "@cdktf/provider-aws/lib/s3-object";
-import { TerraformLocal } from "cdktf";
 import { Construct } from "constructs";
 import { LIFETIMES } from "../../mirror/kinds/caching";
 import { CONTENT_TYPES, PORTAL_CACHE_CONTROL, renderPortal } from "../../mirror/portal";
@@ -7,6 +6,7 @@ import type { Stage } from "../../mirror/site/model";
 import { BucketObject } from "../base/bucket-object";
 import { bucketName } from "../base/names";
 import { StageStack } from "../base/stack";
+import { addLocal } from "../base/locals";
 import { takesMirrors } from "../portable/mirrors";
 import { forCallersMirrors } from "../portable/portal";
 
@@ -30,8 +30,8 @@ export class Portal extends Construct {
       unusedWord(stage, "portal-host.invalid"),
       unusedWord(stage, "portal-name.invalid"),
     ];
-    const address = `local.${new TerraformLocal(this, "url", url).friendlyUniqueId}`;
-    const types = new TerraformLocal(this, "types", CONTENT_TYPES);
+    const address = addLocal(this, "url", url);
+    const types = addLocal(this, "types", CONTENT_TYPES);
     const filter = takesMirrors(stage) ? forCallersMirrors(this, stage, address) : undefined;
 
     // A missing folder has no files, and would delete the portal. Naming one that is always there fails the plan.
@@ -42,7 +42,7 @@ export class Portal extends Construct {
         bucket: bucketName(stage, "packages"),
         key: "${each.key}",
         ...body(`${folder}/\${each.key}`),
-        contentType: `\${local.${types.friendlyUniqueId}[regex("[a-z]+$", each.key)]}`,
+        contentType: `\${${types}[regex("[a-z]+$", each.key)]}`,
         // CloudFront keeps a 404 for as long as the page that it shows in its place.
         cacheControl: `\${each.key == "${NOT_FOUND_PAGE}" ? "public, max-age=${LIFETIMES.missing}" : "${PORTAL_CACHE_CONTROL}"}`,
       }).addOverride("for_each", `\${${(group === "pages" ? filter?.keys(keys) : undefined) ?? keys}}`);

@@ -1,8 +1,8 @@
 // The portal is rendered from the site file, so a module with other mirrors can't show all of it.
-import { TerraformLocal } from "cdktf";
 import type { Construct } from "constructs";
 import { fileOf, HOME, LANGUAGES, STATUS } from "../../mirror/portal/paths";
 import type { Stage } from "../../mirror/site/model";
+import { addLocal } from "../base/locals";
 
 const hcl = (value: unknown): string => JSON.stringify(value);
 
@@ -31,13 +31,12 @@ export interface PageFilter {
 
 /** A mirror that is gone loses its help page. If the names differ at all, the pages that list them become a plain list. */
 export function forCallersMirrors(scope: Construct, { mirrors }: Stage, url: string): PageFilter {
-  const local = (id: string, value: unknown): string =>
-    `local.${new TerraformLocal(scope, id, value).friendlyUniqueId}`;
-  const exported = local(
+  const exported = addLocal(
+    scope,
     "mirrors",
     mirrors.map(({ name }) => name),
   );
-  const list = local("list", listPage(url, exported));
+  const list = addLocal(scope, "list", listPage(url, exported));
   const listing = LANGUAGES.flatMap((language) => [HOME, STATUS].map((page) => fileOf(page, language)));
   const mirrorOfPage = String.raw`try(regex("(?:^|/)help/(.+)\\.html$", key)[0], null)`;
   return {

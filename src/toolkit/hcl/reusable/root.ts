@@ -1,7 +1,7 @@
 // The root of a module with several parts: it declares their variables, calls them, and passes their outputs on.
 import { attributeOf, nestedBlocks } from "../export/items";
 import { freeName } from "../paths";
-import { type Block, printHcl } from "../print";
+import { type Block, printHcl, type Value } from "../print";
 import { bare, block, literal, mentionedBy, nameOf, reference, without } from "./blocks";
 import { PARTS } from "./layout";
 import type { Part } from "./part";
@@ -74,9 +74,7 @@ export function assembleRoot(
     const passed = inputs.flatMap((each) =>
       each.part === part ? [[nameOf(each.declaration), `var.${nameFor(each.declaration)}`] as const] : [],
     );
-    const references = (
-      pairs: Iterable<readonly [string, string]>,
-    ): Record<string, ReturnType<typeof reference>> =>
+    const references = (pairs: Iterable<readonly [string, string]>): Record<string, Value> =>
       Object.fromEntries([...pairs].map(([name, value]) => [name, reference(value)]));
     const providers = providersFor(part, uses, requirementsOf(part));
     return block(
@@ -92,8 +90,7 @@ export function assembleRoot(
   const results = owned("output").filter(({ part, declaration }) => !part.internal.has(nameOf(declaration)));
   const outputNames = rootNames(results, (a, b) => a === b);
   const outputs = results.map(({ part, declaration }) => {
-    const kept = (name: string): ReturnType<typeof reference> | undefined =>
-      attributeOf(declaration, name)?.value;
+    const kept = (name: string): Value | undefined => attributeOf(declaration, name)?.value;
     return block("output", [outputNames.get(declaration) ?? ""], {
       description: kept("description"),
       value: reference(`module.${part.stack.part}.${nameOf(declaration)}`),
